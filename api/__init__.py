@@ -1,0 +1,1 @@
+"""Evenhand: is this card game balanced, and which numbers would fix it?"""

@@ -1,0 +1,1 @@
+"""The games: rules, state, what each seat sees, batch kernels and random streams."""

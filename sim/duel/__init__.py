@@ -1,0 +1,1 @@
+"""The hidden-card betting duel."""

@@ -1,0 +1,1 @@
+"""Marshal, the poker-mahjong hybrid."""

@@ -1,0 +1,104 @@
+"""The LLVM steps: optimising a module, assembling it for this processor, and loading the result."""
+
+import ctypes
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+#: Whole-program builds inline far more eagerly than LLVM's default, which is tuned for code size too.
+_EAGER_INLINING = 1200
+#: Anything else that a unit leaves undefined comes from Numba's runtime.
+_PROVIDED = ("llvm.", "ask.", "switch.", "unit.")
+
+
+@cache
+def processor() -> tuple[str, str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def _machine() -> Any:
+    triple, name, features = processor()
+    target = llvm.Target.from_triple(triple)
+    relocation = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(name, features, 3, relocation, "jitdefault", jit=True)
+
+
+def switch_source(symbol: str, value: int | None) -> str:
+    """A switch's definition: a constant, or with None whatever the table holds."""
+    return f'define i64 @"{symbol}"(i64 %held) alwaysinline {{ ret i64 {"%held" if value is None else value} }}'
+
+
+def set_switches(module: Any, fixed: Mapping[str, int]) -> None:
+    open_ones = [f.name for f in module.functions if f.is_declaration and f.name.startswith("switch.")]
+    source = "\n".join(switch_source(symbol, fixed.get(symbol.removeprefix("switch."))) for symbol in open_ones)
+    module.link_in(parse(source))
+
+
+def parse(source: str) -> Any:
+    module = llvm.parse_assembly(source)
+    module.triple, module.data_layout = processor()[0], str(_machine().target_data)
+    return module
+
+
+def hide_all_but(module: Any, exported: set[str]) -> None:
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name not in exported and not value.name.startswith("llvm."):
+            value.linkage = "internal"
+
+
+def tidy(module: Any) -> None:
+    """Cheap clean-up, done once per unit so that each link starts from less."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_ipsccp_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, llvm.create_pass_builder(_machine(), llvm.create_pipeline_tuning_options(1)))
+
+
+def assemble(module: Any, *, eager: bool) -> bytes:
+    machine, options = _machine(), llvm.create_pipeline_tuning_options(3 if eager else 2)
+    options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
+    options.loop_unrolling = eager
+    if eager:
+        options.inlining_threshold = _EAGER_INLINING
+    builder = llvm.create_pass_builder(machine, options)
+    early = llvm.create_new_module_pass_manager()
+    early.add_always_inliner_pass()
+    early.add_ipsccp_pass()
+    early.add_simplify_cfg_pass()
+    early.add_global_dead_code_eliminate_pass()
+    early.run(module, builder)
+    builder.getModulePassManager().run(module, builder)
+    return bytes(machine.emit_object(module))
+
+
+def needs_numba(module: Any) -> bool:
+    """Whether the module calls Numba's runtime, as code that allocates arrays does."""
+    undefined = [v.name for v in (*module.functions, *module.global_variables) if v.is_declaration]
+    undefined = [name for name in undefined if not name.startswith(_PROVIDED)]
+    if os.name == "nt":
+        return bool(undefined)
+    return any(not hasattr(ctypes.pythonapi, name) for name in undefined)
+
+
+def load(objects: Iterable[bytes], *, with_numba: bool) -> Any:
+    """An execution engine that holds the objects; their code lives as long as it does."""
+    if with_numba:
+        from numba.core.registry import cpu_target
+        from numba.core.runtime import rtsys
+
+        cpu_target.target_context.refresh()
+        rtsys.initialize(cpu_target.target_context)
+    engine = llvm.create_mcjit_compiler(parse(""), _machine())
+    for code in objects:
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine

@@ -1,0 +1,54 @@
+"""Compiled code on disk. An entry is named by a digest of its sources, so it is never stale."""
+
+import atexit
+import contextlib
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
+
+
+@cache
+def folder() -> Path:
+    """`EVENHAND_CACHE`, else the user's cache folder, else a temporary one when neither can be written."""
+    path = Path(os.environ.get("EVENHAND_CACHE") or platformdirs.user_cache_dir("evenhand"))
+    with contextlib.suppress(OSError):
+        path.mkdir(parents=True, exist_ok=True)
+        if os.access(path, os.W_OK):
+            return path
+    path = Path(tempfile.mkdtemp(prefix="evenhand-"))
+    atexit.register(shutil.rmtree, path, ignore_errors=True)
+    return path
+
+
+def read(name: str) -> bytes | None:
+    try:
+        stored = (folder() / name).read_bytes()
+    except OSError:
+        return None
+    checksum, content = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
+    return content if hashlib.sha256(content).digest() == checksum else None
+
+
+def cached(name: str, make: Callable[[], bytes]) -> bytes:
+    """The entry `name`. One process on the machine makes it, while any others wait."""
+    if (content := read(name)) is not None:
+        return content
+    from filelock import FileLock
+
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            stack.enter_context(FileLock(folder() / f"{name}.lock"))
+        if (content := read(name)) is None:
+            content = make()
+            # A full disk costs only the next compile, and the checksum catches a torn file.
+            with contextlib.suppress(OSError):
+                (folder() / name).write_bytes(hashlib.sha256(content).digest() + content)
+    return content

@@ -1,0 +1,86 @@
+"""Operations that compiled code needs and Python lacks. These bodies define them; `intrinsics` compiles them."""
+
+import math
+from typing import Any, TypeVar
+
+from .layout import Row, Struct
+
+S = TypeVar("S", bound=Struct)
+_ALL_BITS = (1 << 64) - 1
+
+
+class IllegalAnswer(Exception):
+    """A plug-in gave an answer that the rules do not allow."""
+
+
+def _signed(bits: int) -> int:
+    bits &= _ALL_BITS
+    return bits - (1 << 64) if bits >> 63 else bits
+
+
+def wrapping_add(a: int, b: int) -> int:
+    return _signed(a + b)
+
+
+def wrapping_multiply(a: int, b: int) -> int:
+    return _signed(a * b)
+
+
+def shift_right(bits: int, by: int) -> int:
+    """Shifts 64 bits right, filling with zeros."""
+    return _signed((bits & _ALL_BITS) >> by)
+
+
+def count_bits(bits: int) -> int:
+    return (bits & _ALL_BITS).bit_count()
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit; 64 if there is none."""
+    return (bits & -bits).bit_length() - 1 if bits else 64
+
+
+def highest_bit(bits: int) -> int:
+    """The position of the highest set bit; -1 if there is none."""
+    return (bits & _ALL_BITS).bit_length() - 1
+
+
+def either(condition: bool, if_true: int, if_false: int) -> int:
+    """A conditional that compiles without a branch, for conditions that the processor cannot predict."""
+    return if_true if condition else if_false
+
+
+def _bytes_of(target: Struct | Row[Any]) -> memoryview:
+    size = target.SIZE if isinstance(target, Struct) else target._field.item_size * math.prod(target._shape)
+    return target._memory[target._at : target._at + size]
+
+
+def clear(target: Struct | Row[Any]) -> None:
+    """Sets a whole struct or row to zero."""
+    block = _bytes_of(target)
+    block[:] = bytes(len(block))
+
+
+def copy(target: Struct | Row[Any], source: Struct | Row[Any]) -> None:
+    """Copies `source` over the start of `target`, which holds the same kind of items."""
+    block = _bytes_of(source)
+    _bytes_of(target)[: len(block)] = block
+
+
+def scratch(kind: type[S]) -> S:
+    """A zeroed struct on the stack. It lasts until the calling function returns, so never return it."""
+    return kind()
+
+
+def forget(plugin: Any) -> None:
+    """Zeroes a plug-in's memory, and keeps its settings and counters."""
+    plugin._memory[plugin._at + plugin._memory_from : plugin._at + plugin._memory_to] = bytes(
+        plugin._memory_to - plugin._memory_from
+    )
+
+
+def require(plugin: Any, is_legal: bool, answer: int, rule: str) -> None:
+    """Stops the run and blames `plugin` unless its answer is legal. `rule` must be a string literal."""
+    if not is_legal:
+        plugin._failed, plugin._answer = True, answer
+        raise IllegalAnswer(rule)

@@ -1,0 +1,127 @@
+"""A program: an engine and its plug-ins, linked for this processor and callable from Python.
+
+The same units link in two ways, with the same results. The *general* build assembles each unit apart, once, with
+bounds checks and every switch open. A *specialised* build fixes the switches and optimises the whole together.
+"""
+
+import ctypes
+import hashlib
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from . import assembler, dispatch
+from .cache import cached
+from .dispatch import Cast
+from .reach import compiler_digest
+from .units import Unit
+
+_ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+_WITH_NUMBA, _ALONE = b"N", b"-"
+
+
+class _RaisedException(ctypes.Structure):
+    """The start of the record that Numba leaves behind a raise."""
+
+    _fields_ = (("pickle", ctypes.c_void_p), ("size", ctypes.c_int32))
+
+
+class NativeError(Exception):
+    """Compiled code raised. `kind` is None when it was a Python stand-in that did."""
+
+    def __init__(self, kind: type[BaseException] | None, message: str, place: tuple[str, int] | None) -> None:
+        super().__init__(message)
+        self.kind, self.message, self.place = kind, message, place
+
+
+@dataclass(frozen=True)
+class Program:
+    """Holds bitcode and no Python code, so a worker needs none of the user's files."""
+
+    engine: Unit
+    casts: tuple[Cast, ...]
+    #: The switches fixed in a specialised build; None for the general one.
+    fixed: tuple[tuple[str, int], ...] | None = None
+
+    @cached_property
+    def key(self) -> str:
+        return _digest(self)
+
+    def entry(self, name: str) -> Callable[[int], None]:
+        """One of the engine's functions, to call with the table's address. It releases the GIL."""
+        engine = _loaded(self)
+        function = _ENTRY(engine.get_function_address(self.engine.symbol(name)))
+        answer, raised = ctypes.c_int64(), ctypes.POINTER(_RaisedException)()
+        answer_at, raised_at = ctypes.addressof(answer), ctypes.addressof(raised)
+
+        def call(table: int, keep_alive: Any = (engine, answer)) -> None:
+            if function(answer_at, raised_at, table):
+                raise _unpacked(raised)
+
+        return call
+
+    def _plugins(self) -> list[Unit]:
+        return [unit for cast in self.casts for unit in cast.units]
+
+    def _objects(self) -> list[bytes]:
+        if self.fixed is not None:
+            return [_object(self.key, self._whole, eager=True)]
+        apart = [_object(unit.key, _opener(unit), eager=False) for unit in (self.engine, *self._plugins())]
+        return [*apart, _object(_digest(self.casts), self._joints, eager=False)]
+
+    def _joints(self) -> Any:
+        module = assembler.parse(dispatch.source(self.casts))
+        assembler.set_switches(module, {})
+        assembler.hide_all_but(module, {symbol for cast in self.casts for symbol in cast.symbols()})
+        return module
+
+    def _whole(self) -> Any:
+        module = llvm.parse_bitcode(self.engine.bitcode)
+        module.link_in(assembler.parse(dispatch.source(self.casts)))
+        for unit in self._plugins():
+            module.link_in(llvm.parse_bitcode(unit.bitcode))
+        assembler.set_switches(module, dict(self.fixed or ()))
+        assembler.hide_all_but(module, set(map(self.engine.symbol, self.engine.exports)))
+        return module
+
+
+def _digest(thing: Any) -> str:
+    return hashlib.sha256((compiler_digest() + repr(thing)).encode()).hexdigest()[:24]
+
+
+def _opener(unit: Unit) -> Callable[[], Any]:
+    def opened() -> Any:
+        module = llvm.parse_bitcode(unit.bitcode)
+        assembler.set_switches(module, {})
+        assembler.hide_all_but(module, set(map(unit.symbol, unit.exports)))
+        return module
+
+    return opened
+
+
+def _object(key: str, link: Callable[[], Any], *, eager: bool) -> bytes:
+    def make() -> bytes:
+        module = link()
+        code = assembler.assemble(module, eager=eager)
+        return (_WITH_NUMBA if assembler.needs_numba(module) else _ALONE) + code
+
+    return cached(f"{_digest((key, assembler.processor()))}.object", make)
+
+
+@lru_cache(maxsize=64)
+def _loaded(program: Program) -> Any:
+    objects = program._objects()
+    with_numba = any(code.startswith(_WITH_NUMBA) for code in objects)
+    return assembler.load((code[1:] for code in objects), with_numba=with_numba)
+
+
+def _unpacked(raised: Any) -> NativeError:
+    if not raised:
+        return NativeError(None, "", None)
+    kind, arguments, place = pickle.loads(ctypes.string_at(raised.contents.pickle, raised.contents.size))
+    message = " ".join(str(argument) for argument in arguments or () if isinstance(argument, str | int))
+    return NativeError(kind or RuntimeError, message, place and (place[1], place[2]))

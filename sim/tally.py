@@ -1,0 +1,102 @@
+"""Integer tallies of games played, and the metrics that are read from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .text import Text
+
+#: Deal d belongs to block d % BLOCKS. Blocks are independent, pair up across variants, and never grow in number.
+BLOCKS = 128
+#: A win's worth in the `points` columns, so that a draw among up to six splits evenly.
+POINTS = 60
+Integers = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Adding two tallies of one match gives the tally of all their deals, in any order and any chunks."""
+
+    #: Always has `deals`, `games` and `fingerprint`.
+    columns: tuple[str, ...]
+    #: One row per block.
+    blocks: Integers
+    #: Distributions and curves, without trailing zeros. `lengths[n]` counts the games of length n.
+    spreads: Mapping[str, Integers] = field(default_factory=dict)
+    #: Processor time spent playing.
+    seconds: float = 0.0
+
+    def __getitem__(self, column: str) -> Integers:
+        return self.blocks[:, self.columns.index(column)]
+
+    def total(self, column: str) -> int:
+        return int(self[column].sum())
+
+    @property
+    def games(self) -> int:
+        return self.total("games")
+
+    @property
+    def deals(self) -> int:
+        return self.total("deals")
+
+    def __add__(self, other: "Tally") -> "Tally":
+        if self.columns != other.columns:
+            raise ValueError("tallies of different matches cannot be added")
+        spreads = {name: _padded_sum(bins, other.spreads[name]) for name, bins in self.spreads.items()}
+        return Tally(self.columns, self.blocks + other.blocks, spreads, self.seconds + other.seconds)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Tally)
+            and self.columns == other.columns
+            and np.array_equal(self.blocks, other.blocks)
+            and self.spreads.keys() == other.spreads.keys()
+            and all(np.array_equal(bins, other.spreads[name]) for name, bins in self.spreads.items())
+        )
+
+
+def _padded_sum(a: Integers, b: Integers) -> Integers:
+    longer, shorter = (a.copy(), b) if len(a) >= len(b) else (b.copy(), a)
+    longer[: len(shorter)] += shorter
+    return longer
+
+
+@dataclass(frozen=True)
+class Metric:
+    """`numerator / (scale * denominator) + offset`, where both are tally columns."""
+
+    name: str
+    #: May hold `{player}`, to be filled with that player's name.
+    label: Text
+    numerator: str
+    denominator: str = "games"
+    #: A share lies between 0 and 1 before its offset; a mean is any number from 0 up.
+    kind: Literal["share", "mean"] = "share"
+    scale: int = 1
+    offset: float = 0.0
+    #: The player that it is about, by position in the line-up.
+    player: int | None = None
+    #: False when the rule that it reports on is off: it can still be asked for, but is not listed.
+    is_shown: bool = True
+
+
+@dataclass(frozen=True)
+class Curve:
+    """One line for a chart. Lines with the same `chart` share it."""
+
+    chart: str
+    title: Text
+    x_label: Text
+    y_label: Text
+    #: How to read the chart, in a line.
+    reading: Text
+    x: tuple[float, ...]
+    #: y is `sums / counts`, point by point.
+    sums: tuple[int, ...]
+    counts: tuple[int, ...]
+    kind: Literal["share", "mean"] = "mean"
+    player: int | None = None

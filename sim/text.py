@@ -1,0 +1,21 @@
+"""Wording in both of Evenhand's languages."""
+
+from typing import Literal, NamedTuple
+
+Language = Literal["en", "zh"]
+LANGUAGES: tuple[Language, ...] = ("en", "zh")
+
+
+class Text(NamedTuple):
+    en: str
+    zh: str
+
+    def say(self, lang: Language, /, **values: object) -> str:
+        """The wording in `lang`, with any `{name}` fields filled in."""
+        wording = self.zh if lang == "zh" else self.en
+        return wording.format(**values) if values else wording
+
+
+def as_text(wording: "Text | str") -> Text:
+    """Users write their help in one language, and it stands for both."""
+    return wording if isinstance(wording, Text) else Text(wording, wording)

@@ -1,0 +1,1 @@
+"""Players: parameterised heuristics, and loading a user's own."""

@@ -1,0 +1,1 @@
+"""Board players for the duel's second battlefield."""

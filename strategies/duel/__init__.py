@@ -1,0 +1,1 @@
+"""Card players for the duel."""

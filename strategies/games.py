@@ -1,0 +1,27 @@
+"""The games, each joined with its strategies. Adding a game is one line here."""
+
+import importlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..sim.errors import InputError, did_you_mean
+from ..sim.game import Game
+from ..sim.values import plain_key
+
+#: Each module has a `GAME`. They are imported only when asked for.
+GAME_MODULES = {
+    "duel": "evenhand.strategies.duel.game",
+    "marshal": "evenhand.strategies.marshal.game",
+}
+
+
+def load_game(name: str, house_rules: Sequence[str] = (), folder: Path | None = None) -> Game:
+    """The game called `name`, with any house rules: `file.py` for all in it, or `file.py:name`, from `folder`."""
+    if (key := plain_key(name)) not in GAME_MODULES:
+        raise InputError(f"There is no game called `{name}`. {did_you_mean(key, GAME_MODULES)}")
+    game: Game = importlib.import_module(GAME_MODULES[key]).GAME
+    if not house_rules:
+        return game
+    from .house import with_house_rules
+
+    return with_house_rules(game, house_rules, folder or Path())

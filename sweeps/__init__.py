@@ -1,0 +1,1 @@
+"""Studies: playing at scale, statistics, tuning and the balance check."""

@@ -1,0 +1,1 @@
+"""Questions beyond tuning: exploits, dominant styles and what each rule is worth."""

@@ -1,0 +1,1 @@
+"""The balance check for CI."""

@@ -1,0 +1,1 @@
+"""Searching rule parameters toward targets."""

@@ -1,0 +1,16 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from evenhand.strategies import games
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def toy(monkeypatch):
+    """The toy game, also registered as `game = "toy"` in this process."""
+    monkeypatch.setitem(games.GAME_MODULES, "toy", "toy_game")
+    return games.load_game("toy")
