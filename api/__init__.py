@@ -1,1 +1,38 @@
-"""Evenhand: is this card game balanced, and which numbers would fix it?"""
+"""Evenhand: is this card game balanced, and which numbers would fix it?
+
+Only the names exported here are public. Each is imported when first used, so that small commands start quickly.
+"""
+
+import importlib
+from typing import Any
+
+_HOMES = {
+    "EvenhandError": "sim.errors",
+    "InputError": "sim.errors",
+    # Writing strategies and house rules
+    "Row": "sim.native.layout",
+    "counter": "sim.batch",
+    "knob": "sim.parameters",
+    "parameter": "sim.parameters",
+    "row": "sim.native.layout",
+    # The duel
+    "ANY": "sim.batch",
+    # Marshal
+    # Playing
+    # Tuning
+    # Analysing
+    # Reporting
+    # Gating
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'evenhand' has no attribute '{name}'")
+    value = globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -49,3 +49,7 @@ class Strategy(Configurable):
     def chance(self, percent: int) -> bool:
         """True `percent` times in a hundred."""
         return percent > 0 and self._stream.below(100) < percent
+
+
+def open_stream(player: Strategy, deal_key: int, seat: int, round_number: int, purpose: int) -> None:
+    player._stream.open(deal_key, seat, round_number, purpose)

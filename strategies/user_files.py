@@ -67,7 +67,10 @@ def check_methods(cls: type[Plugin], interface: type[Plugin]) -> None:
         for name, member in vars(base).items()
         if hasattr(member, "__code__")
     }
-    scopes = [*methods.values(), *(f for m in methods.values() for f in m.__globals__.values() if hasattr(f, "__code__"))]
+    scopes = [
+        *methods.values(),
+        *(f for m in methods.values() for f in m.__globals__.values() if hasattr(f, "__code__")),
+    ]
     named = {name for function in scopes for name in names_in(function.__code__)}
     inherited = {name for base in cls.__mro__ if is_ours(base) for name in vars(base)}
     for name, method in methods.items():

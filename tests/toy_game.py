@@ -12,7 +12,7 @@ from evenhand.sim.native.plugin import decision
 from evenhand.sim.native.primitives import forget, require
 from evenhand.sim.parameters import knob, parameter, when
 from evenhand.sim.story import Card, Step, Story, Zone
-from evenhand.sim.strategy import Configurable, Strategy
+from evenhand.sim.strategy import Configurable, Strategy, open_stream
 from evenhand.sim.streams import Stream
 from evenhand.sim.text import Text
 
@@ -93,7 +93,7 @@ def play_deals(table):
             forget(player)
             table.points[seat] = 0
             table.die.open(run.deal_key, seat, 0, ROLL)
-            player._stream.open(run.deal_key, seat, 0, CHOICE)
+            open_stream(player, run.deal_key, seat, 0, CHOICE)
             for _ in range(rules.turns):
                 skill = player.skill(View(table, seat))
                 require(player, 0 <= skill <= 1000, skill, "skill runs from 0 to 1,000")
@@ -105,10 +105,6 @@ def play_deals(table):
         lead = table.points[0] - table.points[1]
         table.ending[Ending.LEVEL if lead == 0 else Ending.AHEAD] += 1
         run.end_game((lead >= 0) | (lead <= 0) << 1, lead == 0, rules.turns, lead)
-
-
-# Only the engine may touch a player's stream.
-play_deals.__module__ = "evenhand.sim.toy"
 
 
 class Steady(ToyStrategy):
@@ -128,9 +124,6 @@ class Pusher(Steady):
     """Always pushes."""
 
     push_percent = 100
-
-
-Steady.__module__ = Pusher.__module__ = "evenhand.strategies.toy"
 
 
 class Toy(CompiledGame):

@@ -144,7 +144,7 @@ for _owner in (StructType, WindowType, RowType, Namespace):
         key = _owner
 
         def generic_resolve(self, owner: Any, name: str) -> Any:
-            return _member(owner, name)[0]
+            return None if name.startswith("__") else _member(owner, name)[0]
 
     imputils.lower_getattr_generic(_owner)(_read)
 

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+EVENHAND := $(BIN)/evenhand
+RUN_ON := $(if $(RAY),--ray $(RAY)) $(if $(WORKERS),--workers $(WORKERS))
+OUT ?= results
+
+# The editable install links each file, so it is redone whenever the list of files changes.
+FILES := $(shell find api sim strategies sweeps reports -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
+LINKED := $(VENV)/.linked-$(FILES)
+
+.PHONY: sweep test lint check bench install
+
+# Tune the shipped studies, and print the path of their index page.
+sweep: install
+	$(EVENHAND) sweep $(wildcard sweeps/studies/*.toml) --out $(OUT) $(RUN_ON)
+
+test: install $(VENV)/.dev
+	$(BIN)/pytest -q -n 2
+
+lint: install $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	cd $(VENV) && bin/mypy --config-file $(CURDIR)/pyproject.toml -p evenhand
+
+check: install
+	$(EVENHAND) check $(RUN_ON)
+
+bench: install $(VENV)/.bench
+	$(BIN)/python benchmarks/run.py
+
+install: $(LINKED)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.%: requirements/%.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-deps -r $<
+	touch $@
+
+$(LINKED): $(VENV)/.run pyproject.toml
+	$(BIN)/python -m pip install --quiet --no-deps -e . --config-settings editable_mode=strict
+	rm -f $(VENV)/.linked-*
+	touch $@
