@@ -76,7 +76,7 @@ class Metric:
     denominator: str = "games"
     #: A share lies between 0 and 1 before its offset; a mean is any number from 0 up.
     kind: Literal["share", "mean"] = "share"
-    scale: int = 1
+    scale: float = 1
     offset: float = 0.0
     #: The player that it is about, by position in the line-up.
     player: int | None = None

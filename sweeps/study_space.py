@@ -1,0 +1,103 @@
+"""Reading a study's `[tune]` table."""
+
+import itertools
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from ..sim.errors import InputError
+from ..sim.game import Game
+from ..sim.parameters import Parameter, Value, find
+from ..sim.values import read_number, shown
+from .study import Dimension, Study
+from .study_keys import at, keyed, table
+
+MAX_DIMENSIONS = 20
+MAX_LISTED = 10_000
+#: A range of decimals with no `step` is cut into this many steps.
+DECIMAL_STEPS = 100
+_SAMPLES = 2_000
+
+
+def read_space(game: Game, given: object) -> tuple[Dimension, ...]:
+    dimensions: dict[str, Dimension] = {}
+    for key, values in table(given).items():
+        declared = find(game.parameters, key, f"a rule of `{game.name}`")
+        if declared.key in dimensions:
+            raise InputError(f"`{declared.key}` is tuned twice, the second time as `{key}`. Keep one.")
+        with at(f"`{declared.key}`"):
+            dimensions[declared.key] = Dimension(declared.key, _values(declared, values), declared.is_number)
+    if len(dimensions) > MAX_DIMENSIONS:
+        raise InputError(f"a study tunes at most {MAX_DIMENSIONS} rules, not {len(dimensions)}. Fix some in [rules].")
+    return tuple(dimensions.values())
+
+
+def _values(declared: Parameter, given: object) -> Sequence[Value]:
+    if isinstance(given, Mapping):
+        return _range(declared, keyed(given, ("min", "max", "step"), "a range"))
+    if not isinstance(given, list | tuple | range):
+        raise InputError(
+            f"`{shown(given)}` is neither a list nor a range. Write [1, 2, 3] or {{ min = 1, max = 3 }}, "
+            "or move a fixed value to [rules]."
+        )
+    if not 1 <= len(given) <= MAX_LISTED:
+        raise InputError(f"list from 1 to {MAX_LISTED:,} values, not {len(given):,}.")
+    values = list(dict.fromkeys(map(declared.read, given)))
+    return tuple(sorted(values) if declared.is_number else values)
+
+
+def _range(declared: Parameter, keys: Mapping[str, object]) -> Sequence[Value]:
+    if not declared.is_number:
+        raise InputError(f"it is not a number, so it has no range. List values from: {declared.span}.")
+    if "min" not in keys or "max" not in keys:
+        raise InputError("a range needs both ends. Write { min = ..., max = ... }.")
+    low, high = (Decimal(str(declared.read(keys[end]))) for end in ("min", "max"))
+    if low > high:
+        raise InputError(f"`min` ({low}) is above `max` ({high}). Swap them.")
+    is_whole = isinstance(declared.default, int)
+    with at("`step`"):
+        usual = 1 if is_whole or low == high else (high - low) / DECIMAL_STEPS
+        step = read_number(keys.get("step", usual))
+        if step <= 0 or (is_whole and step != step.to_integral_value()):
+            raise InputError(f"{step} will not do. Use a {'whole ' * is_whole}number above 0.")
+        if is_whole:
+            return range(int(low), int(high) + 1, int(step))
+        if (count := int((high - low) / step) + 1) > MAX_LISTED:
+            raise InputError(f"it makes more than {MAX_LISTED:,} values. Take a larger step.")
+    return tuple(float(low + step * number) for number in range(count))
+
+
+def check_candidate(study: Study, changes: Mapping[str, Value]) -> None:
+    """Refuses a candidate that any of the study's matchups cannot play."""
+    for lineup in {len(lineup): lineup for lineup in study.matchups}.values():
+        study.match(lineup, changes)
+    for term in dict.fromkeys(term for target in study.targets for term in target.terms if term.rules):
+        study.match(term.lineup, {**changes, **dict(term.rules)})
+
+
+def check_space(study: Study) -> None:
+    """A few unplayable candidates are skipped later; a rule that can never be changed is a mistake."""
+    before = study.rules()
+    unmoved = {dimension.key for dimension in study.tune if any(v != before[dimension.key] for v in dimension.values)}
+    reasons: dict[str, str] = {}
+    for changes in _samples(study):
+        if not unmoved:
+            return
+        moved = {key for key in unmoved if changes[key] != before[key]}
+        try:
+            check_candidate(study, changes)
+            unmoved -= moved
+        except InputError as error:
+            reasons = dict.fromkeys(moved, str(error)) | reasons
+    for key in sorted(unmoved, key=lambda key: (key not in reasons.get(key, ""), key))[:1]:
+        raise InputError(f"`{key}`: none of its other values can be played. {reasons.get(key, '')}")
+
+
+def _samples(study: Study) -> Iterator[dict[str, Value]]:
+    """Each rule moved alone to its ends, then random candidates."""
+    before, draws = study.rules(), random.Random(0)
+    start = {d.key: before[d.key] if before[d.key] in d.values else d.values[0] for d in study.tune}
+    for dimension, end in itertools.product(study.tune, (0, -1)):
+        yield start | {dimension.key: dimension.values[end]}
+    for _ in range(_SAMPLES):
+        yield {d.key: draws.choice(d.values) if draws.random() < 0.7 else start[d.key] for d in study.tune}

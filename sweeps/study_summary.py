@@ -1,0 +1,53 @@
+"""The part of `summary.json` that every kind of result shares."""
+
+import shlex
+from collections.abc import Mapping
+from importlib import metadata
+from typing import Any
+
+from ..sim.parameters import Value
+from .study import Study
+from .study_file import SHIPPED
+
+
+def summary_of(study: Study, kind: str, games: int, changes: Mapping[str, Value] | None = None) -> dict[str, Any]:
+    """For results that only measure; a command with more to say adds its keys. `kind` is the command's name."""
+    before, changes = study.rules(), changes or {}
+    return {
+        "kind": kind,
+        "title": study.title.en,
+        "title_zh": study.title.zh,
+        "question": study.question and study.question.en,
+        "question_zh": study.question and study.question.zh,
+        "lang": study.lang,
+        "status": "measured",
+        "provisional": False,
+        "games": games,
+        "seed": study.seed,
+        "game": study.game.name,
+        "game_version": study.game.version,
+        "game_title": study.game.title._asdict(),
+        "length_unit": study.game.length_unit._asdict(),
+        "minutes_each": study.minutes_each,
+        "evenhand_version": _version(),
+        "house_rules": list(study.game.house_files),
+        "rules": {**study.given, **changes},
+        "rules_before": {**study.given, **{key: before[key] for key in changes}},
+        "targets": [],
+        "notes": list(study.rules(changes).notes),
+        "commands": [shlex.join(["evenhand", kind, _name_to_run(study)])],
+        "study": {"name": study.name, "file": study.path and study.path.name, "text": study.text},
+    }
+
+
+def _name_to_run(study: Study) -> str:
+    if study.path is None:
+        return "study.toml"
+    return study.name if study.path.resolve().parent == SHIPPED.resolve() else str(study.path)
+
+
+def _version() -> str:
+    try:
+        return metadata.version("evenhand")
+    except metadata.PackageNotFoundError:
+        return "unknown"
