@@ -19,6 +19,9 @@ _HOMES = {
     "ANY": "sim.batch",
     # Marshal
     # Playing
+    "play": "commands.play",
+    "replay": "commands.replay",
+    "rules": "commands.rules",
     # Tuning
     # Analysing
     # Reporting

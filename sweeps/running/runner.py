@@ -8,6 +8,8 @@ from typing import Self
 from ...sim.game import Match
 from ...sim.tally import Tally
 
+MAX_GAMES = 10**12
+
 
 @dataclass(frozen=True)
 class Request:
@@ -35,6 +37,7 @@ class Runner:
         address: str | None = None,
         expected_games: int = 0,
         show_progress: bool = False,
+        prefer_ray: bool = False,
     ) -> None:
         self.expected_games = expected_games
         self.games_played = 0

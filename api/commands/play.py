@@ -1,0 +1,63 @@
+"""`evenhand play`: many games of one match, and their metrics."""
+
+import argparse
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..sweeps.running.runner import MAX_GAMES, Request, Runner
+from ..sweeps.table_time import metrics_with_minutes
+from . import options
+from .options import DEFAULT_SEED, File, PlayerSpec
+from .played import Played
+from .terminal import print_json, print_notes
+
+DEFAULT_GAMES = 100_000
+
+
+def play(
+    game: str,
+    *,
+    rules: Mapping[str, object] | None = None,
+    players: Sequence[PlayerSpec] = (),
+    games: int | None = None,
+    seed: int = DEFAULT_SEED,
+    extends: File | None = None,
+    house_rules: Sequence[File] = (),
+    minutes_each: float | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: bool = False,
+) -> Played:
+    """Plays `games` games (100,000 unless told), rounded up so that each deal is played from every seat.
+
+    `extends` names a preset or a rules file, which `rules` overrides. `minutes_each` is the time that one trick or
+    turn takes, and adds the metric `minutes`. `ray` is the address of an existing cluster.
+    """
+    match = options.read_match(game, rules=rules, extends=extends, house_rules=house_rules, players=players, seed=seed)
+    minutes = None if minutes_each is None else options.read_amount("minutes_each", minutes_each)
+    metrics = {name: metric for name, metric in metrics_with_minutes(match, minutes).items() if metric.is_shown}
+    count = DEFAULT_GAMES if games is None else options.read_count("games", games, 1, MAX_GAMES)
+    with Runner(workers=workers, address=ray, expected_games=count, show_progress=progress) as runner:
+        [tally] = runner.play([Request(match, match.deals_for(count))])
+    return Played(match, tally, metrics, runner.seconds_playing, match.rules.notes)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_match(parser)
+    help = f"how many games; rounded up to whole deals (default: {DEFAULT_GAMES:,})"
+    parser.add_argument("--games", type=options.whole, metavar="N", help=help)
+    parser.add_argument("--minutes-each", metavar="X", help="minutes per trick or turn; adds the metric `minutes`")
+    options.add_json(parser)
+    options.add_language(parser)
+    options.add_running(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    own: dict[str, Any] = {name: getattr(args, name) for name in ("games", "minutes_each", "workers", "ray")}
+    played = play(args.game, **options.match_arguments(args), **own, progress=True)
+    print_notes(played.notes)
+    if args.json:
+        print_json(played.to_dict())
+    else:
+        print(played.to_text(args.lang or "en"))
+    return 0

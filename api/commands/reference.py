@@ -1,0 +1,241 @@
+"""What `rules` returns: a game's declarations as data, as tables, as text and as a page of the docs."""
+
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..sim.game import Game
+from ..sim.parameters import Parameter, parameters_of, resolve
+from ..sim.strategy import Strategy, about
+from ..sim.text import Language, Text
+from ..sim.values import shown
+from .terminal import table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+FORMAT_VERSION = 1
+Row = dict[str, Any]
+_WORDS = {
+    "parameters": Text("Parameters", "规则参数"),
+    "rulings": Text("Our rulings", "本项目的裁定"),
+    "presets": Text("Presets", "预设"),
+    "strategies": Text("Strategies", "策略"),
+    "knobs": Text("Knobs", "策略参数"),
+    "metrics": Text("Metrics", "指标"),
+    "key": Text("key", "键"),
+    "name": Text("name", "名称"),
+    "chinese": Text("Chinese name", "中文名"),
+    "default": Text("default", "默认值"),
+    "range": Text("range", "范围"),
+    "meaning": Text("meaning", "含义"),
+    "rules": Text("rules", "规则"),
+    "knob": Text("knob", "参数"),
+    "defaults": Text("strategy and default", "策略及默认值"),
+    "player": Text("player I", "玩家I"),
+}
+_LEADS = {
+    "parameters": Text(
+        "Set one with `--set KEY=VALUE`, by its key or its Chinese name. † marks a ruling of ours.",
+        "用 `--set 键=值` 设置，键也可以写中文名。† 表示本项目的裁定。",
+    ),
+    "rulings": Text("Where we add to the rulebook or depart from it.", "对规则书的补充或改动。"),
+    "presets": Text("Start from one with `--rules NAME`.", "用 `--rules 名称` 选用。"),
+    "strategies": Text("Seat one with `--player NAME`.", "用 `--player 名称` 选用。"),
+    "knobs": Text("Turn them with `--player NAME:KNOB=VALUE,KNOB=VALUE`.", "用 `--player 名称:参数=值,参数=值` 调整。"),
+    "metrics": Text("`I` numbers a player or a seat, from 0.", "`I` 是玩家或座位的编号，从 0 开始。"),
+}
+_SPAN = Text("{low:,} to {high:,}", "{low:,} 至 {high:,}")
+_NEEDS, _MATTERS = Text("Needs {what}.", "需要 {what}。"), Text("Matters only with {what}.", "仅在 {what} 时起作用。")
+_OTHER_DEFAULT = Text("The default is {value} with {what}.", "在 {what} 时默认为 {value}。")
+_USUALLY = Text("Switch it on with {value}.", "开启时通常取 {value}。")
+_MADE_BY = Text(
+    "`evenhand rules {name} --markdown` prints this page.", "本页由 `evenhand rules {name} --markdown` 生成。"
+)
+
+
+@dataclass(frozen=True)
+class _Section:
+    name: str
+    headings: tuple[str, ...]
+    #: The first cell is a name that users type.
+    rows: list[list[str]]
+
+
+class Reference:
+    """The outcome of `evenhand.rules`. Print it to read it."""
+
+    def __init__(self, game: Game, lang: Language) -> None:
+        self._game, self._lang = game, lang
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `evenhand rules GAME --json` prints."""
+        game = self._game
+        return {
+            "format_version": FORMAT_VERSION,
+            "game": game.name,
+            "game_version": game.version,
+            "title": game.title.say(self._lang),
+            "parameters": [self._described(declared) for declared in game.parameters.values()],
+            "presets": [
+                {"name": name, "about": preset.about.say(self._lang), "rules": dict(preset.rules)}
+                for name, preset in game.presets.items()
+            ],
+            "strategies": list(self._strategies()),
+            "metrics": list(self._metrics()),
+        }
+
+    @property
+    def parameters(self) -> "pl.DataFrame":
+        """One row per rule parameter. Defaults are text, as typed after `--set`."""
+        return _frame([row | {"default": shown(row["default"])} for row in self.to_dict()["parameters"]])
+
+    @property
+    def presets(self) -> "pl.DataFrame":
+        return _frame([row | {"rules": _settings(row["rules"])} for row in self.to_dict()["presets"]])
+
+    @property
+    def strategies(self) -> "pl.DataFrame":
+        """One row per strategy, with its knobs' defaults as text."""
+        rows = self._strategies()
+        return _frame([row | {"knobs": _settings({k["key"]: k["default"] for k in row["knobs"]})} for row in rows])
+
+    @property
+    def metrics(self) -> "pl.DataFrame":
+        return _frame(list(self._metrics()))
+
+    def to_markdown(self) -> str:
+        parts = [f"# {self._title()}", _MADE_BY.say(self._lang, name=self._game.name)]
+        for section in self._sections():
+            rows = [[f"`{row[0].removesuffix(' †')}`{' †' * row[0].endswith(' †')}", *row[1:]] for row in section.rows]
+            lines = [self._headings(section), ["---"] * len(section.headings), *rows]
+            grid = "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
+            parts += [f"## {self._word(section.name)}", _LEADS[section.name].say(self._lang), grid]
+        return "\n\n".join(parts)
+
+    def __str__(self) -> str:
+        parts = [self._title()]
+        for section in self._sections():
+            parts += [f"{self._word(section.name).upper()}  {_LEADS[section.name].say(self._lang)}"]
+            is_wide = len(section.headings) > 2
+            parts += [self._entries(section) if is_wide else table(self._headings(section), section.rows)]
+        return "\n\n".join(parts)
+
+    __repr__ = __str__
+
+    def _entries(self, section: _Section) -> str:
+        """A wide table does not fit a terminal, so each row becomes a line of facts with its meaning below."""
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+        lines = []
+        for name, *facts, meaning in section.rows:
+            labelled = zip(section.headings[1:], facts, strict=False)
+            told = [fact if key == "chinese" else f"{self._word(key)}: {fact}" for key, fact in labelled if fact]
+            lines += textwrap.wrap("   ".join([name, *told]), width, subsequent_indent=" " * 8)
+            # A Chinese character takes two columns.
+            room = width if self._lang == "en" else width // 2
+            lines += textwrap.wrap(meaning, room, initial_indent=" " * 4, subsequent_indent=" " * 4)
+        return "\n".join(lines)
+
+    def _word(self, key: str) -> str:
+        return _WORDS[key].say(self._lang)
+
+    def _headings(self, section: _Section) -> list[str]:
+        return [self._word(key) for key in section.headings]
+
+    def _title(self) -> str:
+        return f"{self._game.title.say(self._lang)} (`{self._game.name}`)"
+
+    def _sections(self) -> list[_Section]:
+        data = self.to_dict()
+        parameters = [
+            [row["key"] + " †" * bool(row["ruling"]), row["chinese"], shown(row["default"]), row["range"], row["help"]]
+            for row in data["parameters"]
+        ]
+        rulings = [[f"{row['key']} †", row["ruling"]] for row in data["parameters"] if row["ruling"]]
+        presets = [[row["name"], _settings(row["rules"]), row["about"]] for row in data["presets"]]
+        sections = [
+            _Section("parameters", ("key", "chinese", "default", "range", "meaning"), parameters),
+            _Section("rulings", ("key", "meaning"), rulings),
+            _Section("presets", ("name", "rules", "meaning"), presets),
+            _Section("strategies", ("name", "meaning"), [[row["name"], row["about"]] for row in data["strategies"]]),
+            _Section("knobs", ("knob", "range", "defaults", "meaning"), _knob_rows(data["strategies"])),
+            _Section("metrics", ("name", "meaning"), [[row["name"], row["about"]] for row in data["metrics"]]),
+        ]
+        return [section for section in sections if section.rows]
+
+    def _described(self, declared: Parameter) -> Row:
+        lang = self._lang
+        remarks = [_NEEDS.say(lang, what=need.what) for need in declared.needs]
+        remarks += [_MATTERS.say(lang, what=need.what) for need in declared.matters]
+        if declared.on is not None and declared.is_number:
+            remarks.append(_USUALLY.say(lang, value=shown(declared.on)))
+        if declared.default_if:
+            need, value = declared.default_if
+            remarks.append(_OTHER_DEFAULT.say(lang, value=shown(value), what=need.what))
+        help = declared.help.say(lang)
+        stop = "" if not help or help.endswith((".", "。")) else "." if lang == "en" else "。"
+        span = _SPAN.say(lang, low=declared.low, high=declared.high) if declared.is_number else declared.span
+        return {
+            "key": declared.key,
+            "chinese": declared.chinese,
+            "default": declared.default,
+            "range": span + "%" * (declared.unit == "percent"),
+            "help": " ".join([help[:1].upper() + help[1:] + stop, *remarks]).strip(),
+            "ruling": declared.ruling and declared.ruling.say(lang),
+        }
+
+    def _strategies(self) -> Iterator[Row]:
+        casts: list[tuple[str, Mapping[str, type[Strategy]]]] = [("", self._game.strategies)]
+        casts += [(key, role.strategies) for key, role in self._game.roles.items()]
+        for role, strategies in casts:
+            for name, strategy in strategies.items():
+                knobs = [self._described(knob) for knob in parameters_of(strategy).values()]
+                yield {
+                    "name": f"{role}={name}" if role else name,
+                    "about": about(strategy).say(self._lang),
+                    "knobs": [
+                        {
+                            "key": f"{role}.{knob['key']}".lstrip("."),
+                            **{k: knob[k] for k in ("default", "range", "help")},
+                        }
+                        for knob in knobs
+                    ],
+                }
+
+    def _metrics(self) -> Iterator[Row]:
+        seats = self._game.seat_range[0]
+        for name, metric in self._game.metrics(resolve(self._game.parameters, {}, seats), seats).items():
+            stem, _, number = name.rpartition(".")
+            label = metric.label.say(self._lang, **({} if metric.player is None else {"player": self._word("player")}))
+            if not (number.isdigit() and (metric.player is not None or name.startswith("seat_"))):
+                yield {"name": name, "kind": metric.kind, "about": label}
+            elif number == "0":
+                label = label if metric.player is not None else re.sub("0", "I", label, count=1)
+                yield {"name": f"{stem}.I", "kind": metric.kind, "about": label}
+
+
+def _knob_rows(strategies: Sequence[Row]) -> list[list[str]]:
+    """Strategies share most knobs, so each is listed once, with the strategies that have each default."""
+    owners: dict[tuple[str, str, str], dict[str, list[str]]] = {}
+    for strategy in strategies:
+        for knob in strategy["knobs"]:
+            by_default = owners.setdefault((knob["key"], knob["range"], knob["help"]), {})
+            by_default.setdefault(shown(knob["default"]), []).append(strategy["name"])
+    return [
+        [key, span, "; ".join(f"{', '.join(names)} {default}" for default, names in by_default.items()), help]
+        for (key, span, help), by_default in owners.items()
+    ]
+
+
+def _settings(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{key}={shown(value)}" for key, value in values.items())
+
+
+def _frame(rows: list[Row]) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.DataFrame(rows, schema=dict.fromkeys(rows[0] if rows else (), pl.String))
