@@ -24,7 +24,8 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
         **dict.fromkeys(("in_force", "tuned", "changed_no_game"), _FLAG),
         **_texts("help", "ruling", "table"),
     },
-    "players": {"name": _TEXT, "spec": _TEXT, **_texts("about")},
+    # `role` is `strongest` for the one who plays the mirror match, and `random` for the yardstick of luck.
+    "players": {"name": _TEXT, "spec": _TEXT, "role": _TEXT, **_texts("about")},
     # Every listed metric of every matchup. Labels have the players' names filled in.
     "metrics": {
         "variant": _TEXT,

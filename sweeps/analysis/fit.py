@@ -1,0 +1,231 @@
+"""Searching strategies and their knobs for the best reply to given opponents.
+
+Rules break at the extremes, which a sampler reaches late. So a search first pushes each knob to its ends and
+combines what helps, and Optuna then refines the knobs that changed any game. The leaders meet again on new deals,
+and the winner gives up every change that it does not need. Batches are fixed, so a seed always gives one answer.
+"""
+
+import random
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...sim.game import Game, Match, Player
+from ...sim.parameters import Value
+from ...strategies.players import read_player
+from ..running.runner import Request, Runner
+from ..stats import Measure, measure
+from .knobs import changes, extremes, ladders
+from .measures import mean_of
+from .plans import Plan, carry_out, together
+
+#: Searches play deals from here on, far from any that a result is measured on.
+SEARCH_DEALS = 1 << 40
+_BATCH = 8
+_FINALISTS = 5
+#: The final plays this many times a trial's games.
+_FINAL_GAMES = 3
+#: How many strategies with different knobs have their extremes tried.
+_FAMILIES = 3
+#: The share of the trials that may go to extremes, and the most passes over them.
+_EXTREMES_SHARE, _PASSES = 0.7, 3
+#: A change is given up if that costs less score than this, or than the noise.
+_NEGLIGIBLE = 0.003
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    game: Game
+    rules: Mapping[str, Value]
+    #: The players to start from. Their knobs are searched; their strategies, teammates and bars stay.
+    starts: Sequence[Player]
+    #: None marks the searched player's place. Its mean score over the line-ups is maximised.
+    lineups: Sequence[Sequence[Player | None]]
+    seed: int = 1
+    #: How many players to try besides the starts.
+    trials: int = 60
+    #: Games per trial, over all the line-ups.
+    games: int = 2000
+    first_deal: int = SEARCH_DEALS
+
+    @property
+    def most_games(self) -> int:
+        """About the most that it will play."""
+        knobs = min(max(len(start.parameters) for start in self.starts), _BATCH)
+        return self.games * (len(self.starts) + self.trials + _FINAL_GAMES * (_FINALISTS + 2 + knobs))
+
+    def matches(self, player: Player) -> list[Match]:
+        return [self.game.match(self.rules, [other or player for other in row], self.seed) for row in self.lineups]
+
+
+@dataclass(frozen=True, eq=False)
+class Reply:
+    player: Player
+    #: On the deals that chose it, so a little lucky. Measure it again before reporting it.
+    score: Measure
+
+
+def contenders(game: Game, players: Iterable[Player] = ()) -> tuple[Player, ...]:
+    """`players` and every strategy of the game, as the starts of an open search."""
+    return tuple(dict.fromkeys([*players, *(read_player(game, name) for name in game.strategies)]))
+
+
+def best_replies(runner: Runner, searches: Sequence[Search]) -> list[Reply]:
+    """The searches advance together, and each finds what it would find alone."""
+    if searches:
+        matches = [match for search in searches for start in search.starts for match in search.matches(start)]
+        runner.expect(matches, sum(search.most_games for search in searches))
+    return carry_out(runner, together([best_reply(search) for search in searches]))
+
+
+@dataclass(eq=False)
+class _Trials:
+    """Players scored on one set of deals, each once."""
+
+    search: Search
+    games: int
+    first_deal: int
+    scores: dict[Player, Measure] = field(default_factory=dict)
+    #: Equal for two players who played exactly the same games.
+    fingerprints: dict[Player, tuple[int, ...]] = field(default_factory=dict)
+
+    def score(self, players: Iterable[Player]) -> Plan[None]:
+        new = {player: self.search.matches(player) for player in players if player not in self.scores}
+        games = -(-self.games // len(self.search.lineups))
+        tallies = iter((yield [Request(m, m.deals_for(games), self.first_deal) for ms in new.values() for m in ms]))
+        places = [list(row).index(None) for row in self.search.lineups]
+        for player, matches in new.items():
+            own = [next(tallies) for _ in matches]
+            metrics = [match.metrics[f"score.{place}"] for match, place in zip(matches, places, strict=True)]
+            self.scores[player] = mean_of([measure(*pair) for pair in zip(metrics, own, strict=True)])
+            self.fingerprints[player] = tuple(tally.total("fingerprint") for tally in own)
+
+    def ranked(self, players: Iterable[Player]) -> list[Player]:
+        """The best first, and of those who played the same games only the earliest."""
+        distinct: dict[tuple[int, ...], Player] = {}
+        for player in players:
+            distinct.setdefault(self.fingerprints[player], player)
+        return sorted(distinct.values(), key=lambda player: -self.scores[player].value)
+
+
+@dataclass(eq=False)
+class _Climb:
+    """The search from one start."""
+
+    trials: _Trials
+    start: Player
+    tried: list[Player]
+    #: The knobs that have changed a game.
+    live: set[str] = field(default_factory=set)
+
+    @property
+    def best(self) -> Player:
+        return max(self.tried, key=lambda player: self.trials.scores[player].value)
+
+    def moved(self, player: Player, knobs: Mapping[str, Value]) -> Player:
+        """Written as changes from the start, so that equal settings make equal players."""
+        return self.start.with_knobs(changes(player.with_knobs(knobs), self.start))
+
+    def attempt(self, players: Sequence[Player]) -> Plan[None]:
+        yield from self.trials.score(players)
+        self.tried += [player for player in dict.fromkeys(players) if player not in self.tried]
+
+    def push_to_extremes(self, allowance: int) -> Plan[None]:
+        base, scores = self.best, self.trials.scores
+        moves = [move for move in extremes(base) if self.moved(base, dict([move])) not in scores]
+        random.Random(self.trials.search.seed + len(self.tried)).shuffle(moves)
+        singles = {move: self.moved(base, dict([move])) for move in moves[: max(allowance, 0)]}
+        yield from self.attempt(list(singles.values()))
+        prints = self.trials.fingerprints
+        self.live |= {key for (key, _), player in singles.items() if prints[player] != prints[base]}
+        self.live |= {key for key, _ in moves[len(singles) :]}
+        helpful = [move for move, player in singles.items() if scores[player].value > scores[base].value]
+        helpful.sort(key=lambda move: -scores[singles[move]].value)
+        counts = range(2, min(len(helpful), _BATCH // 2 + 1) + 1)
+        yield from self.attempt([self.moved(base, dict(reversed(helpful[:count]))) for count in counts])
+
+    def refine(self, allowance: int) -> Plan[None]:
+        steps = {key: values for key, values in ladders(self.start).items() if key in self.live}
+        if not steps or allowance <= 0:
+            return
+        with _quiet_optuna() as optuna:
+            space = {key: optuna.distributions.IntDistribution(0, len(values) - 1) for key, values in steps.items()}
+            seed = self.trials.search.seed % 2**32
+            sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=_BATCH, multivariate=True)
+            study = optuna.create_study(direction="maximize", sampler=sampler)
+            for player in self.trials.ranked(self.tried):
+                settings, value = player.settings, self.trials.scores[player].value
+                params = {key: values.index(settings[key]) for key, values in steps.items()}
+                study.add_trial(optuna.trial.create_trial(params=params, distributions=space, value=value))
+        base = self.best
+        for done in range(0, allowance, _BATCH):
+            with _quiet_optuna():
+                asked = [study.ask(space) for _ in range(min(_BATCH, allowance - done))]
+            players = [self.moved(base, {key: steps[key][at] for key, at in t.params.items()}) for t in asked]
+            yield from self.attempt(players)
+            with _quiet_optuna():
+                for trial, player in zip(asked, players, strict=True):
+                    study.tell(trial, self.trials.scores[player].value)
+
+
+def best_reply(search: Search) -> Plan[Reply]:
+    trials = _Trials(search, search.games, search.first_deal)
+    yield from trials.score(search.starts)
+    families: dict[tuple[str, ...], _Climb] = {}
+    for start in sorted(search.starts, key=lambda start: -trials.scores[start].value):
+        families.setdefault(tuple(start.parameters), _Climb(trials, start, [start]))
+    climbs = [climb for knobs, climb in families.items() if knobs][:_FAMILIES] or [*families.values()][:1]
+
+    def left(share: float) -> int:
+        return round(search.trials * share) + len(search.starts) - len(trials.scores)
+
+    for climb in climbs:
+        yield from climb.push_to_extremes(left(_EXTREMES_SHARE))
+    leader = max(climbs, key=lambda climb: trials.scores[climb.best].value)
+    for _ in range(_PASSES - 1):
+        yield from leader.push_to_extremes(left(_EXTREMES_SHARE))
+    yield from leader.refine(left(1))
+
+    final = _Trials(search, search.games * _FINAL_GAMES, search.first_deal + search.games)
+    finalists = [trials.ranked(search.starts)[0], *trials.ranked(trials.scores)[:_FINALISTS]]
+    yield from final.score(finalists)
+    winner = final.ranked(dict.fromkeys(finalists))[0]
+    if owner := next((climb for climb in climbs if winner in climb.tried), None):
+        winner = yield from _plainest(winner, owner, final)
+    return Reply(winner, final.scores[winner])
+
+
+def _plainest(winner: Player, climb: _Climb, final: _Trials) -> Plan[Player]:
+    """The winner without the changes that earn it nothing, so that those left explain it."""
+    usual = climb.start.settings
+
+    def without(keys: Iterable[str]) -> Player:
+        return climb.moved(winner, {key: usual[key] for key in keys})
+
+    def is_as_good(player: Player) -> bool:
+        loss = final.scores[winner] - final.scores[player]
+        return loss.value <= max(_NEGLIGIBLE, loss.standard_error)
+
+    singles = {key: without([key]) for key in changes(winner, climb.start)}
+    yield from final.score(singles.values())
+    spare = [key for key, player in singles.items() if is_as_good(player)]
+    spare.sort(key=lambda key: -final.scores[singles[key]].value)
+    # Two changes may each be spare only while the other stays.
+    for count in range(len(spare), 0, -1):
+        yield from final.score([plain := without(spare[:count])])
+        if is_as_good(plain):
+            return plain
+    return winner
+
+
+@contextmanager
+def _quiet_optuna() -> Iterator[Any]:
+    import optuna
+
+    verbosity = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        yield optuna
+    finally:
+        optuna.logging.set_verbosity(verbosity)

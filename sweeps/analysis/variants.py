@@ -1,0 +1,44 @@
+"""A set of rules with a name, and the players who sit down to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from ...sim.game import Game, Match, Player
+from ...sim.parameters import Rules, Value
+
+#: The name of the designer's own rules, among variants.
+BASELINE = "before"
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    name: str
+    #: Variants differ in this when they differ in house rules.
+    game: Game
+    #: Only the rules that were set.
+    given: Mapping[str, Value]
+    players: Mapping[str, Player]
+    seed: int
+    #: How many players the study's first matchup has. Two sides fill a table of that size.
+    table_size: int = 2
+
+    @property
+    def rules(self) -> Rules:
+        return self.game.rules(self.given, self.table_size)
+
+    @property
+    def two_sided(self) -> dict[str, Value]:
+        """The rules under which two sides play."""
+        return ({"seats": self.table_size} if self.table_size > 2 else {}) | {
+            key: value for key, value in self.given.items() if key != "seats" or value
+        }
+
+    def match(self, names: Sequence[str]) -> Match:
+        return self.game.match(self.given, [self.players[name] for name in names], self.seed)
+
+    def versus(self, first: Player, second: Player) -> Match:
+        return self.game.match(self.two_sided, (first, second), self.seed)
+
+    def round_robin(self) -> dict[tuple[str, str], Match]:
+        return {(a, b): self.versus(self.players[a], self.players[b]) for a, b in combinations(self.players, 2)}
