@@ -6,7 +6,7 @@ and the winner gives up every change that it does not need. Batches are fixed, s
 """
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,6 +48,11 @@ class Search:
     #: Games per trial, over all the line-ups.
     games: int = 2000
     first_deal: int = SEARCH_DEALS
+    #: The knobs that may move; all of them when empty.
+    knobs: Collection[str] = ()
+
+    def may_move(self, key: str) -> bool:
+        return not self.knobs or key in self.knobs
 
     @property
     def most_games(self) -> int:
@@ -133,7 +138,8 @@ class _Climb:
 
     def push_to_extremes(self, allowance: int) -> Plan[None]:
         base, scores = self.best, self.trials.scores
-        moves = [move for move in extremes(base) if self.moved(base, dict([move])) not in scores]
+        moves = [move for move in extremes(base) if self.trials.search.may_move(move[0])]
+        moves = [move for move in moves if self.moved(base, dict([move])) not in scores]
         random.Random(self.trials.search.seed + len(self.tried)).shuffle(moves)
         singles = {move: self.moved(base, dict([move])) for move in moves[: max(allowance, 0)]}
         yield from self.attempt(list(singles.values()))

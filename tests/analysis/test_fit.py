@@ -64,3 +64,10 @@ def test_ladders_reach_both_ends_and_hold_the_current_value():
     assert ladder(knob(20), 20)[-1] == 100
     assert ladder(knob(0.5), 0.5)[:2] == (0.0, 0.125)
     assert ladder(knob(False), False) == (False, True)
+
+
+def test_only_the_named_knobs_move(toy):
+    search = Search(
+        toy, {"pushing": True}, [steady := read_player(toy, "steady")], [(None, steady)], knobs=["push_percent"]
+    )
+    assert replies(search)[0][0].player.spec == "steady:push_percent=100"
