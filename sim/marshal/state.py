@@ -1,0 +1,122 @@
+"""Where the cards of a game lie."""
+
+from ..native.layout import Row, Spec, Struct, row, switch
+from .cards import MAX_CARDS, MAX_DECKS, NO_CARD, SUITS, Cards, rank_of
+from .events import Kind
+from .rules import MOST_SEATS, SMALLEST_MELD, MarshalRules
+
+MAX_MELDS = MAX_CARDS // SMALLEST_MELD
+#: Enough for a hand of all the cards: 264 legions, and 68 kongs in each rank.
+MAX_OFFERS = 1200
+NEW_MELD = -1
+
+
+class Pile(Struct):
+    """Cards in an order."""
+
+    size: int
+    places: Row[int] = row(MAX_CARDS, small=True)
+
+    @property
+    def cards(self) -> Row[int]:
+        return self.places.first(self.size)
+
+    def add(self, card: int) -> None:
+        self.places[self.size] = card
+        self.size += 1
+
+    def pop(self) -> int:
+        """Takes out the last card, which in the wall is the next to be drawn."""
+        self.size -= 1
+        return self.places[self.size]
+
+    def remove(self, card: int) -> int:
+        """Takes out one such card and returns it, or NO_CARD if there is none. The last card fills the gap."""
+        for place in range(self.size):
+            if self.places[place] == card:
+                self.places[place] = self.pop()
+                return card
+        return NO_CARD
+
+
+class Meld(Struct):
+    """A meld on the table, or an offer to lay cards there."""
+
+    places: Row[int] = row(SUITS * MAX_DECKS, small=True)
+    size: int = Spec(small=True)  # type: ignore[assignment]
+    #: A `Kind`.
+    kind: int = Spec(small=True)  # type: ignore[assignment]
+    #: In an offer of an added kong or a link, the number of the meld that grows; else -1.
+    onto: int = Spec(small=True)  # type: ignore[assignment]
+
+    @property
+    def cards(self) -> Row[int]:
+        """A legion's run upwards. An offer's include the claimed card, but none that are already exposed."""
+        return self.places.first(self.size)
+
+    @property
+    def rank(self) -> int:
+        """The rank of a corps, or of a legion's first card."""
+        return rank_of(self.places[0])
+
+    @property
+    def is_legion(self) -> bool:
+        return self.kind == Kind.CHOW or self.kind == Kind.FIRE_ATTACK
+
+    @property
+    def is_kong(self) -> bool:
+        return Kind.DIRECT_KONG <= self.kind <= Kind.CONCEALED_KONG
+
+    def add(self, card: int) -> None:
+        self.places[self.size] = card
+        self.size += 1
+
+
+class Seat(Struct):
+    #: The concealed cards twice over: listed, and as sets.
+    hand: Pile
+    held: Cards
+    meld_count: int
+    #: The ranks of its pungs, which a kong may be added to.
+    pung_ranks: int
+    #: As of the deal, its last turn, or a card taken in a fire attack.
+    is_formed: bool
+    #: Turns begun since it became formed.
+    waited: int
+    melds: Row[Meld] = row(MAX_MELDS)
+
+    def gain(self, card: int) -> None:
+        self.hand.add(card)
+        self.held.add(card)
+
+    def lose(self, card: int) -> None:
+        self.hand.remove(card)
+        self.held.remove(card)
+
+
+class State(Struct):
+    rules: MarshalRules
+    seat_count: int = switch()
+    turns: int
+    #: Whose turn it is, and the card that they drew last in it, or NO_CARD.
+    mover: int
+    drawn: int
+    reshuffles_left: int
+    #: Draws come off the wall's end, and replacements from `tail` upwards.
+    wall: Pile
+    tail: int
+    discards: Pile
+    discarders: Row[int] = row(MAX_CARDS, small=True)
+    #: The discards and every exposed meld.
+    shown: Cards
+    seats: Row[Seat] = row(MOST_SEATS)
+    #: Filled for the one seat that is being asked, and emptied once it has answered.
+    offer_count: int
+    offers: Row[Meld] = row(MAX_OFFERS)
+
+    @property
+    def wall_size(self) -> int:
+        return self.wall.size - self.tail
+
+    def after(self, seat: int) -> int:
+        return seat + 1 if seat + 1 < self.seat_count else 0
