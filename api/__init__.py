@@ -26,6 +26,7 @@ _HOMES = {
     # Analysing
     # Reporting
     # Gating
+    "check": "commands.check",
 }
 __all__ = sorted(_HOMES)
 

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from ..sim.errors import InputError, did_you_mean
 from ..sim.game import Game
 from ..sim.parameters import Value
-from ..sim.values import plain_key, read_text
+from ..sim.values import plain_key, read_text, read_texts
 from .toml_repair import Place, TypingError, repair
 
 T = TypeVar("T")
@@ -175,12 +175,14 @@ def _encoding(content: bytes) -> str:
 
 def base_rules(game: Game, source: str, folder: Path) -> dict[str, Value]:
     """What `--rules` and `extends` name: a preset, or a file of rules found from `folder`, which may extend another."""
-    return _base_rules(game, source, folder, ())
+    preset, own = base_layers(game, source, folder)
+    return {**(game.presets[preset].rules if preset else {}), **own}
 
 
-def _base_rules(game: Game, source: str, folder: Path, chain: tuple[Path, ...]) -> dict[str, Value]:
+def base_layers(game: Game, source: str, folder: Path, chain: tuple[Path, ...] = ()) -> tuple[str, dict[str, Value]]:
+    """The preset that `source` comes down to, if any, and the rules that the user's files lay over it."""
     if plain_key(source) in game.presets:
-        return dict(game.presets[plain_key(source)].rules)
+        return plain_key(source), {}
     if (path := _file_named(source, folder)) is None:
         hint = f"There is no file {folder / source}." if re.search(r"[./\\]", source) else ""
         raise InputError(f"`{source}` is neither a file nor a preset. {hint or did_you_mean(source, game.presets)}")
@@ -192,8 +194,16 @@ def _base_rules(game: Game, source: str, folder: Path, chain: tuple[Path, ...]) 
     if (name := top.get("game", read_text, game.name)) and plain_key(name) != game.name:
         raise top.error(f"these are rules for `{name}`, not for `{game.name}`. Name another file.", "game")
     further = (*chain, path.resolve())
-    base = top.get("extends", lambda named: _base_rules(game, read_text(named), path.parent, further), None)
-    return (base or {}) | _own_rules(top, game)
+    preset, base = "", dict[str, Value]()
+    for named in top.get("extends", read_texts, ()):
+        with top.at("extends"):
+            next_preset, own = base_layers(game, named, path.parent, further)
+        if next_preset and (preset or base):
+            base |= game.presets[next_preset].rules
+        else:
+            preset = preset or next_preset
+        base |= own
+    return preset, base | _own_rules(top, game)
 
 
 def _own_rules(top: Section, game: Game) -> dict[str, Value]:
