@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -10,12 +10,12 @@ from ..sim.game import Game, Match, Player
 from ..sim.parameters import Rules, Value
 from ..sim.tally import Metric
 from ..sim.text import Language, Text
+from .reading import Section
 from .stats import Estimate
+from .table_time import metrics_with_minutes
 
 Verdict = Literal["met", "missed", "undecided"]
 Lineup = tuple[str, ...]
-#: The metric that `minutes_each` adds: how long a game takes at the table.
-MINUTES = "minutes"
 #: The metric that stands for the score of the best reply found to a field of players.
 EXPLOIT = "exploit"
 
@@ -50,6 +50,8 @@ class Refit:
     #: The players that adapt, or the starting points of an exploit search.
     players: Lineup
     trials: int
+    #: For each trial.
+    games: int
     #: The knobs that may move; all of them when empty.
     knobs: tuple[str, ...] = ()
 
@@ -116,8 +118,8 @@ class Study:
     precision: float | None = None
     #: Minutes at the table for each unit of `length`.
     minutes_each: float | None = None
-    #: `exploit`, `variants` and `audit`, unread: they belong to the commands that use them.
-    sections: Mapping[str, object] = field(default_factory=dict)
+    #: The study as typed. Its `exploit`, `variants` and `audit` are left for the commands that use them to read.
+    file: Section
     #: None for a study given as a mapping.
     path: Path | None = None
     #: The study as TOML.
@@ -147,8 +149,4 @@ class Study:
 
     def metrics(self, match: Match) -> Mapping[str, Metric]:
         """The match's metrics, with `minutes` if the study says how long play takes."""
-        found = match.metrics
-        if self.minutes_each is None:
-            return found
-        label = Text("the minutes at the table", "桌上用时（分钟）")
-        return {**found, MINUTES: replace(found["length"], name=MINUTES, label=label, scale=1 / self.minutes_each)}
+        return metrics_with_minutes(match, self.minutes_each)

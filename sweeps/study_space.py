@@ -9,8 +9,8 @@ from ..sim.errors import InputError
 from ..sim.game import Game
 from ..sim.parameters import Parameter, Value, find
 from ..sim.values import read_number, shown
+from .reading import Section
 from .study import Dimension, Study
-from .study_keys import at, keyed, table
 
 MAX_DIMENSIONS = 20
 MAX_LISTED = 10_000
@@ -19,23 +19,22 @@ DECIMAL_STEPS = 100
 _SAMPLES = 2_000
 
 
-def read_space(game: Game, given: object) -> tuple[Dimension, ...]:
+def read_space(game: Game, tune: Section) -> tuple[Dimension, ...]:
+    if len(tune.entries) > MAX_DIMENSIONS:
+        raise tune.error(f"a study tunes at most {MAX_DIMENSIONS} rules, not {len(tune.entries)}. Fix some in [rules].")
     dimensions: dict[str, Dimension] = {}
-    for key, values in table(given).items():
-        declared = find(game.parameters, key, f"a rule of `{game.name}`")
-        if declared.key in dimensions:
-            raise InputError(f"`{declared.key}` is tuned twice, the second time as `{key}`. Keep one.")
-        with at(f"`{declared.key}`"):
-            dimensions[declared.key] = Dimension(declared.key, _values(declared, values), declared.is_number)
-    if len(dimensions) > MAX_DIMENSIONS:
-        raise InputError(f"a study tunes at most {MAX_DIMENSIONS} rules, not {len(dimensions)}. Fix some in [rules].")
+    for key, given in tune.entries.items():
+        with tune.at(key):
+            declared = find(game.parameters, key, f"a rule of `{game.name}`")
+            if declared.key in dimensions:
+                raise InputError(f"`{declared.key}` is tuned twice. Keep one.")
+            values = _range(declared, tune.section(key)) if isinstance(given, Mapping) else _listed(declared, given)
+        dimensions[declared.key] = Dimension(declared.key, values, declared.is_number)
     return tuple(dimensions.values())
 
 
-def _values(declared: Parameter, given: object) -> Sequence[Value]:
-    if isinstance(given, Mapping):
-        return _range(declared, keyed(given, ("min", "max", "step"), "a range"))
-    if not isinstance(given, list | tuple | range):
+def _listed(declared: Parameter, given: object) -> Sequence[Value]:
+    if not isinstance(given, list):
         raise InputError(
             f"`{shown(given)}` is neither a list nor a range. Write [1, 2, 3] or {{ min = 1, max = 3 }}, "
             "or move a fixed value to [rules]."
@@ -46,18 +45,17 @@ def _values(declared: Parameter, given: object) -> Sequence[Value]:
     return tuple(sorted(values) if declared.is_number else values)
 
 
-def _range(declared: Parameter, keys: Mapping[str, object]) -> Sequence[Value]:
+def _range(declared: Parameter, keys: Section) -> Sequence[Value]:
+    keys.allow("min", "max", "step")
     if not declared.is_number:
         raise InputError(f"it is not a number, so it has no range. List values from: {declared.span}.")
-    if "min" not in keys or "max" not in keys:
-        raise InputError("a range needs both ends. Write { min = ..., max = ... }.")
-    low, high = (Decimal(str(declared.read(keys[end]))) for end in ("min", "max"))
+    low, high = (Decimal(str(keys.need(end, declared.read))) for end in ("min", "max"))
     if low > high:
         raise InputError(f"`min` ({low}) is above `max` ({high}). Swap them.")
     is_whole = isinstance(declared.default, int)
-    with at("`step`"):
+    with keys.at("step"):
         usual = 1 if is_whole or low == high else (high - low) / DECIMAL_STEPS
-        step = read_number(keys.get("step", usual))
+        step = keys.get("step", read_number, Decimal(usual))
         if step <= 0 or (is_whole and step != step.to_integral_value()):
             raise InputError(f"{step} will not do. Use a {'whole ' * is_whole}number above 0.")
         if is_whole:
@@ -75,7 +73,7 @@ def check_candidate(study: Study, changes: Mapping[str, Value]) -> None:
         study.match(term.lineup, {**changes, **dict(term.rules)})
 
 
-def check_space(study: Study) -> None:
+def check_space(study: Study, tune: Section) -> None:
     """A few unplayable candidates are skipped later; a rule that can never be changed is a mistake."""
     before = study.rules()
     unmoved = {dimension.key for dimension in study.tune if any(v != before[dimension.key] for v in dimension.values)}
@@ -90,7 +88,7 @@ def check_space(study: Study) -> None:
         except InputError as error:
             reasons = dict.fromkeys(moved, str(error)) | reasons
     for key in sorted(unmoved, key=lambda key: (key not in reasons.get(key, ""), key))[:1]:
-        raise InputError(f"`{key}`: none of its other values can be played. {reasons.get(key, '')}")
+        raise tune.error(f"none of its other values can be played. {reasons.get(key, '')}", key)
 
 
 def _samples(study: Study) -> Iterator[dict[str, Value]]:

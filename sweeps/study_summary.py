@@ -28,6 +28,7 @@ def summary_of(study: Study, kind: str, games: int, changes: Mapping[str, Value]
         "game_version": study.game.version,
         "game_title": study.game.title._asdict(),
         "length_unit": study.game.length_unit._asdict(),
+        "seats": before.seats,
         "minutes_each": study.minutes_each,
         "evenhand_version": _version(),
         "house_rules": list(study.game.house_files),

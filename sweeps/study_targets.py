@@ -3,100 +3,107 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 from ..sim.errors import InputError, did_you_mean
+from ..sim.parameters import parameters_of
 from ..sim.tally import Metric
 from ..sim.text import LANGUAGES, Language, Text
-from ..sim.values import plain_key, shown
-from .study import EXPLOIT, MINUTES, Lineup, Refit, Study, Target, Term
-from .study_keys import LARGEST, amount, at, both_languages, keyed, table, whole, word_list, words
+from ..sim.values import plain_key, read_amount, read_count, read_share, read_text, read_texts, shown
+from .reading import Section
+from .study import EXPLOIT, Lineup, Refit, Study, Target, Term
+from .table_time import MINUTES
 
 MAX_TARGETS = 50
 MAX_REFIT_TRIALS = 10_000
-EXPLOIT_TRIALS = 24
+MAX_REFIT_GAMES = 10**9
+EXPLOIT_TRIALS = 32
+REFIT_GAMES = 2_000
 #: With no `tolerance`: a point for shares, and this part of the figure asked for otherwise.
 USUAL_TOLERANCE = 0.01
 USUAL_RELATIVE_TOLERANCE = 0.02
-#: Finer than this, confirming a share would take more than ten billion games.
+#: Confirming a share to this tolerance already takes over a billion games.
 FINEST_TOLERANCE = 1e-4
+#: Beyond any metric.
+LARGEST = 1e12
 
+REFIT_KEYS = ("trials", "games", "knobs")
 _TERM_KEYS = ("metric", "players", "rules")
-_EXPLOIT_KEYS = ("exploiters", "trials", "knobs")
+_EXPLOIT_KEYS = ("exploiters", *REFIT_KEYS)
 _KEYS = (*_TERM_KEYS, "value", "min", "max", "tolerance", "minus", "over", "label", "label_zh", *_EXPLOIT_KEYS)
 _BEST_REPLY = Metric(EXPLOIT, Text("the best exploit's score", "最强针对打法的得分率"), "")
+_JOINTS = {"minus": Text("{a}, less {b}", "{a}减去{b}"), "over": Text("{a}, divided by {b}", "{a}与{b}之比")}
 
 Kind = Literal["share", "difference", "mean", "ratio"]
 #: Turns a list of names into a line-up, and adds any player that is given by its spec to the study.
 Seat = Callable[[object], Lineup]
 
 
-def read_targets(study: Study, given: object, seat: Seat, usual: Lineup | None) -> tuple[Target, ...]:
+def read_targets(study: Study, seat: Seat, usual: Lineup | None) -> tuple[Target, ...]:
     """`usual` is the line-up of a target that names none, if that is obvious."""
-    listed = [given] if isinstance(given, Mapping) else given
-    if not isinstance(listed, list | tuple):
-        raise InputError("`targets`: write each target under a [[targets]] heading of its own.")
+    listed = study.file.sections("targets")
     if len(listed) > MAX_TARGETS:
-        raise InputError(f"`targets`: a study has at most {MAX_TARGETS}, not {len(listed)}. Split it.")
-    targets = []
-    for number, one in enumerate(listed, start=1):
-        with at(f"target {number}"):
-            targets.append(_target(study, keyed(one, _KEYS, "a target"), seat, usual))
-    return tuple(targets)
+        raise study.file.error(f"a study has at most {MAX_TARGETS}, not {len(listed)}. Split it.", "targets")
+    return tuple(_target(study, keys.allow(*_KEYS), seat, usual) for keys in listed)
 
 
-def _target(study: Study, keys: Mapping[str, Any], seat: Seat, usual: Lineup | None) -> Target:
-    if "metric" not in keys:
-        raise InputError('it has no `metric`. Add one, such as `metric = "score"`.')
-    if "players" not in keys and usual is None:
-        raise InputError(f"it has no `players`. Name its matchup from: {', '.join(study.players)}.")
+def both_languages(keys: Section, key: str) -> Text | None:
+    """`key` and `key_zh`. Either stands in for the other."""
+    given = [text for name in (key, f"{key}_zh") if (text := keys.get(name, read_text, ""))]
+    return Text(given[0], given[-1]) if given else None
+
+
+def _target(study: Study, keys: Section, seat: Seat, usual: Lineup | None) -> Target:
+    name = keys.need("metric", read_text, '"score"')
+    if not (players := keys.get("players", seat, usual)):
+        raise keys.error(f"`players` is missing. Name its matchup from: {', '.join(study.players)}.")
     if "minus" in keys and "over" in keys:
-        raise InputError("it has both `minus` and `over`. Keep one.")
-    own = {"players": usual} | {key: keys[key] for key in _TERM_KEYS if key in keys}
-    term, metric = _term(study, own, seat)
+        raise keys.error("it has both `minus` and `over`. Keep one.")
+    typed = _laid_over(study, Term(name, players), keys)
+    term, metric = _checked(study, typed, keys)
     label = _label(term, metric)
     kind: Kind = metric.kind
     others: dict[str, Term] = {}
-    for key in keys.keys() & {"minus", "over"}:
-        with at(f"`{key}`"):
-            others[key], other = _term(study, _other(own, keys[key]), seat)
-            if others[key] == term:
-                raise InputError("it is the target's own figure. Name other players, rules or another metric.")
-            if EXPLOIT in (term.metric, other.name):
-                raise InputError("an exploit's score cannot be combined with another figure. Make it two targets.")
+    for key in (key for key in _JOINTS if key in keys):
+        others[key], other = _second(study, typed, keys, key, seat)
+        if others[key] == term:
+            raise keys.error("this is the target's own figure. Name other players, rules or another metric.", key)
+        if EXPLOIT in (metric.name, other.name):
+            raise keys.error("an exploit's score cannot be combined with another figure. Make it two targets.", key)
         kind = "ratio" if key == "over" else "difference" if metric.kind == other.kind == "share" else "mean"
-        joint = Text("{a}, over {b}", "{a}与{b}之比") if key == "over" else Text("{a}, less {b}", "{a}减去{b}")
         second = _label(others[key], other)
-        label = Text(*(joint.say(lang, a=label.say(lang), b=second.say(lang)) for lang in LANGUAGES))
-    floor, ceiling = _limits(kind, metric, bool(others))
-    asked, low, high, tolerance = _band(keys, kind, floor, ceiling)
+        label = Text(*(_JOINTS[key].say(lang, a=label.say(lang), b=second.say(lang)) for lang in LANGUAGES))
+    asked, low, high, tolerance = _band(keys, kind, *_limits(kind, metric, bool(others)))
     label = both_languages(keys, "label") or label
     exploit = _exploit(study, keys, term, seat)
     return Target(term, label, kind, low, high, tolerance, asked, others.get("minus"), others.get("over"), exploit)
 
 
-def _other(own: Mapping[str, Any], given: object) -> dict[str, Any]:
-    """The second figure is the first with another metric (a name), other players (a list), or any of the three."""
-    if isinstance(given, Mapping):
-        keys = keyed(given, _TERM_KEYS, "a second figure")
-        with at("`rules`"):
-            return {**own, **keys, "more_rules": table(keys.get("rules", {})), "rules": own.get("rules", {})}
-    return {**own, "metric" if isinstance(given, str) else "players": given}
+def _laid_over(study: Study, term: Term, keys: Section) -> Term:
+    rules = dict(term.rules) | keys.section("rules").as_rules(study.game)
+    return replace(term, rules=tuple(sorted(rules.items())))
 
 
-def _term(study: Study, keys: Mapping[str, Any], seat: Seat) -> tuple[Term, Metric]:
-    with at("`players`"):
-        players = seat(keys["players"])
-    with at("`rules`"):
-        rules = study.game.read_rules(table(keys.get("rules", {}))) | study.game.read_rules(keys.get("more_rules", {}))
-    with at("`metric`"):
-        name = words(keys["metric"])
-    is_exploit = plain_key(name) == EXPLOIT
-    with at("`rules`" if rules else "`players`"):
-        match = study.match(players[:1] * 2 if is_exploit else players, rules)
-    with at("`metric`"):
-        metric = _BEST_REPLY if is_exploit else find_metric(study.metrics(match), name, players)
-    return Term(metric.name, players, tuple(sorted(rules.items()))), metric
+def _second(study: Study, first: Term, keys: Section, key: str, seat: Seat) -> tuple[Term, Metric]:
+    """The first figure with another metric (a name), other players (a list), or any of the three (a table)."""
+    given = keys.need(key, lambda value: value)
+    if not isinstance(given, Mapping):
+        keys = replace(keys, entries={"metric" if isinstance(given, str) else "players": given})
+        keys = replace(keys, place=(*keys.place, key))
+    else:
+        keys = keys.section(key).allow(*_TERM_KEYS)
+    term = Term(keys.get("metric", read_text, first.metric), keys.get("players", seat, first.players), first.rules)
+    return _checked(study, _laid_over(study, term, keys), keys)
+
+
+def _checked(study: Study, typed: Term, keys: Section) -> tuple[Term, Metric]:
+    is_exploit = plain_key(typed.metric) == EXPLOIT
+    term = replace(typed, metric=EXPLOIT) if is_exploit else typed
+    with keys.at("rules" if "rules" in keys else "players"):
+        match = study.match(term.lineup, dict(term.rules))
+    with keys.at("metric"):
+        metric = _BEST_REPLY if is_exploit else find_metric(study.metrics(match), term.metric, term.players)
+    return replace(term, metric=metric.name), metric
 
 
 def find_metric(metrics: Mapping[str, Metric], name: str, players: Lineup) -> Metric:
@@ -141,54 +148,58 @@ def _limits(kind: Kind, metric: Metric, is_combined: bool) -> tuple[float, float
 
 
 def _band(
-    keys: Mapping[str, Any], kind: Kind, floor: float, ceiling: float
+    keys: Section, kind: Kind, floor: float, ceiling: float
 ) -> tuple[tuple[tuple[str, float], ...], float, float, float]:
     """What was asked for, the ends of the band, and the tolerance."""
     is_share = kind in ("share", "difference")
-    asked: dict[str, float] = {}
-    for key in (key for key in ("value", "min", "max") if key in keys):
-        with at(f"`{key}`"):
-            asked[key] = amount(keys[key], low=floor, high=ceiling, is_share=is_share)
+
+    def figure(value: object, low: float = floor, high: float = ceiling) -> float:
+        number = read_share(value, -1) if is_share else read_amount(value)
+        if not low <= number <= high:
+            raise InputError(f"{shown(value)} is out of range. Use a value from {low:g} to {high:g}.")
+        return number
+
+    asked = {key: keys.need(key, figure) for key in ("value", "min", "max") if key in keys}
     if not asked:
-        raise InputError("it asks for nothing. Add `value`, `min` or `max`.")
+        raise keys.error("it asks for nothing. Add `value`, `min` or `max`.")
     if "value" in asked and len(asked) > 1:
-        raise InputError("it has both `value` and a limit. Keep `value`, or `min` and `max`.")
+        raise keys.error("it has both `value` and a limit. Keep `value`, or `min` and `max`.")
     low, high = asked.get("min", asked.get("value", -math.inf)), asked.get("max", asked.get("value", math.inf))
     if low > high:
-        raise InputError(f"`min` ({low:g}) is above `max` ({high:g}). Swap them.")
+        raise keys.error(f"`min` ({low:g}) is above `max` ({high:g}). Swap them.")
     if "tolerance" in keys:
-        with at("`tolerance`"):
-            tolerance = amount(keys["tolerance"], low=FINEST_TOLERANCE, high=LARGEST, is_share=is_share)
-            if is_share and tolerance >= 1:
-                raise InputError('any share would meet it. For one point, write 0.01 or "1%".')
+        tolerance = keys.need("tolerance", lambda value: figure(value, FINEST_TOLERANCE, LARGEST))
+        if is_share and tolerance >= 1:
+            raise keys.error('any rate would meet this. For one point, write 0.01 or "1%".', "tolerance")
     else:
         size = max(map(abs, asked.values()))
         tolerance = USUAL_TOLERANCE if is_share or not size else max(size * USUAL_RELATIVE_TOLERANCE, FINEST_TOLERANCE)
         if low < high:
             # Limits with no tolerance hold as written; the tolerance then only sets the precision.
-            width = (high - low) / 2
-            tolerance = max(width if math.isfinite(width) else tolerance, FINEST_TOLERANCE)
+            reach = (high - low) / 2
+            tolerance = max(reach if math.isfinite(reach) else tolerance, FINEST_TOLERANCE)
             return tuple(asked.items()), low, high, round(tolerance, 12)
-    return tuple(asked.items()), round(low - tolerance, 12), round(high + tolerance, 12), tolerance
+    return tuple(asked.items()), round(low - tolerance, 12), round(high + tolerance, 12), round(tolerance, 12)
 
 
-def _exploit(study: Study, keys: Mapping[str, Any], term: Term, seat: Seat) -> Refit | None:
-    if term.metric != EXPLOIT:
-        if stray := [key for key in _EXPLOIT_KEYS if key in keys]:
-            raise InputError(f'`{stray[0]}` belongs to `metric = "exploit"`. Leave it out.')
-        return None
-    with at("`exploiters`"):
-        starts = seat(keys["exploiters"]) if "exploiters" in keys else tuple(dict.fromkeys(term.players))
-    return read_refit(study, keys, starts, EXPLOIT_TRIALS)
+def _exploit(study: Study, keys: Section, term: Term, seat: Seat) -> Refit | None:
+    if term.metric == EXPLOIT:
+        return read_refit(study, keys, keys.get("exploiters", seat, ()), EXPLOIT_TRIALS)
+    for key in (key for key in _EXPLOIT_KEYS if key in keys):
+        raise keys.error('this belongs to `metric = "exploit"`. Leave it out.', key)
+    return None
 
 
-def read_refit(study: Study, keys: Mapping[str, Any], players: Lineup, usual_trials: int) -> Refit:
-    refit = Refit(players, whole(keys, "trials", 2, MAX_REFIT_TRIALS) or usual_trials)
-    known = dict.fromkeys(knob for name in players for knob in study.players[name].parameters)
-    if not known:
-        raise InputError(f"`{players[0]}` has no knobs to fit. Name a player whose strategy has some.")
-    with at("`knobs`"):
-        knobs = tuple(map(plain_key, word_list(keys.get("knobs", []))))
-        for knob in (knob for knob in knobs if knob not in known):
-            raise InputError(f"`{knob}` is not a knob of {' or '.join(players)}. {did_you_mean(knob, known)}")
-    return replace(refit, knobs=knobs)
+def read_refit(study: Study, keys: Section, players: Lineup, usual_trials: int) -> Refit:
+    """With no `players`, any strategy of the game may be fitted."""
+    fitted = [study.players[name].parameters for name in players] or map(parameters_of, study.game.strategies.values())
+    known = dict.fromkeys(knob for knobs in fitted for knob in knobs)
+    if players and not known:
+        raise keys.error(f"`{players[0]}` has no knobs to fit. Name a player whose strategy has some.")
+    knobs = tuple(map(plain_key, keys.get("knobs", read_texts, ())))
+    for knob in (knob for knob in knobs if knob not in known):
+        whose = " or ".join(players) or "any strategy"
+        raise keys.error(f"`{knob}` is not a knob of {whose}. {did_you_mean(knob, known)}", "knobs")
+    trials = keys.get("trials", lambda value: read_count(value, 2, MAX_REFIT_TRIALS), usual_trials)
+    games = keys.get("games", lambda value: read_count(value, 100, MAX_REFIT_GAMES), REFIT_GAMES)
+    return Refit(players, trials, games, knobs)
