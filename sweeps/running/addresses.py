@@ -1,0 +1,57 @@
+"""Ray addresses, checked before Ray sees them: it would try a dead one for many minutes."""
+
+import os
+import socket
+from urllib.parse import urlsplit
+
+from ...sim.errors import EvenhandError, InputError
+from ...sim.values import plain
+
+#: Ray's own words for a new Ray on this machine, and for the cluster that this machine is a node of.
+LOCAL, AUTO = "local", "auto"
+JOINING = "Run Evenhand on one of the cluster's nodes or with `ray job submit`, or else connect to ray://HOST:10001."
+_CLIENT = "ray://"
+_GCS_PORT, _CLIENT_PORT = 6379, 10001
+_KNOCK_SECONDS = 4.0
+
+
+def read_address(given: str | None) -> str | None:
+    """`given`, or else RAY_ADDRESS, with its port filled in."""
+    source, text = ("ray", given) if given else ("RAY_ADDRESS", os.environ.get("RAY_ADDRESS"))
+    if not (address := plain(str(text or ""))):
+        return None
+    if address.lower() in (LOCAL, AUTO):
+        return address.lower()
+    if address.startswith(("http://", "https://")):
+        raise InputError(
+            f"`{source}`: {address} is a dashboard's address, which only `ray job submit` takes. Give the head's "
+            f"HOST:{_GCS_PORT} or {_CLIENT}HOST:{_CLIENT_PORT}, or `--ray {LOCAL}` to play on this machine."
+        )
+    try:
+        host, port = _host_and_port(address)
+    except ValueError:
+        raise InputError(
+            f"`{source}`: `{address}` is not a Ray address. Write HOST:PORT, {_CLIENT}HOST:PORT, {AUTO} or {LOCAL}."
+        ) from None
+    return f"{_CLIENT * address.startswith(_CLIENT)}{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def knock(address: str) -> None:
+    """Fails at once if nothing listens at `address`."""
+    if address in (LOCAL, AUTO):
+        return
+    try:
+        socket.create_connection(_host_and_port(address), _KNOCK_SECONDS).close()
+    except OSError as error:
+        raise EvenhandError(
+            f"No Ray cluster answers at {address} ({error.strerror or error}). Check the address, and that the "
+            "cluster is up. To play on this machine, leave out `--ray` and unset RAY_ADDRESS."
+        ) from None
+
+
+def _host_and_port(address: str) -> tuple[str, int]:
+    parts = urlsplit(f"//{address.removeprefix(_CLIENT)}")
+    if not parts.hostname or parts.path.strip("/") or parts.username or parts.port == 0 or " " in address:
+        raise ValueError(address)
+    parts.hostname.encode("idna")
+    return parts.hostname, parts.port or (_CLIENT_PORT if address.startswith(_CLIENT) else _GCS_PORT)

@@ -1,0 +1,130 @@
+"""Progress on stderr: one live line in a terminal, and a line now and then in a log."""
+
+import contextlib
+import os
+import sys
+import threading
+import time
+from collections import deque
+
+#: A job that is over sooner shows nothing.
+_TERMINAL_DELAY, _LOG_DELAY = 0.7, 3.0
+_REDRAW_EVERY, _LOG_EVERY = 0.2, 10.0
+#: The speed is that of the last so many seconds of play.
+_WINDOW = 20.0
+
+
+class Progress:
+    def __init__(self, expected_games: int, *, is_shown: bool) -> None:
+        self.games = 0
+        self._goal, self._is_shown = expected_games, is_shown
+        self._stage = self._reason = ""
+        #: This clock stands still while play is held up, so that compiling does not count against the speed.
+        self._clock, self._ticked_at = 0.0, time.monotonic()
+        self._samples = deque([(0.0, 0)])
+        self._stopped = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._has_spoken = False
+
+    def start(self) -> None:
+        if self._is_shown and self._thread is None:
+            self._stopped.clear()
+            self._thread = threading.Thread(target=self._show, name="evenhand-progress", daemon=True)
+            self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        if self._thread is not None:
+            self._thread.join()
+            self._thread = None
+
+    def sum_up(self, seconds: float) -> None:
+        if self.games and seconds and (self._has_spoken or self._stage):
+            self.note(f"Played {self.games:,} games in {duration(seconds)}, at {amount(self.games / seconds)} games/s.")
+
+    def note(self, text: str) -> None:
+        if self._is_shown:
+            with contextlib.suppress(OSError):
+                print(text, file=sys.stderr, flush=True)
+
+    def stage(self, description: str, games_left: int | None) -> None:
+        self._stage = description
+        if games_left is not None:
+            self._goal = self.games + games_left
+
+    def expect_at_least(self, games: int) -> None:
+        self._goal = max(self._goal, self.games + games)
+
+    def wait_for(self, reason: str) -> None:
+        """Says what holds up play, or with no reason that nothing does."""
+        self._tick()
+        self._reason = reason
+
+    def advance(self, games: int) -> None:
+        self._tick()
+        self.games += games
+        if games and self._clock - self._samples[-1][0] >= _REDRAW_EVERY / 2:
+            self._samples.append((self._clock, self.games))
+            while len(self._samples) > 2 and self._clock - self._samples[1][0] > _WINDOW:
+                self._samples.popleft()
+
+    def line(self) -> str:
+        (then, games_then), (now, games_now) = self._samples[0], self._samples[-1]
+        speed = (games_now - games_then) / (now - then) if now > then else 0
+        parts = []
+        if self.games:
+            parts.append(f"{amount(self.games)}{f' of {amount(self._goal)}' * (self._goal > self.games)} games")
+        if speed:
+            parts.append(f"{amount(speed)} games/s")
+        if speed and self._goal > self.games:
+            parts.append(f"about {duration(max((self._goal - self.games) / speed, 1))} left")
+        if self._reason:
+            parts.append(self._reason)
+        return ": ".join(filter(None, [self._stage or "Playing", ", ".join(parts)]))
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        self._clock += 0 if self._reason else now - self._ticked_at
+        self._ticked_at = now
+
+    def _show(self) -> None:
+        is_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        if self._stopped.wait(_TERMINAL_DELAY if is_terminal else _LOG_DELAY):
+            return
+        self._has_spoken = True
+        if is_terminal:
+            with contextlib.suppress(OSError):
+                self._redraw()
+            return
+        self.note(self.line())
+        while not self._stopped.wait(_LOG_EVERY):
+            self.note(self.line())
+
+    def _redraw(self) -> None:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
+
+        console = Console(stderr=True, soft_wrap=True, highlight=False, markup=False, emoji=False)
+        # Whatever else is printed to this terminal goes above the line. Output to a pipe is left alone.
+        with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty()) as live:
+            console.show_cursor()
+            while True:
+                live.update(Text(self.line(), no_wrap=False), refresh=True)
+                if self._stopped.wait(_REDRAW_EVERY):
+                    return
+
+
+def amount(number: float) -> str:
+    for size, suffix in ((1e9, "B"), (1e6, "M")):
+        if number >= size:
+            return f"{number / size:,.1f}{suffix}"
+    return f"{number:,.0f}" if number >= 10 or number == int(number) else f"{number:.2g}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds:.2f} s"
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
