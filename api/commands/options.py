@@ -1,16 +1,18 @@
 """Flags that several commands share, and the reading of the arguments that their functions share."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from ..sim import values
 from ..sim.errors import InputError, did_you_mean
-from ..sim.game import Game, Match
+from ..sim.game import MAX_SEED, Game, Match
 from ..sim.strategy import Strategy
 from ..sim.text import LANGUAGES, Language
-from ..sim.values import plain, plain_key, read_number, read_whole
+from ..sim.values import plain, plain_key
 from ..strategies.games import GAME_MODULES, load_game
 from ..strategies.players import read_player
 
@@ -22,7 +24,7 @@ File = str | PathLike[str]
 def whole(text: str) -> int:
     """An argparse type for whole numbers as people type them: 1e6, 1,000,000."""
     try:
-        return read_whole(text)
+        return values.read_whole(text)
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 
@@ -75,17 +77,17 @@ def match_arguments(args: argparse.Namespace) -> dict[str, Any]:
 
 def settings(pairs: Sequence[str]) -> dict[str, str]:
     """What repeated `--set KEY=VALUE` flags say."""
-    values: dict[str, str] = {}
+    given: dict[str, str] = {}
     for pair in pairs:
         key, equals, value = (part.strip() for part in plain(pair).partition("="))
         if not (key and equals and value):
             raise InputError(f"`--set {pair}`: write a rule as KEY=VALUE, with no spaces around the `=`.")
         if "=" in value:
             raise InputError(f"`--set {pair}` holds several rules. Give each a `--set` of its own.")
-        if key in values:
+        if key in given:
             raise InputError(f"`{key}` is set twice. Keep one.")
-        values[key] = value
-    return values
+        given[key] = value
+    return given
 
 
 def read_game(name: str, house_rules: Sequence[File] = ()) -> Game:
@@ -105,31 +107,31 @@ def read_match(
     game = read_game(name, house_rules)
     if not isinstance(rules, Mapping | None):
         raise InputError("`rules` is a dictionary of keys and values. Name a file or a preset with `extends`.")
-    values = game.read_rules(rules or {})
+    given = game.read_rules(rules or {})
     if extends is not None:
         from ..sweeps.reading import base_rules
 
-        values = base_rules(game, fspath(extends), Path()) | values
+        given = base_rules(game, fspath(extends), Path()) | given
     if isinstance(players, str) or not players:
         example = " ".join(f"--player {spec}" for spec in game.usual_players[:2])
         raise InputError(f"Name each player, as in `{example}`. `evenhand rules {game.name}` lists the strategies.")
-    return game.match(values, [read_player(game, spec) for spec in players], read_count("seed", seed))
+    return game.match(given, [read_player(game, spec) for spec in players], read_count("seed", seed, 0, MAX_SEED))
 
 
-def read_count(name: str, value: object, low: int = 0, high: int | None = None) -> int:
-    try:
-        number = read_whole(value)
-    except InputError as error:
-        raise InputError(f"`{name}`: {error}") from None
-    if number < low or (high is not None and number > high):
-        span = f"from {low:,} {'up' if high is None else f'to {high:,}'}"
-        raise InputError(f"`{name}`: {number:,} is out of range. Use a whole number {span}.")
-    return number
+def read_count(name: str, value: object, low: int, high: int) -> int:
+    with _about(name):
+        return values.read_count(value, low, high)
 
 
 def read_amount(name: str, value: object) -> float:
+    with _about(name):
+        return values.read_amount(value)
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
     try:
-        return float(read_number(value))
+        yield
     except InputError as error:
         raise InputError(f"`{name}`: {error}") from None
 

@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..sim.errors import InputError
+from ..sweeps.analysis.precision import play_to_precision, read_precision
 from ..sweeps.running.runner import MAX_GAMES, Request, Runner
 from ..sweeps.table_time import metrics_with_minutes
 from . import options
@@ -20,6 +22,7 @@ def play(
     rules: Mapping[str, object] | None = None,
     players: Sequence[PlayerSpec] = (),
     games: int | None = None,
+    precision: float | None = None,
     seed: int = DEFAULT_SEED,
     extends: File | None = None,
     house_rules: Sequence[File] = (),
@@ -30,15 +33,25 @@ def play(
 ) -> Played:
     """Plays `games` games (100,000 unless told), rounded up so that each deal is played from every seat.
 
-    `extends` names a preset or a rules file, which `rules` overrides. `minutes_each` is the time that one trick or
-    turn takes, and adds the metric `minutes`. `ray` is the address of an existing cluster.
+    `precision` plays instead until every share of games is known to within that half-width. `extends` names a preset
+    or a rules file, which `rules` overrides. `minutes_each` is the time that one trick or turn takes, and adds the
+    metric `minutes`. `ray` is the address of an existing cluster.
     """
     match = options.read_match(game, rules=rules, extends=extends, house_rules=house_rules, players=players, seed=seed)
     minutes = None if minutes_each is None else options.read_amount("minutes_each", minutes_each)
     metrics = {name: metric for name, metric in metrics_with_minutes(match, minutes).items() if metric.is_shown}
     count = DEFAULT_GAMES if games is None else options.read_count("games", games, 1, MAX_GAMES)
-    with Runner(workers=workers, address=ray, expected_games=count, show_progress=progress) as runner:
-        [tally] = runner.play([Request(match, match.deals_for(count))])
+    if games is not None and precision is not None:
+        raise InputError("`games` and `precision` both say how long to play. Keep one.")
+    half_width = None if precision is None else read_precision(precision)
+    # A precision's number of games is known only after its pilot.
+    with Runner(
+        workers=workers, address=ray, expected_games=0 if half_width else count, show_progress=progress
+    ) as runner:
+        if half_width:
+            [tally] = play_to_precision(runner, [match], half_width)
+        else:
+            [tally] = runner.play([Request(match, match.deals_for(count))])
     return Played(match, tally, metrics, runner.seconds_playing, match.rules.notes)
 
 
@@ -46,6 +59,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_match(parser)
     help = f"how many games; rounded up to whole deals (default: {DEFAULT_GAMES:,})"
     parser.add_argument("--games", type=options.whole, metavar="N", help=help)
+    help = "instead of --games: play until every share of games is within this half-width, such as 0.002"
+    parser.add_argument("--precision", metavar="X", help=help)
     parser.add_argument("--minutes-each", metavar="X", help="minutes per trick or turn; adds the metric `minutes`")
     options.add_json(parser)
     options.add_language(parser)
@@ -53,7 +68,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    own: dict[str, Any] = {name: getattr(args, name) for name in ("games", "minutes_each", "workers", "ray")}
+    own: dict[str, Any] = {
+        name: getattr(args, name) for name in ("games", "precision", "minutes_each", "workers", "ray")
+    }
     played = play(args.game, **options.match_arguments(args), **own, progress=True)
     print_notes(played.notes)
     if args.json:
