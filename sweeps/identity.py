@@ -27,7 +27,7 @@ def identity_of(study: Study, kind: str) -> dict[str, Any]:
         "the command": kind,
         "the game": [study.game.name, study.game.version],
         "Evenhand's own games and strategies": _engine_digest(),
-        "the house rules": _house_rules(study.game),
+        "the house rules": house_identity(study.game),
         "the seed": study.seed,
         "the rules": dict(study.rules()),
         "the players or their files": {name: player_identity(player) for name, player in study.players.items()},
@@ -95,7 +95,7 @@ def _parts(thing: type | FunctionType) -> Iterator[Any]:
                     scopes.append(vars(value))
 
 
-def _house_rules(game: Game) -> list[str]:
+def house_identity(game: Game) -> list[str]:
     return [code_name(rule) for rule in getattr(game, "house", {}).values()]
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from ..sim.errors import EvenhandError, InputError
 from ..sim.game import Match
 from ..sim.tally import BLOCKS, Tally
-from .identity import player_identity
+from .identity import house_identity, player_identity
 from .running.runner import Request, Runner
 
 STORE = "games.db"
@@ -153,8 +153,9 @@ def _key(request: Request) -> bytes:
 
 @lru_cache(maxsize=1024)
 def _match_key(match: Match) -> str:
+    game = [match.game.name, *house_identity(match.game)]
     players = [player_identity(player) for player in match.players]
-    return json.dumps([match.game.name, dict(match.rules), match.rules.seats, players, match.seed])
+    return json.dumps([game, dict(match.rules), match.rules.seats, players, match.seed])
 
 
 def packed(tally: Tally) -> bytes:
