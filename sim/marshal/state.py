@@ -1,6 +1,7 @@
 """Where the cards of a game lie."""
 
-from ..native.layout import Row, Spec, Struct, row, switch
+from ..native.layout import Row, Spec, Struct, row
+from ..native.primitives import clear, copy
 from .cards import MAX_CARDS, MAX_DECKS, NO_CARD, SUITS, Cards, rank_of
 from .events import Kind
 from .rules import MOST_SEATS, SMALLEST_MELD, MarshalRules
@@ -71,19 +72,33 @@ class Meld(Struct):
         self.places[self.size] = card
         self.size += 1
 
+    def join(self, card: int) -> None:
+        """Adds a card where it belongs, which may be at the bottom of a legion."""
+        is_lowest = self.is_legion and card != self.places[self.size - 1] + 1
+        self.add(card)
+        if is_lowest:
+            for place in range(self.size - 1, 0, -1):
+                self.places[place] = self.places[place - 1]
+            self.places[0] = card
+
 
 class Seat(Struct):
     #: The concealed cards twice over: listed, and as sets.
     hand: Pile
     held: Cards
     meld_count: int
-    #: The ranks of its pungs, which a kong may be added to.
+    #: The ranks that it has punged.
     pung_ranks: int
     #: As of the deal, its last turn, or a card taken in a fire attack.
     is_formed: bool
     #: Turns begun since it became formed.
     waited: int
     melds: Row[Meld] = row(MAX_MELDS)
+
+    def reset(self) -> None:
+        self.hand.size = self.meld_count = self.pung_ranks = self.waited = 0
+        self.is_formed = False
+        clear(self.held)
 
     def gain(self, card: int) -> None:
         self.hand.add(card)
@@ -93,10 +108,24 @@ class Seat(Struct):
         self.hand.remove(card)
         self.held.remove(card)
 
+    def lay(self, offer: Meld) -> int:
+        """Moves the offer's cards from the hand to the table, and returns the number of their meld."""
+        for card in offer.cards:
+            self.lose(card)
+        if offer.onto != NEW_MELD:
+            self.melds[offer.onto].join(offer.places[0])
+            if offer.kind == Kind.ADDED_KONG:
+                self.melds[offer.onto].kind = Kind.ADDED_KONG
+            return offer.onto
+        copy(self.melds[self.meld_count], offer)
+        self.pung_ranks |= (offer.kind == Kind.PUNG) << offer.rank
+        self.meld_count += 1
+        return self.meld_count - 1
+
 
 class State(Struct):
     rules: MarshalRules
-    seat_count: int = switch()
+    seat_count: int
     turns: int
     #: Whose turn it is, and the card that they drew last in it, or NO_CARD.
     mover: int

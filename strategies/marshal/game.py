@@ -1,0 +1,6 @@
+"""`marshal`, joined with its strategies."""
+
+from ...sim.marshal.game import Marshal
+from .uniform import Random
+
+GAME = Marshal({"random": Random}, ("random",))
