@@ -1,6 +1,18 @@
 """`marshal`, joined with its strategies."""
 
 from ...sim.marshal.game import Marshal
+from .builder import Builder, Concealed, Defender, Eager, FireAttacker, Hunter
 from .uniform import Random
 
-GAME = Marshal({"random": Random}, ("random",))
+GAME = Marshal(
+    {
+        "random": Random,
+        "builder": Builder,
+        "eager": Eager,
+        "concealed": Concealed,
+        "hunter": Hunter,
+        "defender": Defender,
+        "fire_attacker": FireAttacker,
+    },
+    ("builder", "eager", "concealed", "hunter", "defender", "fire_attacker"),
+)

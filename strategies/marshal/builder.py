@@ -1,0 +1,243 @@
+"""The meld builder, and the styles that its knobs make."""
+
+from ...sim.marshal.cards import ACE, JOKER, NO_CARD, Cards, of_rank, rank_of
+from ...sim.marshal.distance import MATES, Plan, arrange, distance, shortfall
+from ...sim.marshal.events import PASS, Kind
+from ...sim.marshal.interfaces import MarshalStrategy
+from ...sim.marshal.state import NEW_MELD, Meld
+from ...sim.marshal.view import View
+from ...sim.native.primitives import copy, lowest_bit, scratch
+from ...sim.parameters import knob
+from ...sim.text import Text
+from .judging import CARD, can_capture, danger, enemy_suits, hunt_progress, live_among, outs, use_to_partner
+
+#: No move gains or loses this many points, so as a threshold it means never, and its opposite always.
+NEVER = 3000
+_WIN = 1_000_000
+
+
+def _threshold(default: int, en: str, zh: str) -> int:
+    wording = Text(
+        f"points that {en} must gain; 100 is one card nearer to formed", f"{zh}至少要带来的收益；100 相当于离定阵近一张"
+    )
+    return knob(default, wording, low=-NEVER, high=NEVER)  # type: ignore[no-any-return]
+
+
+class Builder(MarshalStrategy):
+    ABOUT = Text(
+        "Discards by distance from a formed hand and by live cards; lays cards down when that brings it nearer.",
+        "按离定阵的距离和剩余活牌打牌；吃碰杠能更接近定阵时才亮牌。",
+    )
+
+    chow_gain: int = _threshold(50, "a chow", "吃")
+    pung_gain: int = _threshold(50, "a pung", "碰")
+    kong_gain: int = _threshold(0, "a kong", "杠")
+    link_gain: int = _threshold(0, "linking camps", "连营")
+    fire_gain: int = _threshold(0, "a fire attack", "火计")
+    live_weight: int = knob(
+        3, Text("points for each live card that would complete a meld", "每张能成阵的活牌值多少分"), high=100
+    )
+    ace_value: int = knob(
+        10,
+        Text(
+            "points for keeping an ace, since a pair of them waits for the marshal",
+            "留一张 A 值多少分：一对 A 可以听帅",
+        ),
+        high=1000,
+    )
+    hunt: int = knob(100, Text("points for being one card from a wipe-out", "离灭兵只差一张值多少分"), high=NEVER)
+    guard: int = knob(
+        0, Text("points for holding back an ace that the enemy needs", "扣住敌方需要的 A 值多少分"), high=1000
+    )
+    feed: int = knob(0, Text("points for throwing what a partner may need", "打出队友可能需要的牌值多少分"), high=1000)
+    slip_percent: int = knob(0, Text("chance of a random discard", "随手乱打一张的概率"), unit="percent")
+    #: The turn in which it last chose to lay cards.
+    laid_on: int
+
+    def discard(self, view: View) -> int:
+        held = view.held
+        if self.chance(self.slip_percent):
+            return view.hand[self.random(len(view.hand))]
+        if held.jokers and not (view.rules.has_wild_jokers and held.once):
+            return JOKER
+        # Only the engine knows of hands that a house rule calls formed.
+        if view.is_formed and view.drawn != NO_CARD and self.laid_on != view.turn and can_capture(view):
+            return view.drawn
+        plan = scratch(Plan)
+        arrange(plan, held, len(view.hand) - 1, view.rules)
+        card = _forming_discard(view) if 0 < plan.distance <= held.jokers + 1 and held.jokers else NO_CARD
+        return card if card != NO_CARD else self.cheapest(view, plan)
+
+    def cheapest(self, view: View, plan: Plan) -> int:
+        """The card whose loss costs the fewest points."""
+        choices, best, least = view.held.once, NO_CARD, _WIN
+        per_card = CARD if can_capture(view) else 1
+        all_outs = outs(view, plan.loose)
+        while choices:
+            card = lowest_bit(choices)
+            choices &= choices - 1
+            cost = self.side_value(view, card)
+            if not plan.loose.once >> card & 1:
+                cost += 2 * per_card
+            elif cost < least:
+                plan.loose.remove_each(1 << card)
+                farther = shortfall(plan.loose, plan.slots - plan.melded, plan.melded > 0, view.rules) - plan.distance
+                # A lone card is worth a little for the pairs that it may yet make.
+                chances = 8 * (all_outs - outs(view, plan.loose)) + live_among(view, int(MATES[card]))
+                cost += per_card * farther + per_card * self.live_weight * chances // (8 * CARD)
+                plan.loose.add_each(1 << card)
+            if cost < least:
+                best, least = card, cost
+        return best
+
+    def side_value(self, view: View, card: int) -> int:
+        """What keeping a card is worth, apart from melds."""
+        rank = rank_of(card)
+        value = self.ace_value * (rank == ACE)
+        if self.hunt and view.is_enemy_card(card):
+            gathered = view.held.count_among(of_rank(rank) & enemy_suits(view))
+            value += self.hunt * (hunt_progress(view, rank, gathered) - hunt_progress(view, rank, gathered - 1)) // 100
+        if self.guard:
+            value += self.guard * danger(view, card) // 100
+        if self.feed:
+            value -= self.feed * use_to_partner(view, card) // 100
+        return value
+
+    def claim(self, view: View) -> int:
+        return self.best_offer(view, distance(view.held, view.rules), view.discards[len(view.discards) - 1])
+
+    def declare(self, view: View) -> int:
+        return self.best_offer(view, _distance_keeping(view, view.held, len(view.hand) - 1), NO_CARD)
+
+    def link(self, view: View) -> int:
+        return self.declare(view)
+
+    def target(self, view: View) -> int:
+        """The enemy with fewer concealed cards is likelier to be formed, and a stray card spoils that."""
+        first = 1 - view.colour
+        return first if view.hand_size(first) <= view.hand_size(first + 2) else first + 2
+
+    def best_offer(self, view: View, now: int, claimed: int) -> int:
+        best, most = PASS, -1
+        for number in range(len(view.offers)):
+            offer = view.offers[number]
+            gain = CARD * now - _distance_after(view, offer, claimed) if can_capture(view) else 0
+            gain = max(1 - NEVER, min(gain + self.hunt_gain(view, offer, claimed), NEVER - 1))
+            surplus = _WIN if _wipes_out(view, offer) else gain - self.threshold(offer)
+            if surplus > most:
+                best, most = number, surplus
+        if best != PASS:
+            self.laid_on = view.turn + (claimed != NO_CARD)
+        return best
+
+    def threshold(self, offer: Meld) -> int:
+        if offer.is_kong:
+            return self.kong_gain
+        if offer.is_legion:
+            return self.chow_gain if offer.kind == Kind.CHOW else self.fire_gain
+        return self.pung_gain if offer.kind == Kind.PUNG else self.link_gain
+
+    def hunt_gain(self, view: View, offer: Meld, claimed: int) -> int:
+        """Enemy cards laid down leave the hunt, unless they make a pung that one more would turn into a wipe-out."""
+        progress, enemies = 0, _enemies_in(view, offer)
+        for card in offer.cards if offer.is_legion else offer.cards.first(1):
+            rank = rank_of(card)
+            before = view.held.count_among(of_rank(rank) & enemy_suits(view))
+            laid = (
+                view.is_enemy_card(card) and card != claimed
+                if offer.is_legion
+                else enemies - (claimed != NO_CARD and view.is_enemy_card(claimed))
+            )
+            after = hunt_progress(view, rank, before - laid)
+            if offer.kind == Kind.PUNG and enemies + 1 == view.rules.wipe_out_size:
+                # The last card must now be drawn, and can no longer be claimed.
+                after = max(after, hunt_progress(view, rank, enemies) // 2)
+            progress += after - hunt_progress(view, rank, before)
+        return self.hunt * progress // 100
+
+
+def _forming_discard(view: View) -> int:
+    """The estimate of distance misses some uses of a joker, so near the end the exact test decides."""
+    choices = view.held.once
+    while choices:
+        if view.all_melded(view.held, lowest_bit(choices)):
+            return lowest_bit(choices)
+        choices &= choices - 1
+    return NO_CARD
+
+
+def _distance_keeping(view: View, cards: Cards, slots: int) -> int:
+    if slots <= 0:
+        return 0
+    plan = scratch(Plan)
+    arrange(plan, cards, slots, view.rules)
+    return plan.distance
+
+
+def _distance_after(view: View, offer: Meld, claimed: int) -> int:
+    """In points, once the offer is laid and the turn is over."""
+    rest = scratch(Cards)
+    copy(rest, view.held)
+    if claimed != NO_CARD:
+        rest.add(claimed)
+    for card in offer.cards:
+        rest.remove(card)
+    size = rest.size
+    lost = min(size, view.rules.fire_cards) if offer.kind == Kind.FIRE_ATTACK else 0
+    slots = size if offer.is_kong else size - lost - 1
+    far = _distance_keeping(view, rest, slots)
+    # Each card that the enemy takes may be one that the plan keeps.
+    return CARD * far + (CARD * lost * max(0, slots - far) // size if lost else 0)
+
+
+def _enemies_in(view: View, meld: Meld) -> int:
+    enemies = 0
+    for card in meld.cards:
+        enemies += view.is_enemy_card(card)
+    return enemies
+
+
+def _wipes_out(view: View, offer: Meld) -> bool:
+    if offer.onto == NEW_MELD or not view.rules.wipe_out:
+        return False
+    meld = view.melds(view.seat)[offer.onto]
+    return not meld.is_legion and _enemies_in(view, meld) + _enemies_in(view, offer) >= view.rules.wipe_out_size
+
+
+class Eager(Builder):
+    ABOUT = Text("A builder that claims whenever doing so does not set it back.", "只要不吃亏就吃碰杠的组阵者。")
+
+    chow_gain = -50
+    pung_gain = -50
+    kong_gain = -100
+
+
+class Concealed(Builder):
+    ABOUT = Text("A builder that lays nothing on the table, except to win.", "除非能获胜，否则从不亮牌的组阵者。")
+
+    chow_gain = NEVER
+    pung_gain = NEVER
+    kong_gain = NEVER
+    fire_gain = NEVER
+
+
+class Hunter(Builder):
+    ABOUT = Text("Gathers enemy-colour cards of one rank for a wipe-out.", "收集敌方同点数的牌，专攻灭兵。")
+
+    hunt = 1200
+
+
+class Defender(Builder):
+    ABOUT = Text("Holds back the aces that the enemy needs, and feeds its partner.", "扣住敌方需要的 A，并给队友喂牌。")
+
+    guard = 150
+    feed = 30
+
+
+class FireAttacker(Builder):
+    ABOUT = Text(
+        "A builder that makes a fire attack whenever that costs less than two cards.",
+        "只要代价不到两张牌就使用火计的组阵者。",
+    )
+
+    fire_gain = -200
