@@ -24,6 +24,8 @@ _HOMES = {
     "rules": "commands.rules",
     # Tuning
     # Analysing
+    "compare": "commands.compare",
+    "exploit": "commands.exploit",
     # Reporting
     # Gating
     "check": "commands.check",

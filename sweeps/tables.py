@@ -73,23 +73,33 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
         "measured": _NUMBER,
         **_estimate("difference"),
         "is_finding": _FLAG,
+        "games": _WHOLE,
     },
     # `verdict` is decisive, minor, unused, trap or undecided. `effect` is the largest shift that switching the
-    # rule makes, in `metric`; `gain` is a free player's score over its twin barred from the rule's actions.
+    # rule makes, in `metric` among `players`; `gain` is `user`'s score above one half against its twin barred from
+    # the rule's actions. `needs` lists the other rules that were changed so that it could be switched.
     "audit": {
-        **dict.fromkeys(("rule", "chinese", "verdict", "metric"), _TEXT),
-        **_texts("label"),
+        **dict.fromkeys(("rule", "chinese", "verdict", "metric", "kind", "user", "needs"), _TEXT),
+        "is_in_force": _FLAG,
+        "players": _NAMES,
+        "games": _WHOLE,
+        **_texts("label", "help"),
         **_estimate("effect"),
         **_estimate("gain"),
         "fired_per_game": _NUMBER,
     },
-    # One row per round of the search. `score` is against the field, confirmed on fresh deals.
+    # One row per player found, measured on fresh deals. `score` and `win_rate` are against the study's players,
+    # `worst` against the `toughest` of them, and `field_score` against those and the earlier rounds' replies.
+    # Round 0 is the baseline's strongest under another variant. `lean` is the score lost when barred from `leans_on`.
     "exploits": {
         "variant": _TEXT,
         "round": _WHOLE,
-        "spec": _TEXT,
+        **dict.fromkeys(("name", "spec", "toughest", "leans_on"), _TEXT),
         **_estimate("score"),
         **_estimate("win_rate"),
+        **_estimate("worst"),
+        **_estimate("field_score"),
+        **_estimate("lean"),
         **_texts("description"),
         "replay": _TEXT,
         "is_strongest": _FLAG,

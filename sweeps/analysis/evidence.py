@@ -17,10 +17,9 @@ from .measures import Played, playing
 from .plans import Plan, carry_out, together
 from .standings import Pair, Standings, standings_rows
 from .stories import SAMPLED_DEALS, Pick, mirror_picks, sampled, story_rows, upset_picks
-from .variants import Variant
+from .variants import RANDOM, Variant
 
 TABLES = ("parameters", "players", "metrics", "matchups", "nash", "cycles", "lengths", "curves", "stories")
-RANDOM = "random"
 Names = tuple[str, ...]
 #: A game to tell, after its variant and its players' names.
 Told = tuple[str, Sequence[str], Pick]
@@ -38,6 +37,7 @@ def gather(
     first_deal: int = 0,
     tuned: Collection[str] = (),
     refitted: Mapping[str, Mapping[str, Player]] | None = None,
+    minutes_each: float | None = None,
 ) -> dict[str, pl.DataFrame]:
     """The tables in `TABLES`, from `games` games of each matchup under each variant's rules.
 
@@ -47,13 +47,15 @@ def gather(
     named = dict(players) or usual_players(game)
     size = len(matchups[0]) if matchups else 2
     each = [
-        Variant(name, game, rules, named | dict((refitted or {}).get(name, {})), seed, size)
+        Variant(name, game, rules, named | dict((refitted or {}).get(name, {})), seed, size, minutes_each)
         for name, rules in variants.items()
     ]
     return carry_out(runner, evidence(each, matchups, games, first_deal=first_deal, tuned=tuned))
 
 
-def games_needed(players: Collection[str], matchups: Collection[object], variants: Collection[str], games: int) -> int:
+def games_needed(
+    players: Collection[object], matchups: Collection[object], variants: Collection[object], games: int
+) -> int:
     """About how many games `gather` plays."""
     pairs = len(players) * (len(players) - 1) // 2
     return len(variants) * ((pairs + 2 + (len(matchups) if not pairs else 0)) * games + 2 * SAMPLED_DEALS)
@@ -85,7 +87,7 @@ def evidence(
 
     found: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for variant, robin, played in zip(variants, robins, results, strict=True):
-        for table, row in (*standings_rows(list(variant.players), robin), *_lineup_rows(played, lineups)):
+        for table, row in (*standings_rows(list(variant.players), robin), *_lineup_rows(variant, played, lineups)):
             found[table].append({"variant": variant.name, **row})
     picks = yield from _picks(variants, mirror, lineups)
     found["stories"] = story_rows([*first_stories, *picks])
@@ -130,9 +132,11 @@ def _lineups(
     return {names: known[match] for names, match in matches.items()}
 
 
-def _lineup_rows(played: Mapping[Names, Played], charted: Sequence[Names]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _lineup_rows(
+    variant: Variant, played: Mapping[Names, Played], charted: Sequence[Names]
+) -> Iterator[tuple[str, dict[str, Any]]]:
     for names, one in played.items():
-        tables = {"metrics": rows.metric_rows(one, names)}
+        tables = {"metrics": rows.metric_rows(one, names, variant.minutes_each)}
         if names in charted:
             tables |= {"lengths": rows.length_rows(one), "curves": rows.curve_rows(one, names)}
         for table, found in tables.items():

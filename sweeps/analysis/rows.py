@@ -7,9 +7,10 @@ from typing import Any
 from ...sim.game import Player
 from ...sim.strategy import about
 from ...sim.values import shown
-from ..stats import Estimate, share_of
+from ..stats import Estimate, estimate, share_of
+from ..table_time import metrics_with_minutes
 from .measures import Played, estimate_cells, label_of, text_cells
-from .variants import Variant
+from .variants import TUNED, Variant
 
 Row = dict[str, Any]
 
@@ -17,7 +18,7 @@ Row = dict[str, Any]
 def parameter_rows(variants: Sequence[Variant], tuned: Collection[str]) -> Iterator[Row]:
     """`before` is the first variant. `after` is the one of that name, or else the first again."""
     game, before = variants[0].game, variants[0].rules
-    after = next((variant.rules for variant in variants if variant.name == "after"), before)
+    after = next((variant.rules for variant in variants if variant.name == TUNED), before)
     for key, declared in game.parameters.items():
         is_off = declared.on is not None and after[key] == declared.default
         yield {
@@ -39,10 +40,10 @@ def player_rows(players: Mapping[str, Player], roles: Mapping[str, str]) -> Iter
         yield {"name": name, "spec": player.spec, "role": roles.get(name), **text_cells(about=about(player.strategy))}
 
 
-def metric_rows(played: Played, names: Sequence[str]) -> Iterator[Row]:
-    for name, metric in played.metrics.items():
+def metric_rows(played: Played, names: Sequence[str], minutes_each: float | None) -> Iterator[Row]:
+    for name, metric in metrics_with_minutes(played.match, minutes_each).items():
         if metric.is_shown:
-            cells = text_cells(label=label_of(metric, names)) | estimate_cells(played[name].interval())
+            cells = text_cells(label=label_of(metric, names)) | estimate_cells(estimate(metric, played.tally))
             yield {"metric": name, "kind": metric.kind, "games": played.tally.games, **cells}
 
 

@@ -6,9 +6,12 @@ from itertools import combinations
 
 from ...sim.game import Game, Match, Player
 from ...sim.parameters import Rules, Value
+from ...strategies.players import read_player
 
-#: The name of the designer's own rules, among variants.
-BASELINE = "before"
+#: The names, among variants, of the designer's own rules and of a sweep's recommendation.
+BASELINE, TUNED = "before", "after"
+#: Every game has a strategy of this name.
+RANDOM = "random"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +25,7 @@ class Variant:
     seed: int
     #: How many players the study's first matchup has. Two sides fill a table of that size.
     table_size: int = 2
+    minutes_each: float | None = None
 
     @property
     def rules(self) -> Rules:
@@ -42,3 +46,7 @@ class Variant:
 
     def round_robin(self) -> dict[tuple[str, str], Match]:
         return {(a, b): self.versus(self.players[a], self.players[b]) for a, b in combinations(self.players, 2)}
+
+    def background(self) -> list[Match]:
+        """A match for each player and for `random`, so that a build made for these serves any line-up."""
+        return [self.versus(player, player) for player in (*self.players.values(), read_player(self.game, RANDOM))]

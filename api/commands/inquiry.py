@@ -1,0 +1,182 @@
+"""What `exploit` and `compare` share: a study from a file or from flags, and the way from it to a result folder."""
+
+import argparse
+import shlex
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from ..sim.errors import InputError
+from ..sim.game import MAX_SEED
+from ..sim.values import plain_key, shown
+from ..strategies.games import GAME_MODULES
+from ..strategies.players import read_player
+from ..sweeps import folders
+from ..sweeps.analysis.comparing import Comparison
+from ..sweeps.analysis.exploiting import Exploitation
+from ..sweeps.analysis.forecast import seconds_for
+from ..sweeps.analysis.precision import read_precision
+from ..sweeps.identity import house_identity, identity_of
+from ..sweeps.reading import base_rules
+from ..sweeps.running.runner import MAX_GAMES, MAX_WORKERS, Runner
+from ..sweeps.running.threads import usable_cores
+from ..sweeps.store import Store
+from ..sweeps.study import Study
+from ..sweeps.study_file import StudySource, load_study
+from . import options
+from .analysis import Analysis
+from .options import File, PlayerSpec
+from .terminal import print_json, print_notes
+
+Variants = Mapping[str, Mapping[str, object]] | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """The arguments that are laid over a study."""
+
+    rules: Mapping[str, object] | None = None
+    extends: File | None = None
+    house_rules: Sequence[File] = ()
+    players: Sequence[PlayerSpec] = ()
+    games: int | None = None
+    precision: float | None = None
+    seed: int | None = None
+    lang: str | None = None
+
+    def study(self, source: StudySource, *, is_lineup: bool) -> Study:
+        """`source` may also be a game's name. `players` sit down together if `is_lineup`, and are a field otherwise."""
+        study = self._with_rules(load_study({"game": source} if _is_game(source) else source))
+        if isinstance(self.players, str):
+            raise InputError(f'`players` is a list. Write `["{self.players}", ...]`.')
+        if self.players:
+            players = [read_player(study.game, spec) for spec in self.players]
+            names = tuple(player.spec for player in players)
+            lineup = names if is_lineup and len(names) > 1 else (names * 2)[:2]
+            study = replace(study, players=dict(zip(names, players, strict=True)), matchups=(lineup,))
+        for lineup in study.matchups:
+            study.match(lineup)
+        if self.games is not None and self.precision is not None:
+            raise InputError("`games` and `precision` both say how long to play. Keep one.")
+        if self.games is not None:
+            study = replace(study, games=options.read_count("games", self.games, 2, MAX_GAMES), precision=None)
+        if self.precision is not None:
+            study = replace(study, games=None, precision=read_precision(self.precision))
+        seed = study.seed if self.seed is None else options.read_count("seed", self.seed, 0, MAX_SEED)
+        return replace(study, seed=seed, lang=options.read_language(self.lang or study.lang))
+
+    def _with_rules(self, study: Study) -> Study:
+        game = study.game
+        if files := self._house_files():
+            game = options.read_game(game.name, [*game.house_files, *files])
+        if not isinstance(self.rules, Mapping | None):
+            raise InputError("`rules` is a dictionary of keys and values. Name a file or a preset with `extends`.")
+        base = study.given if self.extends is None else base_rules(game, fspath(self.extends), Path())
+        return replace(study, game=game, given={**base, **game.read_rules(self.rules or {})})
+
+    def _house_files(self) -> list[str]:
+        files = [self.house_rules] if isinstance(self.house_rules, str | PathLike) else self.house_rules
+        return [fspath(file) for file in files]
+
+    def flags(self, variants: Variants) -> list[str]:
+        """The same on the command line."""
+        flags: list[tuple[str, object]] = [("--rules", self.extends and fspath(self.extends))]
+        flags += [("--house-rule", file) for file in self._house_files()]
+        flags += [("--set", f"{key}={shown(value)}") for key, value in (self.rules or {}).items()]
+        flags += [("--player", getattr(spec, "__name__", getattr(spec, "spec", spec))) for spec in self.players]
+        flags += [("--variant", text) for text in _typed(variants)]
+        flags += [(f"--{name}", getattr(self, name)) for name in ("games", "precision", "seed", "lang")]
+        return [word for flag, value in flags if value is not None for word in (flag, str(value))]
+
+
+def _is_game(source: StudySource) -> bool:
+    return isinstance(source, str) and plain_key(source) in GAME_MODULES
+
+
+def _typed(variants: Variants) -> list[str]:
+    if not isinstance(variants, Mapping):
+        return [variants] if isinstance(variants, str) else list(variants)
+
+    def pairs(keys: Mapping[str, object]) -> str:
+        return ",".join(pairs(v) if isinstance(v, Mapping) else f"{key}={word(v)}" for key, v in keys.items())
+
+    def word(value: object) -> str:
+        return "+".join(map(str, value)) or "off" if isinstance(value, list | tuple) else shown(value)
+
+    return [f"{name}: {pairs(keys)}" for name, keys in variants.items()]
+
+
+@dataclass(frozen=True)
+class Running:
+    out: File | None = None
+    dry_run: bool = False
+    workers: int | None = None
+    ray: str | None = None
+    progress: bool = False
+    #: With no `out`, whether to write to the usual folder, as the command line does.
+    always_saves: bool = False
+
+    def answer(self, job: Comparison | Exploitation, source: StudySource, flags: Sequence[str]) -> Analysis:
+        games, study = job.most_games(), job.study
+        if self.dry_run:
+            return self._forecast(job, games)
+        runner = Runner(workers=self.workers, address=self.ray, expected_games=games, show_progress=self.progress)
+        usual = folders.USUAL_ROOT / f"{study.game.name if _is_game(source) else study.name}-{job.kind}"
+        place = Path(self.out).expanduser() if self.out is not None else usual if self.always_saves else None
+        variants = {v.name: [dict(v.rules), house_identity(v.game)] for v in job.variants[1:]}
+        identity = identity_of(study, job.kind) | {"the variants": variants}
+        claim = folders.claim(place, identity, may_move=self.out is None) if place else nullcontext()
+        with runner, claim as folder, Store(runner, folder) as store:
+            results = job.run(store)
+            [command] = [f"evenhand {job.kind} {study.game.name}"] if _is_game(source) else results.summary["commands"]
+            summary = results.summary | {
+                "games": store.games_used,
+                "commands": [f"{command} {shlex.join(flags)}".strip()],
+            }
+            analysis = Analysis(summary, results.tables)
+            if folder:
+                analysis.publish(folder)
+        return analysis
+
+    def _forecast(self, job: Comparison | Exploitation, games: int) -> Analysis:
+        cores = usable_cores() if self.workers is None else options.read_count("workers", self.workers, 1, MAX_WORKERS)
+        with Runner(workers=1) as runner:
+            seconds = seconds_for(runner, job.matches(), games) / (cores if self.ray else min(cores, usable_cores()))
+        summary = {"kind": job.kind, "dry_run": True, "games": games, "seconds": seconds, "workers": cores}
+        return Analysis(summary | {"lang": job.study.lang, "notes": list(job.study.rules().notes)})
+
+
+def configure(parser: argparse.ArgumentParser, *, players: str, games: str) -> None:
+    help = f"a study file, a shipped study, or a game ({' or '.join(GAME_MODULES)}) to ask about with flags alone"
+    parser.add_argument("study", metavar="STUDY|GAME", help=help)
+    options.add_rules(parser)
+    parser.add_argument("--player", action="append", default=[], metavar="SPEC", help=players)
+    help = 'other rules to try, as "KEY=VALUE,KEY=VALUE", a preset or a file; "NAME: ..." names them; may be repeated'
+    parser.add_argument("--variant", action="append", default=[], metavar="RULES", help=help)
+    parser.add_argument("--games", type=options.whole, metavar="N", help=games)
+    help = "in place of --games: play until shares are known to within this, such as 0.005"
+    parser.add_argument("--precision", metavar="X", help=help)
+    parser.add_argument("--seed", type=options.whole, metavar="S", help="the same seed deals the same cards")
+    parser.add_argument("--out", metavar="DIR", help=f"the result folder (default: under {folders.USUAL_ROOT}/)")
+    parser.add_argument("--dry-run", action="store_true", help="only estimate the games and the time")
+    options.add_json(parser)
+    options.add_language(parser)
+    options.add_running(parser)
+
+
+def from_flags(args: argparse.Namespace) -> tuple[Overrides, Running]:
+    own: dict[str, Any] = {name: getattr(args, name) for name in ("games", "precision", "seed", "lang")}
+    overrides = Overrides(options.settings(args.set), args.rules, args.house_rule, args.player, **own)
+    return overrides, Running(args.out, args.dry_run, args.workers, args.ray, progress=True, always_saves=True)
+
+
+def show(analysis: Analysis, args: argparse.Namespace) -> int:
+    print_notes(analysis.summary["notes"])
+    if args.json:
+        print_json(analysis.to_dict())
+    else:
+        print(analysis.to_text())
+    return 0

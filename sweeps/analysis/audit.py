@@ -1,0 +1,215 @@
+"""The rule audit: is each optional rule decisive, minor, unused or a trap?"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from ...sim.game import Match, Player
+from ...sim.tally import BLOCKS, Metric
+from ...sim.values import shown
+from ..running.runner import Request
+from ..stats import Estimate, Measure
+from ..study import Lineup
+from .fit import SEARCH_DEALS, Search, best_reply
+from .knobs import extremes
+from .measures import Played, estimate_cells, exactly, joint_confidence, label_of, playing, text_cells
+from .plans import Plan
+from .sizes import Size
+from .switches import Switch
+
+Verdict = Literal["decisive", "minor", "unused", "trap", "undecided"]
+#: A rule is decisive if it moves a share of games by this much, or the length by this part of itself.
+DECISIVE_SHIFT, DECISIVE_LENGTH = 0.03, 0.10
+#: A trap costs someone who uses it at least this much score, and earns nobody as much.
+TRAP_COST = 0.01
+#: A rule that changes nothing else is unused if it comes up less often than this, per game.
+RARELY = 0.001
+#: The audit looks after these parts of its games, and leaves a rule once its verdict is clear.
+LOOKS = (1 / 16, 1 / 4, 1)
+_LEAST_GAMES = 4 * BLOCKS
+_FIT_TRIALS, _FIT_SHARE, _PROBE_GAMES = 10, 1 / 40, 48
+_NOTHING = Estimate(math.nan, math.nan, math.nan)
+
+
+@dataclass(frozen=True)
+class _Figure:
+    estimate: Estimate
+    #: The size from which it is decisive.
+    bar: float
+    metric: Metric
+    players: Lineup
+
+    @property
+    def least(self) -> float:
+        return max(self.estimate.low, -self.estimate.high, 0) / self.bar
+
+    @property
+    def most(self) -> float:
+        return max(-self.estimate.low, self.estimate.high) / self.bar
+
+
+@dataclass(eq=False)
+class RuleAudit:
+    switch: Switch
+    lineups: Sequence[Lineup]
+    size: Size
+    #: A player whose knobs for this rule have been fitted, once one is found.
+    fitted: dict[str, Player] = field(default_factory=dict)
+
+    @cached_property
+    def _shifts(self) -> list[tuple[Lineup, Metric, Match, Match]]:
+        """The figures that say how games come out, in each line-up with the rule off and on."""
+        pairs = [(names, self.switch.off.match(names), self.switch.on.match(names)) for names in self.lineups]
+        return [(names, m, off, on) for names, off, on in pairs for m in on.metrics.values() if _is_outcome(m, names)]
+
+    @cached_property
+    def _users(self) -> dict[str, Player]:
+        """Those who play their barred twins. Random play loses by most options, and says nothing about them."""
+        on = self.switch.on
+        thinking = {name: player for name, player in on.players.items() if player.name != "random"}
+        return (thinking or dict(on.players)) if self.switch.rule.decisions else {}
+
+    def _barred(self, player: Player) -> Player:
+        return player.barred_from(*self.switch.rule.decisions)
+
+    def _twins(self) -> dict[str, Match]:
+        return {name: self.switch.on.versus(p, self._barred(p)) for name, p in (self._users | self.fitted).items()}
+
+    def matches(self) -> list[Match]:
+        return list(dict.fromkeys([*(m for *_, off, on in self._shifts for m in (off, on)), *self._twins().values()]))
+
+    @property
+    def claims(self) -> int:
+        """How many intervals it may look at."""
+        figures = len(self._shifts) + len(self._users) + bool(self._users)
+        return figures * (1 if self.size.precision else len(LOOKS))
+
+    def most_games(self, confidence: float) -> int:
+        each = self.size.expected_games(confidence, is_difference=True)
+        fitting = round(self.size.games * _FIT_SHARE * 3 * _FIT_TRIALS) if self._users else 0
+        return each * (len(self.matches()) + bool(self._users)) + fitting
+
+    def run(self, confidence: float) -> Plan[dict[str, Any]]:
+        """The rule's row of the table `audit`."""
+        if self._users:
+            yield from self._fit(*next(iter(self._users.items())))
+        if self.size.precision:
+            return self._row((yield from self.size.play(self.matches(), self._shares, confidence)), confidence)
+        played: dict[Match, Played] = {}
+        for part in LOOKS:
+            games = min(max(round(self.size.games * part), _LEAST_GAMES), self.size.games)
+            yield from _extend(played, self.matches(), games)
+            row = self._row(played, confidence)
+            # A rare use may be yet to come, so only the last look can call a rule unused.
+            if row["verdict"] not in ("undecided", "unused"):
+                break
+        return row
+
+    def _fit(self, name: str, player: Player) -> Plan[None]:
+        """A rule is no trap just because a player uses it badly: fit the knobs that act only through the rule."""
+        on, twin = self.switch.on, self._barred(player)
+        moved = [(key, player.with_knobs({key: value})) for key, value in extremes(player)]
+        plain = on.versus(twin, twin)
+        probes = [(key, on.versus(self._barred(other), twin)) for key, other in moved]
+        seen = yield from playing([plain, *(match for _, match in probes)], _PROBE_GAMES, SEARCH_DEALS)
+        general = {key for key, match in probes if seen[match].fingerprint != seen[plain].fingerprint}
+        plain = on.versus(player, twin)
+        probes = [(key, on.versus(other, twin)) for key, other in moved if key not in general]
+        seen = yield from playing([plain, *(match for _, match in probes)], _PROBE_GAMES, SEARCH_DEALS)
+        if own := {key for key, match in probes if seen[match].fingerprint != seen[plain].fingerprint}:
+            games = max(round(self.size.games * _FIT_SHARE), _PROBE_GAMES)
+            search = Search(on.game, on.two_sided, [player], [(None, twin)], on.seed, _FIT_TRIALS, games, knobs=own)
+            reply = yield from best_reply(search)
+            if reply.player not in self._users.values():
+                self.fitted[reply.player.spec] = reply.player
+
+    def _shares(self, played: Mapping[Match, Played]) -> Iterator[Measure]:
+        yield from (played[on][m.name] - played[off][m.name] for _, m, off, on in self._shifts if m.kind == "share")
+        yield from (_gain(played[match]) for match in self._twins().values())
+
+    def _effects(self, played: Mapping[Match, Played], confidence: float) -> Iterator[_Figure]:
+        for names, metric, off, on in self._shifts:
+            before = played[off][metric.name]
+            bar = DECISIVE_SHIFT if metric.kind == "share" else DECISIVE_LENGTH * max(before.value, 1)
+            yield _Figure((played[on][metric.name] - before).interval(confidence), bar, metric, names)
+
+    def _row(self, played: Mapping[Match, Played], confidence: float) -> dict[str, Any]:
+        rule, twins = self.switch.rule, {name: played[match] for name, match in self._twins().items()}
+        effects = list(self._effects(played, confidence))
+        gains = {name: _gain(one).interval(confidence) for name, one in twins.items() if not _is_symmetric(one)}
+        with_rule = [played[on] for *_, on in self._shifts] + list(twins.values())
+        counters = self.switch.on.game.counters_of(rule.key)
+        rates = [sum(one[f"per_game.{counter}"].value for counter in counters[:1]) for one in with_rule]
+        is_same = all(played[off].fingerprint == played[on].fingerprint for *_, off, on in self._shifts)
+        is_idle = max(rates) < RARELY if counters else is_same and not gains
+        verdict, user = _verdict(effects, gains, is_idle=is_idle, is_inert=is_same and not gains)
+        effect = max(effects, key=lambda one: (one.least, abs(one.estimate.value) / one.bar))
+        label = label_of(effect.metric, effect.players)
+        return {
+            "rule": rule.key,
+            "chinese": rule.chinese,
+            "verdict": verdict,
+            "is_in_force": self.switch.is_in_force,
+            "needs": ", ".join(f"{key}={shown(value)}" for key, value in self.switch.others.items()) or None,
+            "metric": effect.metric.name,
+            "kind": effect.metric.kind,
+            "players": list(effect.players),
+            **text_cells(label=label, help=rule.help),
+            **estimate_cells(effect.estimate, "effect"),
+            **estimate_cells(_NOTHING if user is None else gains[user], "gain"),
+            "user": user,
+            "fired_per_game": (rates[0] or max(rates)) if counters else None,
+            "games": with_rule[0].tally.games,
+        }
+
+
+def _verdict(
+    effects: Sequence[_Figure], gains: Mapping[str, Estimate], *, is_idle: bool, is_inert: bool
+) -> tuple[Verdict, str | None]:
+    """The verdict, and the user whose gain it rests on."""
+    best = max(gains, key=lambda name: gains[name].value, default=None)
+    losers = [name for name, gain in gains.items() if gain.high < 0 and gain.value <= -TRAP_COST]
+    if losers and all(gain.high < TRAP_COST and gain.low <= 0 for gain in gains.values()):
+        return "trap", losers[0]
+    if any(gain.low >= DECISIVE_SHIFT for gain in gains.values()):
+        return "decisive", best
+    # While it may still prove a trap, a shift may be only the price of falling into it.
+    if losers and all(gain.low <= 0 for gain in gains.values()):
+        return "undecided", losers[0]
+    if any(effect.least >= 1 for effect in effects):
+        return "decisive", best
+    is_small = all(effect.most < 1 for effect in effects) and all(g.high < DECISIVE_SHIFT for g in gains.values())
+    if is_inert or (is_idle and is_small):
+        return "unused", best
+    return "minor" if is_small else "undecided", best
+
+
+def _is_outcome(metric: Metric, names: Lineup) -> bool:
+    if metric.name.startswith("score."):
+        return len(set(names)) > 1 and (metric.player == 0 or len(names) > 2)
+    return metric.name in ("seat_advantage", "draw_rate", "length") or metric.name.startswith("ending.")
+
+
+def _gain(twins: Played) -> Measure:
+    return twins["score.0"] - exactly(twins.match.game.fair_score(2), twins.tally.deals)
+
+
+def _is_symmetric(twins: Played) -> bool:
+    """Twins who act alike play the same game from both seats, so all their figures are equal."""
+    own = [metric.numerator for metric in twins.metrics.values() if metric.player == 0]
+    return all((twins.tally[column] == twins.tally[f"{column.removesuffix('0')}1"]).all() for column in own)
+
+
+def _extend(played: dict[Match, Played], matches: Sequence[Match], games: int) -> Plan[None]:
+    """Plays each match on to `games` games."""
+    done = {match: played[match].tally.deals if match in played else 0 for match in matches}
+    requests = [Request(m, m.deals_for(games) - done[m], done[m]) for m in matches if m.deals_for(games) > done[m]]
+    tallies = yield requests
+    for match, tally in zip((request.match for request in requests), tallies, strict=True):
+        played[match] = Played(match, played[match].tally + tally if match in played else tally)
+
+
+def audit_confidence(audits: Sequence[RuleAudit]) -> float:
+    return joint_confidence(sum(audit.claims for audit in audits))

@@ -1,0 +1,44 @@
+"""What `exploit` and `compare` put in `summary.json`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from ..study import Study
+from ..study_summary import summary_of
+from .variants import BASELINE, Variant
+
+
+def summary_for(study: Study, kind: str, variants: Sequence[Variant]) -> dict[str, Any]:
+    """Whoever owns the runner fills in `games`."""
+    summary = summary_of(study, kind, 0)
+    summary["notes"] += _notes(variants)
+    return summary | {"variants": [_described(variant, variants[0]) for variant in variants[1:]]}
+
+
+def records(table: pl.DataFrame) -> list[dict[str, Any]]:
+    """A table's rows for JSON, with each estimate as `{value, low, high}` and each text as `{en, zh}`."""
+    rows = table.to_dicts()
+    for row in rows:
+        for name in [column.removesuffix("_low") for column in row if column.endswith("_low")]:
+            row[name] = {"value": row[name], "low": row.pop(f"{name}_low"), "high": row.pop(f"{name}_high")}
+        for name in [column.removesuffix("_en") for column in row if column.endswith("_en")]:
+            row[name] = {"en": row.pop(f"{name}_en"), "zh": row.pop(f"{name}_zh")}
+    return rows
+
+
+def _described(variant: Variant, baseline: Variant) -> dict[str, object]:
+    before = baseline.rules
+    changes = {key: value for key, value in variant.rules.items() if value != before.get(key, value)}
+    added = {key: value for key, value in variant.given.items() if key not in before}
+    return {"name": variant.name, "changes": changes | added, "house_rules": list(variant.game.house_files)}
+
+
+def _notes(variants: Sequence[Variant]) -> list[str]:
+    baseline, notes = variants[0], []
+    for variant in variants[1:]:
+        if (variant.game.house_files, variant.rules) == (baseline.game.house_files, baseline.rules):
+            notes.append(f"Variant `{variant.name}` has the same rules as `{BASELINE}`.")
+        notes += [f"Variant `{variant.name}`: {n}" for n in variant.rules.notes if n not in baseline.rules.notes]
+    return notes
