@@ -17,6 +17,9 @@ _HOMES = {
     "row": "sim.native.layout",
     # The duel
     "ANY": "sim.batch",
+    "DuelRule": "sim.duel.house",
+    "DuelStrategy": "sim.duel.strategy",
+    **dict.fromkeys(("DRAW", "HIDDEN", "NOBODY", "PASS", "TOTAL", "UNDECIDED", "UNSEEN", "Result"), "sim.duel.codes"),
     # Marshal
     # Playing
     "play": "commands.play",

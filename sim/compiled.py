@@ -3,17 +3,18 @@
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, ClassVar
 
-from .batch import Counter
+from .batch import Counter, Referee
 from .columns import Collector, Found, collector, counter_metrics, fields_in, outcome_metrics
 from .errors import PluginError
 from .game import Game, Match, Playable, Player
 from .launch import Launch, Seating, Slot
 from .native.dispatch import BARS, STAND_INS, Cast
 from .native.layout import Struct
-from .native.plugin import Plugin, code_class, decisions_of, interface_of, is_ours
+from .native.memo import remembered
+from .native.plugin import Plugin, code_class, decisions_of, interface_of, is_ours, overridden
 from .native.program import Program
 from .native.units import engine_unit, plugin_unit
 from .parameters import Parameter, Rules, Value, parameters_of
@@ -95,6 +96,7 @@ class CompiledGame(Game):
 
     def seated(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Seated]:
         """Every plug-in of a game in which `players[s]` sits in seat s."""
+        yield Seated(table.run.referee, Referee, "The script")
         for slot, player in zip(table.players, players, strict=False):
             yield Seated.player(slot, player)
         for slot, (name, rule) in zip(table.house, self.house.items(), strict=False):
@@ -168,16 +170,16 @@ class CompiledGame(Game):
         for seating, (table, seated) in zip(match.seatings, tables, strict=True):
             for one in seated:
                 _install(one, build)
-            slots = tuple(Slot(one.slot._at, one.label, not is_ours(one.cls)) for one in seated)
+            slots = tuple(Slot(one.slot._at, one.label, not is_ours(one.cls), _places(one.cls)) for one in seated)
             seatings.append(Seating(zlib.compress(table._memory, 1), slots, self._collector(seating)))
         return Launch(build.program, tuple(seatings), self.table.FIELDS["run"].offset, match.command("replay"))
 
-    @cache  # noqa: B019 - games are few, and live as long as the process
+    @remembered
     def _collector(self, seating: tuple[int, ...]) -> Collector:
         return collector(self.counters, self.table.FIELDS["run"].offset, seating, self.credit)
 
 
-@cache
+@remembered
 def _switch_fields(table: type[Struct]) -> list[Found]:
     return [found for found in fields_in(table) if found.field.spec.is_switch]
 
@@ -208,4 +210,10 @@ def _install(one: Seated, build: _Build) -> None:
         setattr(plugin, key, declared.stored(one.settings.get(key, declared.default)))
 
 
-_settings_of = cache(parameters_of)
+def _places(cls: type[Plugin]) -> tuple[tuple[int, str], ...]:
+    methods = {} if is_ours(cls) else {choice.number: getattr(cls, choice.name) for choice in overridden(cls)}
+    codes = {number: method.__code__ for number, method in methods.items() if not is_ours(method)}
+    return tuple((number, f"{code.co_filename}, line {code.co_firstlineno}") for number, code in codes.items())
+
+
+_settings_of = remembered(parameters_of)

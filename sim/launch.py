@@ -30,6 +30,12 @@ class Slot:
     at: int
     label: str
     is_users: bool
+    #: For a user's class, the file and line of each decision that it makes itself, by the decision's number.
+    places: tuple[tuple[int, str], ...] = ()
+
+    def named(self, plugin: Plugin) -> str:
+        place = dict(self.places).get(plugin._asked)
+        return f"{self.label} ({place})" if place else self.label
 
 
 @dataclass(frozen=True)
@@ -113,7 +119,7 @@ class Sitting:
             for slot, plugin in watched.items():
                 if thread.is_alive() and plugin._heartbeat == before[slot] and plugin._heartbeat % 2:
                     raise PluginError(
-                        f"{slot.label} did not return from a decision in {patience:g} seconds. "
+                        f"{slot.named(plugin)} did not return from a decision in {patience:g} seconds. "
                         f"Look for a loop that never ends.\n{self._how_to_replay()}"
                     )
         if isinstance(outcome[0], BaseException):
@@ -123,8 +129,10 @@ class Sitting:
     def _blame(self, error: NativeError) -> EvenhandError:
         culprit = next((slot for slot in self.seating.slots if Plugin(self.memory, slot.at)._failed), None)
         if error.kind is IllegalAnswer and culprit:
-            answer = Plugin(self.memory, culprit.at)._answer
-            return PluginError(f"{culprit.label} answered {answer}, but {error.message}.\n{self._how_to_replay()}")
+            plugin = Plugin(self.memory, culprit.at)
+            fault = error.message if "{answer" in error.message else f"answered {{answer}}, but {error.message}"
+            fault = fault.replace("{answer}", str(plugin._answer))
+            return PluginError(f"{culprit.named(plugin)} {fault}.\n{self._how_to_replay()}")
         what = f"{error.kind.__name__ if error.kind else 'an error'}{error.message and f' ({error.message})'}"
         where = f" at {error.place[0]}, line {error.place[1]}" if error.place else ""
         if culprit and culprit.is_users:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from ..sim.batch import MAX_HOUSE_RULES
 from ..sim.compiled import CompiledGame
 from ..sim.errors import InputError
 from ..sim.game import Game
+from ..sim.native.memo import remembered
 from ..sim.strategy import Configurable
 from .user_files import classes_in, load_class
 
@@ -35,7 +35,7 @@ def with_house_rules(game: Game, specs: Sequence[str], folder: Path) -> Game:
     return _extended(game, tuple(rules.items()))
 
 
-@cache
+@remembered
 def _extended(game: CompiledGame, rules: tuple[tuple[str, type[Configurable]], ...]) -> Game:
     taken = {*game.parameters, *(found.field.name for found in game.counters)}
     for label, rule in rules:

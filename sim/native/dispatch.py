@@ -89,7 +89,9 @@ choose:
     yield f"  switch i64 %kind, {labels[last]} [{' '.join(f'i64 {kind}, {labels[kind]}' for kind in cases)}]"
     for kind, unit in makers.items():
         yield f"kind{kind}:"
-        yield from _heartbeat(f"in{kind}") if unit.is_users else ()
+        if unit.is_users:
+            yield f"  store volatile i64 {seam.number}, {_header('_asked')}"
+            yield from _heartbeat(f"in{kind}")
         yield f'  %status{kind} = call i32 @"{unit.symbol(seam.name)}"({arguments})'
         yield from _heartbeat(f"out{kind}") if unit.is_users else ()
         yield f"  br label %done{kind}\ndone{kind}:\n  %ok{kind} = icmp eq i32 %status{kind}, 0"

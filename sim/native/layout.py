@@ -51,6 +51,11 @@ def row(*sizes: int | type[Codes], small: bool = False) -> Any:
     return Spec(shape=shape, small=small, labels=labels)
 
 
+def byte() -> Any:
+    """Declares an integer field that is stored in one byte."""
+    return Spec(small=True)
+
+
 def switch() -> Any:
     """Declares a field that is constant during a run and that the linker may fix."""
     return Spec(is_switch=True)
@@ -188,6 +193,9 @@ class Window:
 
     Compiled code outside `evenhand.sim` cannot read a name that starts with an underscore.
     """
+
+    #: Lets the window's own methods change the game, as a house rule's does.
+    IS_WRITABLE: ClassVar[bool] = False
 
     def __init__(self, state: Any, seat: int) -> None:
         self._state = state

@@ -110,7 +110,7 @@ def _member(owner: Any, name: str) -> tuple[Any, Reader]:
     if name.startswith("_") and not in_progress[-1].__module__.startswith("evenhand.sim"):
         raise errors.TypingError(f"`{name}` belongs to the engine; a player cannot see it")
     if isinstance(owner, WindowType) and name in ("_state", "_seat"):
-        kind = StructType(owner.cls._state_class(), frozen=True) if name == "_state" else types.int64
+        kind = StructType(owner.cls._state_class(), not owner.cls.IS_WRITABLE) if name == "_state" else types.int64
         return kind, lambda builder, value: builder.extract_value(value, int(name == "_seat"))
 
     holder = owner.owner if isinstance(owner, Namespace) else owner.cls
@@ -140,7 +140,7 @@ def _read(context: Any, builder: Any, owner: Any, value: Any, name: str) -> Any:
 for _owner in (StructType, WindowType, RowType, Namespace):
 
     @templates.infer_getattr
-    class _Members(templates.AttributeTemplate):  # type: ignore[misc]
+    class _Members(templates.AttributeTemplate):
         key = _owner
 
         def generic_resolve(self, owner: Any, name: str) -> Any:

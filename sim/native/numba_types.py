@@ -21,7 +21,7 @@ BOUNDS_SWITCH = "checked"
 _SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
 
 
-class StructType(types.Type):  # type: ignore[misc]
+class StructType(types.Type):
     def __init__(self, cls: type[Struct], frozen: bool = False) -> None:
         self.cls, self.frozen = cls, frozen
         super().__init__(f"{'read-only ' * frozen}{cls.__name__}")
@@ -31,7 +31,7 @@ class StructType(types.Type):  # type: ignore[misc]
         return self.cls, self.frozen
 
 
-class WindowType(types.Type):  # type: ignore[misc]
+class WindowType(types.Type):
     def __init__(self, cls: type[Window]) -> None:
         self.cls = cls
         super().__init__(cls.__name__)
@@ -41,7 +41,7 @@ class WindowType(types.Type):  # type: ignore[misc]
         return self.cls
 
 
-class RowType(types.IterableType):  # type: ignore[misc]
+class RowType(types.IterableType):
     """`depth` counts the indices already applied to the field."""
 
     def __init__(self, field: Field, depth: int, frozen: bool) -> None:
@@ -59,7 +59,7 @@ class RowType(types.IterableType):  # type: ignore[misc]
         return RowIterator(self)
 
 
-class RowIterator(types.SimpleIteratorType):  # type: ignore[misc]
+class RowIterator(types.SimpleIteratorType):
     def __init__(self, row: RowType) -> None:
         self.row = row
         super().__init__(f"iter({row})", row.item)
@@ -70,14 +70,14 @@ class RowIterator(types.SimpleIteratorType):  # type: ignore[misc]
 
 
 @register_model(StructType)
-class _StructModel(models.PrimitiveModel):  # type: ignore[misc]
+class _StructModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, ADDRESS)
 
 
 def _pair_model(kind: type, members: Any) -> None:
     @register_model(kind)
-    class Model(models.StructModel):  # type: ignore[misc]
+    class Model(models.StructModel):
         def __init__(self, manager: Any, instance: Any) -> None:
             super().__init__(manager, instance, members(instance))
 
@@ -157,7 +157,7 @@ def _item_address(context: Any, builder: Any, sig: Any, args: Any, loc: Any) -> 
 
 
 @infer_global(operator.getitem)
-class _GetItem(AbstractTemplate):  # type: ignore[misc]
+class _GetItem(AbstractTemplate):
     def generic(self, args: Any, kws: Any) -> Any:
         if isinstance(args[0], RowType) and isinstance(args[1], types.Integer | types.Boolean):
             return signature(args[0].item, args[0], types.int64)
@@ -165,7 +165,7 @@ class _GetItem(AbstractTemplate):  # type: ignore[misc]
 
 
 @infer_global(operator.setitem)
-class _SetItem(AbstractTemplate):  # type: ignore[misc]
+class _SetItem(AbstractTemplate):
     def generic(self, args: Any, kws: Any) -> Any:
         row = args[0]
         if isinstance(row, RowType) and isinstance(args[1], types.Integer) and row.item in _SCALARS.values():
@@ -176,37 +176,37 @@ class _SetItem(AbstractTemplate):  # type: ignore[misc]
 
 
 @infer_global(len)
-class _Length(AbstractTemplate):  # type: ignore[misc]
+class _Length(AbstractTemplate):
     def generic(self, args: Any, kws: Any) -> Any:
         return signature(types.int64, args[0]) if isinstance(args[0], RowType) else None
 
 
-@lower_builtin(operator.getitem, RowType, types.Integer)  # type: ignore[untyped-decorator]
+@lower_builtin(operator.getitem, RowType, types.Integer)
 def _get_item(context: Any, builder: Any, sig: Any, args: Any, loc: Any = None) -> Any:
     row = sig.args[0]
     return load(builder, row.field, row.depth + 1, _item_address(context, builder, sig, args, loc))
 
 
-@lower_builtin(operator.setitem, RowType, types.Integer, types.Any)  # type: ignore[untyped-decorator]
+@lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, sig: Any, args: Any, loc: Any = None) -> Any:
     store(builder, sig.args[0].field, _item_address(context, builder, sig, args, loc), args[2])
     return context.get_dummy_value()
 
 
-@lower_builtin(len, RowType)  # type: ignore[untyped-decorator]
+@lower_builtin(len, RowType)
 def _length(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.extract_value(args[0], 1)
 
 
-@lower_builtin("getiter", RowType)  # type: ignore[untyped-decorator]
+@lower_builtin("getiter", RowType)
 def _iterate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     iterator = context.make_helper(builder, sig.return_type)
     iterator.row, iterator.index = args[0], cgutils.alloca_once_value(builder, WORD(0))
     return iterator._getvalue()
 
 
-@lower_builtin("iternext", RowIterator)  # type: ignore[untyped-decorator]
-@iternext_impl(RefType.BORROWED)  # type: ignore[untyped-decorator]
+@lower_builtin("iternext", RowIterator)
+@iternext_impl(RefType.BORROWED)
 def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
     row, iterator = sig.args[0].row, context.make_helper(builder, sig.args[0], args[0])
     items, length = cgutils.unpack_tuple(builder, iterator.row, 2)
@@ -219,7 +219,7 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
         builder.store(cgutils.increment_index(builder, index), iterator.index)
 
 
-@overload(operator.contains)  # type: ignore[untyped-decorator]
+@overload(operator.contains)
 def _contains(row: Any, wanted: Any) -> Any:
     def contains(row: Any, wanted: Any) -> bool:
         found = False
@@ -230,7 +230,7 @@ def _contains(row: Any, wanted: Any) -> Any:
     return contains if isinstance(row, RowType) else None
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@intrinsic
 def row_first(typing_context: Any, row: Any, count: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         items, length = cgutils.unpack_tuple(builder, args[0], 2)

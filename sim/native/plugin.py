@@ -9,10 +9,10 @@ import inspect
 import typing
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from .layout import WORD, Field, Spec, Struct
+from .memo import remembered
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -52,6 +52,8 @@ class Plugin(Struct):
     _stand_in: int = header()
     #: Goes up on entering and on leaving a user's code, so an odd value that stays means it is stuck.
     _heartbeat: int = header()
+    #: The number of the last decision that a user's code was asked.
+    _asked: int = header()
     _failed: int = header()
     _answer: int = header()
     _memory_from: int = header()
@@ -82,7 +84,7 @@ def is_interface(cls: type) -> bool:
     return "ROOM" in vars(cls)
 
 
-@cache
+@remembered
 def decisions_of(interface: type[Plugin]) -> dict[str, Decision]:
     found: dict[str, Decision] = {}
     for base in reversed(interface.__mro__):

@@ -80,7 +80,10 @@ def forget(plugin: Any) -> None:
 
 
 def require(plugin: Any, is_legal: bool, answer: int, rule: str) -> None:
-    """Stops the run and blames `plugin` unless its answer is legal. `rule` must be a string literal."""
+    """Stops the run and blames `plugin` unless its answer is legal.
+
+    `rule` is a string literal. It completes "answered 7, but ...", or stands alone if it holds `{answer}`.
+    """
     if not is_legal:
         plugin._failed, plugin._answer = True, answer
         raise IllegalAnswer(rule)

@@ -30,7 +30,7 @@ TYPING, TARGET = cpu_target.typing_context, cpu_target.target_context
 ANSWER_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.none, type(None): types.none}
 
 
-class Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
+class Translation(codegen.JITCodeLibrary):
     """A Numba code library that keeps its module as translated, and a list of the libraries it calls."""
 
     def __init__(self, name: str) -> None:
@@ -165,7 +165,7 @@ def _flags(function: FunctionType) -> Any:
     return flags
 
 
-class Callee(types.Callable):  # type: ignore[misc]
+class Callee(types.Callable):
     """Something that compiled code can call. A subclass says how a call is typed and emitted."""
 
     def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, Any]:
@@ -244,7 +244,7 @@ class Namespace(Callee):
 
 @register_model(Routine)
 @register_model(Namespace)
-class CalleeModel(models.ProxyModel):  # type: ignore[misc]
+class CalleeModel(models.ProxyModel):
     """A bound method is carried as its receiver; anything else callable carries nothing."""
 
     def __init__(self, manager: Any, kind: Any) -> None:
@@ -252,8 +252,8 @@ class CalleeModel(models.ProxyModel):  # type: ignore[misc]
         self._proxied_model = manager.lookup(getattr(kind, "receiver", None) or types.none)
 
 
-@imputils.lower_constant(Routine)  # type: ignore[untyped-decorator]
-@imputils.lower_constant(Namespace)  # type: ignore[untyped-decorator]
+@imputils.lower_constant(Routine)
+@imputils.lower_constant(Namespace)
 def _nothing(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     return context.get_dummy_value()
 

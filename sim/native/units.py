@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 from . import reach
 from .cache import cached
 from .layout import Struct
+from .memo import remembered
 from .plugin import Decision, Plugin, is_ours, overridden
 
 
@@ -39,12 +39,12 @@ def _unit(receiver: type[Struct], functions: list[tuple[Callable[..., Any], Deci
     return Unit(key, tuple(choice.name for _, choice in functions), is_users, cached(f"{key}.bitcode", build))
 
 
-@cache
+@remembered
 def engine_unit(table: type[Struct], *entries: Callable[[Any], None]) -> Unit:
     """Compiles functions that take the table and that Python will call by name."""
     return _unit(table, [(entry, Decision(entry.__name__, 0, (), None)) for entry in entries])
 
 
-@cache
+@remembered
 def plugin_unit(cls: type[Plugin]) -> Unit:
     return _unit(cls, [(getattr(cls, choice.name), choice) for choice in overridden(cls)])

@@ -1,0 +1,131 @@
+"""The duel's registration: what the rest of Evenhand knows of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..batch import MAX_SEATS, Referee
+from ..compiled import CompiledGame, Seated
+from ..errors import InputError
+from ..game import Match, Player
+from ..native.plugin import overridden
+from ..parameters import Rules, Value
+from ..story import Story
+from ..tally import Curve, Metric, Tally
+from ..text import Language, Text
+from . import charts, engine, penalties
+from .codes import KING, SUITS
+from .house import DuelRule
+from .needs import OWN_DECK_MODES
+from .presets import PRESETS
+from .strategy import DuelStrategy
+from .table import Table
+
+ENDINGS = {
+    "round_limit": Text("the round limit", "轮数用尽"),
+    "bankrupt": Text("bankruptcy", "筹码耗尽"),
+    "vault_empty": Text("an empty vault", "筹码库清空"),
+    "safe_goal": Text("a full safe", "保险箱达标"),
+    "board": Text("defeat on the board", "棋局失败"),
+    "house_rule": Text("a house rule", "自定规则"),
+}
+_ECONOMY_OF_BOARD = {"recruit": "smuggling", "recruit_xiangqi": "smuggling", "sixteen_xiangqi": "sixteen"}
+
+
+class Duel(CompiledGame):
+    name = "duel"
+    title = Text("The hidden-card duel", "暗牌对决")
+    version = 1
+    length_unit = Text("trick", "回合")
+    seat_range = range(2, MAX_SEATS + 1)
+    presets = PRESETS
+    interface = DuelStrategy
+    house_interface = DuelRule
+    table = Table
+    entries = (engine.set_up, engine.play_deals)
+    interfaces = (Referee, DuelStrategy, DuelRule)
+    endings = ENDINGS
+
+    def check(self, rules: Rules) -> tuple[str, ...]:
+        _check_table(rules)
+        _check_cards(rules)
+        if 0 < rules.number("max_bet") < rules.number("min_bet"):
+            raise InputError(f"`min_bet={rules['min_bet']}` is above `max_bet={rules['max_bet']}`. Lower it.")
+        return tuple(_notes(rules))
+
+    def seated(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Seated]:
+        yield from super().seated(table, rules, players)
+        if table.rules.has_teammates:
+            for seat, player in enumerate(players):
+                yield Seated.player(table.players[table.teammate_of(seat)], player)
+        hooks = {choice.name for rule in self.house.values() if _has_memory(rule) for choice in overridden(rule)}
+        table.house_rules_drift = bool(hooks & {"compare", "settle"})
+
+    def own_metrics(self, rules: Rules, players: int) -> Iterator[Metric]:
+        yield Metric("margin", Text("the final margin in chips", "终局筹码差"), "margin", kind="mean")
+        yield Metric("lead_changes", Text("lead changes per game", "每局领先易手次数"), "lead_changes", kind="mean")
+        label = Text("how often the halfway trailer wins", "半程落后者的翻盘率")
+        yield Metric("comeback_rate", label, "comebacks", "had_halfway_leader")
+
+    def curves(self, match: Match, tally: Tally) -> list[Curve]:
+        return charts.curves(match, tally)
+
+    def simplest(self, rules: Rules, key: str) -> Value:
+        return rules[key] if self.house else penalties.simplest(rules, self.parameters[key])
+
+    def at_the_table(self, rules: Rules, key: str) -> Text | None:
+        return penalties.in_chips(rules, key)
+
+    def tell(self, match: Match, index: int, *, seat: int | None = None, lang: Language = "en") -> Story:
+        from .narrator import Narrator
+
+        watch = self.watch(match, index)
+        narrator = Narrator(match, index, watch.table, seat, lang)
+        watch.stand_in(watch.table.run.referee, narrator)
+        watch.play()
+        return narrator.story()
+
+
+def _has_memory(rule: type[Any]) -> bool:
+    return any(not field.spec.kept for field in rule.FIELDS.values())
+
+
+def _highest_rank(rules: Rules) -> int:
+    return rules.number("top_rank") if rules["mode"] in OWN_DECK_MODES else KING
+
+
+def _check_table(rules: Rules) -> None:
+    if rules.seats > 2 and rules["economy"] != "sixteen":
+        raise InputError(f"`economy=smuggling` is for two players, not {rules.seats}. Use `economy=sixteen`.")
+    if rules.seats > 2 and rules["mode"] not in ("basic", "ten_number"):
+        raise InputError(f"`mode={rules['mode']}` is for two players. For {rules.seats}, use `basic` or `ten_number`.")
+    economy = _ECONOMY_OF_BOARD.get(str(rules["board"]), rules["economy"])
+    if economy != rules["economy"]:
+        raise InputError(f"`board={rules['board']}` needs `economy={economy}`. Set that too.")
+
+
+def _check_cards(rules: Rules) -> None:
+    hand, highest = rules.number("hand_size"), _highest_rank(rules)
+    if rules["mode"] in OWN_DECK_MODES:
+        if (cards := highest * rules.number("copies")) < hand:
+            raise InputError(f"`hand_size={hand}` is more than a deck of {cards}. Raise `copies` or `top_rank`.")
+    elif (cards := KING * SUITS * rules.number("decks")) < hand * rules.seats:
+        raise InputError(f"{rules.seats} hands of `hand_size={hand}` need more than {cards} cards. Raise `decks`.")
+    if rules.number("lit_cards") > hand:
+        raise InputError(f"`lit_cards={rules['lit_cards']}` is more than `hand_size={hand}`. Lower it.")
+    for key in ("monster_rank", "reversal_rank"):
+        if rules.number(key) > highest:
+            raise InputError(f"`{key}={rules[key]}` is not in the deck. Use a rank from 1 to {highest}, or 0 for none.")
+    if rules["one_beats_ten"] and rules.number("beaten_by_one") > highest:
+        raise InputError(
+            f"`one_beats_ten=true` needs a {rules['beaten_by_one']} in the deck, whose highest rank is {highest}. "
+            f"Set `beaten_by_one={highest}`."
+        )
+
+
+def _notes(rules: Rules) -> Iterator[str]:
+    if rules["one_blind_card"] and rules["mode"] == "ten_number":
+        yield "In `ten_number` a holder has picked the blind card and remembers it; only the opponent learns anything."
+    if rules["mode"] == "blind" and rules["fixed_order"]:
+        yield "`blind` with `fixed_order=true` is `blind_ordered`: players order cards that they cannot see."
+    if 0 < rules.number("max_bet") <= rules.number("alarm_threshold"):
+        yield f"The alarm never rings: `max_bet={rules['max_bet']}` is not above `alarm_threshold`."

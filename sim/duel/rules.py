@@ -1,0 +1,135 @@
+"""The parameters of the second battlefield, which complete the duel's rules."""
+
+from typing import Any
+
+from ..parameters import Need, parameter, when
+from ..text import Text
+from .codes import MAX_CHIPS, MAX_HAND, BoardKind, Darkness
+from .needs import ORDERED, SMUGGLING, TWO_PLAYERS, on
+from .rules_cards import how_many
+from .rules_stakes import StakeRules, fee
+
+_BOARD = Need("a board, such as `board=recruit`", lambda rules: rules["board"] != "none")
+_COMEBACK = (_BOARD, on("comeback"))
+_DARKNESS = when("endless_darkness", "alternate", "solo")
+_ADDS_UP = Text(
+    "Handicaps go by the lead in board wins, add up, and start with the next round.",
+    "各项劣势按棋局胜场的领先数累加，从下一轮起生效。",
+)
+
+
+def _lead(default: int, rule: Need, chinese: str) -> Any:
+    help = Text("The lead in board wins from which it applies", "生效所需的棋局领先胜场数")
+    return parameter(default, chinese, help, low=1, high=100, matters=(rule,))
+
+
+class DuelRules(StakeRules):
+    board: int = parameter(
+        BoardKind.NONE,
+        "双战场",
+        Text("The board game that the chips are tied to", "与筹码相连的棋局"),
+        needs=(TWO_PLAYERS,),
+        ruling=Text("Passing is always legal, and a trick's loser moves first.", "随时可以不走；每回合的输家先走。"),
+    )
+    teams: bool = parameter(
+        False,
+        "两队对抗",
+        Text("Each side has a card player and a board player", "每队一个牌手、一个棋手"),
+        needs=(_BOARD,),
+    )
+    comeback: bool = parameter(
+        False,
+        "卷土重来",
+        Text(
+            "Chips change pieces, never the reverse; a board defeat is only scored",
+            "筹码影响棋子而非相反；棋局失败只计分",
+        ),
+        needs=(_BOARD,),
+        ruling=Text("After a defeat the board is set up again from the chips.", "棋局失败后按筹码重新布阵。"),
+    )
+    front_setback: bool = parameter(
+        False,
+        "前场失利",
+        Text("Each board defeat costs chips from the safe", "每次棋局失败须从保险箱付出筹码"),
+        needs=(*_COMEBACK, SMUGGLING),
+    )
+    setback_payment: int = fee(
+        5, "front_setback", "失利赔付", Text("Chips paid to the winner's safe", "付给胜方的筹码")
+    )
+    setback_return: int = fee(
+        10, "front_setback", "失利退回", Text("Chips then sent back to the vault", "随后放回筹码库的筹码")
+    )
+    lost_intelligence: bool = parameter(
+        False,
+        "情报丢失",
+        Text(
+            "Each round the board's leader learns how many of one rank the other holds",
+            "领先方每轮可问对手某点数有几张",
+        ),
+        needs=_COMEBACK,
+        decisions=("ask_rank",),
+        ruling=_ADDS_UP,
+    )
+    intelligence_lead: int = _lead(1, on("lost_intelligence"), "情报丢失领先数")
+    restricted_action: bool = parameter(
+        False,
+        "行动受限",
+        Text(
+            "Each round the leader has a free surrender, and may ban one of the other's",
+            "领先方每轮可免费投降一次，并禁止对手投降一次",
+        ),
+        needs=_COMEBACK,
+        decisions=("ban_surrender",),
+        ruling=_ADDS_UP,
+    )
+    restriction_lead: int = _lead(2, on("restricted_action"), "行动受限领先数")
+    free_surrenders: int = parameter(
+        1,
+        "免费投降次数",
+        Text("Free surrenders a round", "每轮免费投降次数"),
+        high=MAX_HAND,
+        matters=(on("restricted_action"),),
+    )
+    surrender_bans: int = parameter(
+        1, "禁止投降次数", Text("Bans a round", "每轮禁止投降次数"), high=MAX_HAND, matters=(on("restricted_action"),)
+    )
+    enemy_sovereignty: bool = parameter(
+        False,
+        "主权在敌",
+        Text("Each round the leader makes any two cards reversals, publicly", "领先方每轮可公开使任意两张牌带逆转属性"),
+        needs=_COMEBACK,
+        decisions=("make_reversal",),
+        ruling=_ADDS_UP,
+    )
+    sovereignty_lead: int = _lead(3, on("enemy_sovereignty"), "主权在敌领先数")
+    sovereign_cards: int = how_many(
+        "enemy_sovereignty", "逆转张数", Text("Cards made reversals", "带逆转属性的张数"), 2
+    )
+    last_card_lost: bool = parameter(
+        False,
+        "底牌尽失",
+        Text("The trailer's bet is capped, unless it all comes from the safe", "落后方赌注受限，除非全部来自保险箱"),
+        needs=(*_COMEBACK, SMUGGLING),
+        ruling=_ADDS_UP,
+    )
+    last_card_lead: int = _lead(4, on("last_card_lost"), "底牌尽失领先数")
+    last_card_cap: int = parameter(
+        20, "受限赌注", Text("The cap", "赌注上限"), high=MAX_CHIPS, unit="chips", matters=(on("last_card_lost"),)
+    )
+    endless_darkness: int = parameter(
+        Darkness.NONE,
+        "无边黑暗",
+        Text(
+            "Board players set the trailer's order: both in turn, or its own alone",
+            "落后方的顺序由棋手决定：双方交替，或己方棋手独定",
+        ),
+        on="alternate",
+        needs=(*_COMEBACK, on("teams"), ORDERED),
+        ruling=_ADDS_UP,
+    )
+    darkness_lead: int = _lead(5, _DARKNESS, "无边黑暗领先数")
+
+    @property
+    def has_teammates(self) -> bool:
+        """Whether each side has a second person who handles cards: an assistant, or the board player."""
+        return self.assistants or self.endless_darkness != Darkness.NONE

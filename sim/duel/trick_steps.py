@@ -1,0 +1,88 @@
+"""The steps of a trick that both economies share: choosing cards, and surrendering."""
+
+from ..native.primitives import lowest_bit
+from .choices import checked_slot, is_a_choice
+from .codes import PASS, Event
+from .state import has, other
+from .table import Table, note
+from .view import View
+
+
+def playable_slots(table: Table, seat: int) -> int:
+    notes = table.seats[seat].round
+    if has(notes.fixed, table.trick_number):
+        return 1 << table.trick_number
+    return table.all_slots & ~(notes.played | notes.fixed)
+
+
+def choose_cards(table: Table) -> None:
+    """Sealed, in the modes that have no order."""
+    for seat in range(table.seat_count):
+        if table.is_playing(seat):
+            slots = playable_slots(table, seat)
+            slot = lowest_bit(slots)
+            if is_a_choice(slots):
+                slot = checked_slot(table, seat, table.players[seat].choose_card(View(table, seat)), seat, slots)
+            table.seats[seat].slot = slot
+
+
+def offer_card_changes(table: Table) -> None:
+    for seat in range(2):
+        slots = playable_slots(table, seat)
+        if is_a_choice(slots):
+            answer = table.players[seat].change_card(View(table, seat))
+            if answer != PASS:
+                table.seats[seat].slot = checked_slot(table, seat, answer, seat, slots)
+
+
+def commit_cards(table: Table) -> None:
+    table.trick.is_committed = True
+    note(table, Event.COMMITTED)
+
+
+def offer_surrender_ban(table: Table) -> None:
+    for seat in range(2):
+        notes = table.seats[seat].round
+        if notes.surrender_bans > 0 and table.players[seat].ban_surrender(View(table, seat)):
+            notes.surrender_bans -= 1
+            table.trick.banned = 1 << other(seat)
+            table.counts.surrender_ban[seat] += 1
+            note(table, Event.BANNED, seat)
+
+
+def wants_to_surrender(table: Table, seat: int) -> bool:
+    if table.rules.restricted_action and has(table.trick.banned, seat):
+        return False
+    return table.players[seat].surrender(View(table, seat))
+
+
+def surrender(table: Table, seat: int) -> int:
+    """Takes the seat out of the trick. Returns the percent of its stake that it loses."""
+    rules, notes = table.rules, table.seats[seat].round
+    is_free = rules.restricted_action and notes.free_surrenders > 0
+    table.trick.surrendered |= 1 << seat
+    table.counts.surrender[seat] += 1
+    note(table, Event.SURRENDERED, seat, is_free)
+    if is_free:
+        notes.free_surrenders -= 1
+        table.counts.free_surrender[seat] += 1
+        return 0
+    return percent_lost(table, seat, rules.surrender_loss)
+
+
+def percent_lost(table: Table, loser: int, usual: int) -> int:
+    """A monster pays its own penalty in place of the usual loss."""
+    is_monster = table.rules.is_monster(table.seats[loser].card.rank)
+    table.counts.monster[loser] += is_monster
+    if is_monster:
+        note(table, Event.MONSTER, loser, False)
+    return table.rules.monster_loss_penalty if is_monster else usual
+
+
+def is_winning_monster(table: Table, winner: int) -> bool:
+    is_monster = table.rules.is_monster(table.seats[winner].card.rank)
+    if is_monster:
+        table.counts.monster[winner] += 1
+        table.counts.monster_win[winner] += 1
+        note(table, Event.MONSTER, winner, True)
+    return is_monster
