@@ -30,6 +30,7 @@ _HOMES = {
     "compare": "commands.compare",
     "exploit": "commands.exploit",
     # Reporting
+    "report": "commands.report",
     # Gating
     "check": "commands.check",
 }

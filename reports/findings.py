@@ -1,0 +1,84 @@
+"""What a finding is, and how a figure becomes one. A claim is made only when its whole interval supports it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import get_args
+
+from ..sim.text import Text
+from .blocks import Badge, Level
+from .figures import Figure, Standing, Zone
+from .saved import Saved, Voice
+
+_WORDS: dict[Level, Text] = {
+    "problem": Text("Problem", "有问题"),
+    "watch": Text("Worth a look", "值得留意"),
+    "fixed": Text("Fixed by the changes", "修改后解决"),
+    "unclear": Text("Too close to call", "尚难判断"),
+    "note": Text("Good to know", "供参考"),
+    "fine": Text("Fine", "正常"),
+}
+_LEVELS: dict[Standing, Level] = {"outside": "problem", "unclear": "unclear", "inside": "fine"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    level: Level
+    headline: str
+    detail: str
+    #: The section that holds its chart.
+    anchor: str
+    #: Ranks the findings of one level: roughly, the share of games affected.
+    size: float = 0.0
+
+
+def badge(voice: Voice, level: Level) -> Badge:
+    return Badge(level, _WORDS[level].say(voice.lang))
+
+
+def ranked(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: (urgency(finding.level), -finding.size))
+
+
+def urgency(level: Level) -> int:
+    return get_args(Level).index(level)
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One figure under the designer's rules and, if there are changes, under those."""
+
+    zone: Zone
+    before: Figure
+    after: Figure | None = None
+
+    @property
+    def level(self) -> Level:
+        """What the designer is left with, once the changes are made."""
+        first, last = self.zone.judge(self.before), self.zone.judge(self.after or self.before)
+        return "fixed" if (first, last) == ("outside", "inside") else _LEVELS[last]
+
+    @property
+    def standing(self) -> Standing:
+        """The one that the headline speaks of."""
+        return "outside" if self.level == "fixed" else self.zone.judge(self.after or self.before)
+
+    @property
+    def telling(self) -> Figure:
+        """The figure that the headline speaks of."""
+        return self.before if self.level == "fixed" else self.after or self.before
+
+    @property
+    def size(self) -> float:
+        miss = self.zone.miss(self.telling.value)
+        return miss / (abs(self.telling.value) + miss or 1) if self.before.unit == "number" else miss
+
+    def headline(self, voice: Voice, outside: str, unclear: str, inside: str) -> str:
+        wording = {"outside": outside, "unclear": unclear, "inside": inside}[self.standing]
+        if self.level == "problem" and self.zone.judge(self.before) == "inside":
+            return voice.say("{what}, once the changes are made", "修改后，{what}", what=wording)
+        return wording
+
+    def sequel(self, saved: Saved) -> str:
+        """The sentence that follows the figure for the designer's rules."""
+        return saved.say("With the changes: {x}.", "修改后为 {x}。", x=self.after) if self.after else ""

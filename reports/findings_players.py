@@ -1,0 +1,149 @@
+"""Findings about ways of playing: luck against skill, a dominant style, and exploits."""
+
+from collections.abc import Iterator
+
+from .blocks import Level
+from .figures import Figure, Zone
+from .findings import Finding, Judged
+from .saved import Row, Saved
+
+#: The best player's score against one who plays at random.
+SKILL_COUNTS = Zone(low=0.55)
+#: A style dominates when it scores more than this against every other.
+CLEAR_WIN = 0.55
+#: The score of the best reply found, against the field.
+NOT_EXPLOITED = Zone(high=0.65)
+
+
+def player_findings(saved: Saved) -> Iterator[Finding]:
+    for find in (_luck, _dominance):
+        if finding := find(saved):
+            yield finding
+    yield from _exploits(saved)
+
+
+def scores(saved: Saved, variant: str) -> dict[tuple[str, str], Figure]:
+    """Each player's score against each other."""
+    pairs = {
+        (r["row"], r["column"]): Figure.read(r, "percent", "score") for r in saved.rows("matchups", variant=variant)
+    }
+    return {(row, column): score for (row, column), score in pairs.items() if score and row != column}
+
+
+def against_random(saved: Saved, variant: str) -> dict[str, Figure]:
+    pairs = scores(saved, variant)
+    for players in saved.distinct("metrics", "players", variant=variant):
+        if len(players) == 2 and (score := saved.metric(variant, players, "score.0")):
+            pairs.setdefault(players, score)
+    return {a: score for (a, b), score in pairs.items() if saved.is_random(b) and not saved.is_random(a)}
+
+
+def _best_against_random(saved: Saved, variant: str) -> tuple[str, Figure] | None:
+    found = list(against_random(saved, variant).items())
+    if not found:
+        return None
+    name, best = max(found, key=lambda one: one[1].value)
+    # "Mostly luck" speaks of every player, so it must allow for the highest bound among them.
+    return name, Figure(best.value, best.low, max(score.high for _, score in found))
+
+
+def _luck(saved: Saved) -> Finding | None:
+    bests = [_best_against_random(saved, variant) for variant in saved.variants("metrics")]
+    if not bests or not bests[0]:
+        return None
+    judged = Judged(SKILL_COUNTS, bests[0][1], bests[-1][1] if len(bests) > 1 and bests[-1] else None)
+    headline = judged.headline(
+        saved,
+        saved.say("Luck decides, for the players tried", "对所试的玩家而言，胜负主要靠运气"),
+        saved.say("Skill may count for little", "技巧的作用可能不大"),
+        saved.say("Skill beats luck", "技巧胜过运气"),
+    )
+    fact = saved.say(
+        "Against random play the best player, {name}, scores {x}, where a coin toss scores 50%.",
+        "面对随机出牌，表现最好的 {name} 得分率为 {x}（纯靠运气是 50%）。",
+        name=bests[0][0],
+        x=judged.before,
+    )
+    # Weak players look the same as a game of luck, so this alone never condemns the rules.
+    level: Level = "watch" if judged.level == "problem" else judged.level
+    return Finding("luck", level, headline, saved.joined(fact, judged.sequel(saved)), "fairness", judged.size)
+
+
+def _dominance(saved: Saved) -> Finding | None:
+    variants = saved.variants("matchups")
+    pairs = scores(saved, variants[-1]) if variants else {}
+    pairs = {pair: score for pair, score in pairs.items() if not any(map(saved.is_random, pair))}
+    names = list(dict.fromkeys(name for name, _ in pairs))
+    if len(names) < 2:
+        return None
+    hardest = {
+        a: min(((b, x) for (row, b), x in pairs.items() if row == a), key=lambda one: one[1].value) for a in names
+    }
+    name = max(names, key=lambda one: hardest[one][1].value)
+    rival, score = hardest[name]
+    fact = saved.say("{a} scores {x} against {b}", "{a} 对 {b} 的得分率为 {x}", a=name, b=rival, x=score)
+    if len(variants) > 1:
+        fact = saved.say("With the changes, {fact}", "修改后，{fact}", fact=fact)
+    if len(names) == 2:
+        return _head_to_head(saved, name, rival, score, fact)
+    fact = saved.say("{fact}, its hardest opponent.", "{fact}，这已是它最难缠的对手。", fact=fact)
+    if all(x.low > CLEAR_WIN for (row, _), x in pairs.items() if row == name):
+        advice = saved.say(
+            "That is healthy if it is the most skilful style, and a flaw if it is a simple recipe.",
+            "如果它靠的是技术，这很正常；如果只是简单套路，就是规则的缺陷。",
+        )
+        headline = saved.say("{a} beats every other style", "{a} 压制其他所有打法", a=name)
+        return Finding("dominance", "watch", headline, saved.joined(fact, advice), "matchups", score.value - 0.5)
+    if all(any(x.high < CLEAR_WIN for (row, _), x in pairs.items() if row == one) for one in names):
+        headline = saved.say("No style dominates", "没有一家独大的打法")
+        return Finding("dominance", "fine", headline, saved.joined(fact, _cycle(saved, variants[-1])), "matchups")
+    return Finding("dominance", "unclear", saved.say("{a} may dominate", "{a} 可能一家独大", a=name), fact, "matchups")
+
+
+def _head_to_head(saved: Saved, name: str, rival: str, score: Figure, fact: str) -> Finding | None:
+    """Two styles are too few to speak of dominance."""
+    if any(target.metric.startswith("score") and set(target.players) == {name, rival} for target in saved.targets):
+        return None
+    if score.low > 0.5:
+        headline = saved.say("{a} beats {b}", "{a} 胜过 {b}", a=name, b=rival)
+    else:
+        headline = saved.say("{a} and {b} are too close to call", "{a} 与 {b} 难分高下", a=name, b=rival)
+    return Finding("dominance", "note", headline, fact + saved.say(".", "。"), "matchups")
+
+
+def _cycle(saved: Saved, variant: str) -> str:
+    proven = [row["players"] for row in saved.rows("cycles", variant=variant) if (row["low"] or 0) > 0]
+    return saved.say("They form a circle: {a}.", "它们循环相克：{a}。", a=circle(saved, proven[0])) if proven else ""
+
+
+def circle(saved: Saved, players: tuple[str, ...]) -> str:
+    pairs = zip(players, (*players[1:], players[0]), strict=True)
+    return saved.listed(saved.say("{a} beats {b}", "{a} 克 {b}", a=a, b=b) for a, b in pairs)
+
+
+def strongest_exploits(saved: Saved) -> list[Row]:
+    return [row for row in saved.rows("exploits", is_strongest=True) if row["score"] is not None]
+
+
+def exploit_level(row: Row) -> Level:
+    score = Figure.read(row, "percent", "score")
+    return Judged(NOT_EXPLOITED, score).level if score else "unclear"
+
+
+def _exploits(saved: Saved) -> Iterator[Finding]:
+    rows = strongest_exploits(saved)
+    for row in rows:
+        level = exploit_level(row)
+        headline = {
+            "problem": saved.say("One way of playing crushes the field", "有一种打法碾压全场"),
+            "unclear": saved.say("One way of playing may be too strong", "有一种打法可能过强"),
+            "fine": saved.say("The search found no exploit", "没有搜到漏洞打法"),
+        }[level]
+        if len(rows) > 1:
+            headline = saved.say("{v}: {h}", "{v}：{h}", v=saved.variant_name(row["variant"]), h=headline)
+        detail = saved.say(
+            "The strongest player found scores {x} against the field. This is a lower bound: people may find better.",
+            "搜到的最强打法对全场的得分率为 {x}。这只是下限：真人可能找到更强的打法。",
+            x=Figure.read(row, "percent", "score"),
+        )
+        yield Finding(f"exploit {row['variant']}", level, headline, detail, "exploits", row["score"] - 0.5)

@@ -1,0 +1,210 @@
+"""Findings about the study's own questions: its targets, its tuned rules, its variants and its audit."""
+
+from collections.abc import Iterator
+
+from .blocks import Level
+from .figures import Figure, Unit, bare, difference_unit, unit_of, with_unit
+from .findings import Finding, Judged
+from .saved import Row, Saved, Target, capital
+
+#: A target's finding outranks a rule of thumb's, since the designer asked for it.
+_ASKED_FOR = 10.0
+
+
+def rule_findings(saved: Saved) -> Iterator[Finding]:
+    yield from (_target(saved, number, target) for number, target in enumerate(saved.targets))
+    yield from _idle_parameters(saved)
+    yield from _adapting(saved)
+    yield from _audit(saved)
+    yield from _variants(saved)
+
+
+def target_level(saved: Saved, target: Target) -> Level:
+    """The saved verdict has the last word: it knows of interruptions and of repeated attempts."""
+    if target.verdict == "met":
+        was_missed = saved.changes and target.before and target.zone.judge(target.before) == "outside"
+        return "fixed" if was_missed else "fine"
+    return "problem" if target.verdict == "missed" else "unclear"
+
+
+def _target(saved: Saved, number: int, target: Target) -> Finding:
+    level = target_level(saved, target)
+    telling = target.before if level == "fixed" else target.measured
+    if level == "fine":
+        state = saved.say("on target", "达标")
+    elif level == "unclear" or not telling:
+        state = saved.say("not settled", "尚未确定")
+    else:
+        state = saved.say("too high", "偏高") if telling.value > target.zone.high else saved.say("too low", "偏低")
+    before = target.before if saved.changes else None
+    if not target.measured:
+        fact = saved.say("No game gave a figure to measure.", "没有对局可供测量。")
+    elif before:
+        fact = saved.say(
+            "{a} under your rules, and {b} with the changes.",
+            "现行规则下为 {a}，修改后为 {b}。",
+            a=before,
+            b=target.measured,
+        )
+    else:
+        fact = saved.say("Measured: {x}.", "实测为 {x}。", x=target.measured)
+    aim = saved.say("The target is {zone}.", "目标是 {zone}。", zone=target.zone.text(target.unit, saved.lang))
+    detail = saved.joined(fact, aim, reach(saved, target) if level == "problem" else "")
+    size = _ASKED_FOR + (Judged(target.zone, telling).size if telling else 0)
+    headline = saved.say("{label}: {state}", "{label}：{state}", label=target.label, state=state)
+    return Finding(f"target {number}", level, headline, detail, "targets", size)
+
+
+def reach(saved: Saved, target: Target) -> str:
+    ends = target.entry.get("reachable") or {}
+    if ends.get("low") is None or ends.get("high") is None:
+        return ""
+    decimals = 2 if target.unit == "number" else 1
+    low, high = (bare(ends[end], target.unit, decimals) for end in ("low", "high"))
+    span = with_unit(saved.say("{a} to {b}", "{a} 至 {b}", a=low, b=high), target.unit, saved.lang)
+    return saved.say("The rules tried gave about {span}.", "试过的规则大约能做到 {span}。", span=span)
+
+
+def _idle_parameters(saved: Saved) -> Iterator[Finding]:
+    if idle := [saved.rule_name(one["key"]) for one in saved.tuned if one.get("changed_no_game")]:
+        headline = saved.say(
+            "Tuning {rules} changed no game", "调整「{rules}」没有改变任何一局", rules=saved.listed(idle)
+        )
+        detail = saved.say(
+            "Every value tried gave exactly the same games. Either it never comes into play, "
+            "or these players ignore it.",
+            "试过的每个取值都得到完全相同的对局：要么它从不生效，要么这些玩家不理会它。",
+        )
+        yield Finding("idle", "watch", headline, detail, "effects")
+
+
+def _adapting(saved: Saved) -> Iterator[Finding]:
+    if not (fixed := saved.summary.get("fixed_players")):
+        return
+    pairs = [(t, e) for t, e in zip(saved.targets, fixed["targets"], strict=True) if e.get("verdict") == "met"]
+    broken = [(target, entry) for target, entry in pairs if entry.get("adapting_verdict") == "missed"]
+    for target, entry in broken[:1]:
+        detail = saved.say(
+            "Rules tuned against fixed players ({rules}) give {a} with those players, but {b} once they adapt. "
+            "The changes here were tuned against players who adapt.",
+            "针对固定打法调出的规则（{rules}）本来得到 {a}，玩家适应之后却变成 {b}。"
+            "本报告的修改是针对会适应的玩家调出的。",
+            rules=saved.rules_text(tuned_part(saved, fixed["rules"])),
+            a=Figure.read(entry["measured"], target.unit),
+            b=Figure.read(entry["adapting"], target.unit),
+        )
+        headline = saved.say("Tuning against fixed players would mislead", "只针对固定打法调参会被误导")
+        yield Finding("adapting", "note", headline, detail, "adapting")
+
+
+def tuned_part(saved: Saved, rules: Row) -> Row:
+    return {one["key"]: rules[one["key"]] for one in saved.tuned if one["key"] in rules}
+
+
+def audit_name(saved: Saved, row: Row) -> str:
+    return saved.rule_name(row["rule"], row.get("chinese"))
+
+
+def audit_effect(saved: Saved, row: Row) -> Figure | None:
+    return Figure.read(row, _effect_unit(saved, row), "effect")
+
+
+def _effect_unit(saved: Saved, row: Row) -> Unit:
+    described = [row, *saved.rows("comparisons", metric=row["metric"]), *saved.rows("metrics", metric=row["metric"])]
+    kind = next((one["kind"] for one in described if one.get("kind")), "mean" if row["metric"] == "length" else "share")
+    return difference_unit(unit_of(kind))
+
+
+def _audit(saved: Saved) -> Iterator[Finding]:
+    for row in saved.rows("audit", verdict="trap"):
+        gain = Figure.read(row, "points", "gain")
+        headline = saved.say("{rule} is a trap", "「{rule}」是陷阱", rule=audit_name(saved, row))
+        detail = saved.say(
+            "A player who uses it scores {x} compared with a twin who never does.",
+            "使用它的玩家与从不使用它的同款玩家相比，得分率相差 {x}。",
+            x=gain or "?",
+        )
+        yield Finding(f"trap {row['rule']}", "problem", headline, detail, "audit", abs(gain.value) if gain else 0)
+    groups: tuple[tuple[str, Level, str, str], ...] = (
+        ("unused", "watch", "Dead rules: {rules}", "形同虚设的规则：{rules}"),
+        ("undecided", "unclear", "Not settled: {rules}", "尚未确定：{rules}"),
+        ("decisive", "note", "Rules that change the game: {rules}", "举足轻重的规则：{rules}"),
+        ("minor", "note", "Rules that change little: {rules}", "影响不大的规则：{rules}"),
+    )
+    for verdict, level, en, zh in groups:
+        if rows := saved.rows("audit", verdict=verdict):
+            headline = saved.say(en, zh, rules=saved.listed((audit_name(saved, row) for row in rows), 4))
+            size = float(verdict == "decisive")
+            yield Finding(f"audit {verdict}", level, headline, _audit_detail(saved, verdict, rows), "audit", size)
+
+
+def _audit_detail(saved: Saved, verdict: str, rows: list[Row]) -> str:
+    if verdict == "unused":
+        most = max(row["fired_per_game"] or 0 for row in rows)
+        if not most:
+            return saved.say("These players never brought them into play.", "这些玩家从未让它们生效。")
+        return saved.say(
+            "None came up more than once in {n} games.", "每条最多 {n} 局才生效一次。", n=f"{int(1 / most):,}"
+        )
+    measured = [(row, effect) for row in rows if (effect := audit_effect(saved, row))]
+    if not measured:
+        return saved.say("More games would tell.", "多打一些对局才能判断。")
+    row, effect = max(measured, key=lambda one: (one[1].unit == "points", abs(one[1].value)))
+    return saved.say(
+        "Switching {rule} on moves {what} by {x}.",
+        "启用「{rule}」后，{what}变动 {x}。",
+        rule=audit_name(saved, row),
+        what=saved.cell(row, "label") or row["metric"],
+        x=effect,
+    )
+
+
+def difference(row: Row) -> Figure | None:
+    return Figure.read(row, difference_unit(unit_of(row["kind"])), "difference")
+
+
+def shift(row: Row) -> float:
+    """How much a compared metric moved: in shares of games, or for a mean in proportion to its size."""
+    size = max(abs(row["baseline"] or 0), abs(row["measured"] or 0)) if row["kind"] == "mean" else 1
+    return float(abs(row["difference"] or 0) / (size or 1))
+
+
+def is_outcome(metric: str) -> bool:
+    """Whether it says how games come out, as against what happens along the way."""
+    return metric.startswith("score.") or metric in ("seat_advantage", "draw_rate", "length", "comeback_rate")
+
+
+def compared_variants(saved: Saved) -> list[str]:
+    """Those that are not simply an audited rule switched."""
+    audited = set(saved.distinct("audit", "rule"))
+    return [name for name in saved.distinct("comparisons", "variant") if name.partition("=")[0] not in audited]
+
+
+def _variants(saved: Saved) -> Iterator[Finding]:
+    for name in compared_variants(saved):
+        rows = [row for row in saved.rows("comparisons", variant=name) if difference(row)]
+        if not rows:
+            continue
+        real = [row for row in rows if row["is_finding"]]
+        row = max(real or rows, key=lambda one: (is_outcome(one["metric"]), shift(one)))
+        fact = saved.say(
+            "{what} moves by {x} ({who}).",
+            "{what}变动 {x}（{who}）。",
+            what=capital(saved.cell(row, "label"), row["players"]),
+            x=difference(row),
+            who=saved.lineup(row["players"]),
+        )
+        tally = saved.say(
+            "Figures that differ beyond chance: {n} of {all}.",
+            "{all} 项指标中有 {n} 项的差异超出偶然。",
+            n=len(real),
+            all=len(rows),
+        )
+        if real:
+            headline = saved.say("{name} plays differently", "「{name}」确实改变了对局", name=name)
+        else:
+            headline = saved.say("{name} shows no clear difference", "「{name}」看不出明显差别", name=name)
+        level: Level = "note" if real else "unclear"
+        yield Finding(
+            f"variant {name}", level, headline, saved.joined(fact, tally), "variants", _ASKED_FOR + shift(row)
+        )

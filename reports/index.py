@@ -1,0 +1,79 @@
+"""The page that sets several studies side by side."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from ..sim.errors import InputError
+from ..sim.text import Language
+from ..sweeps.results import Results
+from .blocks import Cell, Section, Table
+from .findings import Finding
+from .findings_balance import COMEBACKS
+from .findings_players import against_random
+from .page import render
+from .saved import AFTER, Saved, Voice
+from .verdict import Verdict, findings_of, verdict_of
+
+_MOST_FINDINGS = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    saved: Saved
+    address: str
+    verdict: Verdict
+    findings: Sequence[Finding]
+
+
+def index_page(folders: Sequence[Path], home: Path, lang: Language) -> str:
+    """`home` is the folder that the page goes in. A folder that cannot be read is listed as such."""
+    voice, entries, unread = Voice(lang), [], []
+    for folder in folders:
+        try:
+            saved = Saved(lang, Results.load(folder))
+        except InputError:
+            unread.append(folder.name)
+            continue
+        findings = findings_of(saved)
+        pressing = [one for one in findings if one.level in ("problem", "watch", "fixed")][:_MOST_FINDINGS]
+        entries.append(Entry(saved, link(folder / "report.html", home), verdict_of(saved, findings), pressing))
+    table = _side_by_side(voice, entries)
+    lead = voice.say(
+        "Each study's strongest player against itself, and against random play for skill.",
+        "数字来自每项研究中最强的玩家与自己对打；「技巧」一栏是它对随机出牌的得分率。",
+    )
+    section = Section("figures", voice.say("Side by side", "横向对比"), [table] if table.rows else [], lead)
+    games = sum(entry.saved.summary.get("games", 0) for entry in entries)
+    return render("index.html", voice, [section], entries=entries, unread=unread, games=voice.count(games))
+
+
+def link(path: Path, home: Path) -> str:
+    """Relative, so that a set of reports can be moved or published together."""
+    try:
+        return quote(os.fsencode(Path(os.path.relpath(path.resolve(), home.resolve())).as_posix()))
+    except ValueError:  # on another Windows drive
+        return path.resolve().as_uri()
+
+
+def _side_by_side(voice: Voice, entries: Sequence[Entry]) -> Table:
+    rows: list[list[Cell]] = []
+    for entry in entries:
+        saved = entry.saved
+        for variant in saved.variants("metrics"):
+            players = saved.fair_lineups("metrics", variant)[0]
+            figures = [
+                saved.metric(variant, players, name) for name in ("seat_advantage", "draw_rate", COMEBACKS, "length")
+            ]
+            skill = max(against_random(saved, variant).values(), key=lambda score: score.value, default=None)
+            name = f"↳ {saved.variant_name(variant)}" if variant == AFTER and saved.changes else saved.title
+            rows.append([name, *figures, skill])
+    columns = [
+        voice.say("Study", "研究"),
+        voice.say("First seat's advantage", "先手优势"),
+        voice.say("Draws", "平局率"),
+    ]
+    columns += [voice.say("Comebacks", "翻盘率"), voice.say("Length", "对局长度"), voice.say("Skill", "技巧")]
+    return Table("studies", columns, rows)

@@ -1,0 +1,60 @@
+"""Games to step through. A story is packed for the page: most of the table is the same from step to step."""
+
+import json
+from typing import Any
+
+from .blocks import Replay, Replays, Section
+from .saved import Saved
+
+#: Bytes of page for all the stories together. Plotly's script takes 4.7 MB of the 8 allowed.
+ROOM = 1_600_000
+
+
+def replays_section(saved: Saved) -> Section:
+    games, room, left_out = [], ROOM, 0
+    is_varied = len({saved.variant_name(variant) for variant in saved.distinct("stories", "variant")}) > 1
+    for row in saved.rows("stories"):
+        story = packed(json.loads(saved.cell(row, "story")))
+        size = len(json.dumps(story, ensure_ascii=False, separators=(",", ":")).encode())
+        if story["steps"] and size <= room:
+            room -= size
+            why = " · ".join([saved.cell(row, "why"), *([saved.variant_name(row["variant"])] if is_varied else [])])
+            games.append(Replay(why, saved.lineup(row["players"]), row["replay"] or "", story))
+        elif story["steps"]:
+            left_out += 1
+    lead = saved.joined(
+        saved.say(
+            "Check that the players play like people, and that we read the rules as you do. Every card is shown.",
+            "请看看这些玩家打得像不像真人，我们对规则的理解是否与你一致。所有的牌都亮着。",
+        ),
+        saved.say("Too long to include: {n}.", "另有 {n} 局太长，没有收录。", n=left_out) if left_out else "",
+    )
+    return Section("replays", saved.say("Watch a game", "看一局"), [Replays(games)] if games else [], lead)
+
+
+def packed(story: dict[str, Any]) -> dict[str, Any]:
+    """Steps point into lists of distinct zones and boards. A step that shows no table keeps the last one shown."""
+    zones: dict[Any, int] = {}
+    boards: dict[Any, int] = {}
+    steps: list[Any] = []
+    shown_zones: list[int] = []
+    shown_board = None
+    for step in story["steps"]:
+        shown_zones = [zones.setdefault(_zone(zone), len(zones)) for zone in step.get("zones") or ()] or shown_zones
+        if step.get("board"):
+            shown_board = boards.setdefault(_board(step["board"]), len(boards))
+        steps.append([step["heading"], step["lines"], shown_zones, shown_board])
+    most_chips = max([1, *(count or 0 for _, _, piles in zones for _, count in piles)])
+    return {"title": story["title"], "steps": steps, "zones": [*zones], "boards": [*boards], "most_chips": most_chips}
+
+
+def _zone(zone: dict[str, Any]) -> tuple[Any, ...]:
+    groups = tuple(
+        (name, tuple((card["face"], card["colour"], *card["marks"]) for card in cards)) for name, cards in zone["cards"]
+    )
+    return zone["label"], groups, tuple(map(tuple, zone["chips"]))
+
+
+def _board(board: dict[str, Any]) -> tuple[Any, ...]:
+    pieces = tuple((p["column"], p["row"], p["face"], p["seat"], int(p["is_asleep"])) for p in board["pieces"])
+    return board["columns"], board["rows"], pieces, board.get("legend", "")

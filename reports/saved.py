@@ -1,0 +1,238 @@
+"""A result folder as a page reads it: in one language, with every table optional."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..sim.text import Language, Text
+from ..sim.values import shown
+from ..sweeps.results import Results
+from .figures import Figure, Unit, Zone, unit_of
+
+Row = dict[str, Any]
+Lineup = tuple[str, ...]
+BEFORE, AFTER = "before", "after"
+_TARGET_UNITS: dict[str, Unit] = {"share": "percent", "difference": "points"}
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Wording in the reader's language. Each sentence is written beside its translation, so none can lack one."""
+
+    lang: Language
+
+    def say(self, en: str, zh: str, /, **values: object) -> str:
+        worded = {name: value.text(self.lang) if isinstance(value, Figure) else value for name, value in values.items()}
+        return Text(en, zh).say(self.lang, **worded)
+
+    def pick(self, text: Mapping[str, str] | str | None) -> str:
+        """From a summary's `{"en", "zh"}`."""
+        return (text.get(self.lang) or text.get("en") or "") if isinstance(text, Mapping) else text or ""
+
+    def cell(self, row: Mapping[str, Any], name: str) -> str:
+        """From a table's `name_en` and `name_zh`."""
+        return str(row.get(f"{name}_{self.lang}") or row.get(f"{name}_en") or "")
+
+    def listed(self, names: Iterable[str], most: int = 6) -> str:
+        items = list(names)
+        if len(items) > most:
+            first = self.say(", ", "、").join(items[:most])
+            return self.say("{a} and {n} more", "{a} 等 {total} 项", a=first, n=len(items) - most, total=len(items))
+        if self.lang == "zh" or len(items) < 2:
+            return "、".join(items)
+        return f"{', '.join(items[:-1])} and {items[-1]}"
+
+    def joined(self, *sentences: str) -> str:
+        return self.say(" ", "").join(filter(None, sentences))
+
+    def count(self, number: int) -> str:
+        """A large count, in the round terms of speech."""
+        for size, en, zh in ((10**9, "billion", ""), (10**8, "", "亿"), (10**6, "million", ""), (10**4, "", "万")):
+            if number >= size and (word := self.say(en, zh)):
+                return f"{number / size:,.1f}".removesuffix(".0") + f" {word}"
+        return f"{number:,}"
+
+    def lineup(self, players: Sequence[str]) -> str:
+        if len(set(players)) > 1:
+            return self.say(" against ", " 对 ").join(players)
+        if len(players) == 2:
+            return self.say("{a} against itself", "{a} 对 {a}", a=players[0])
+        return self.say("{a} in all {n} seats", "{n} 家都是 {a}", a=players[0], n=len(players))
+
+
+@dataclass(frozen=True)
+class Target:
+    label: str
+    metric: str
+    #: Empty unless the target is one plain figure of one line-up, under the study's own rules.
+    players: Lineup
+    unit: Unit
+    zone: Zone
+    before: Figure | None
+    measured: Figure | None
+    verdict: str
+    entry: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    name: str
+    before: str
+    after: str
+    remark: str
+
+
+@dataclass(frozen=True)
+class Saved(Voice):
+    results: Results
+    _rows: dict[str, list[Row]] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self.results.summary
+
+    @property
+    def kind(self) -> str:
+        return str(self.summary.get("kind", "sweep"))
+
+    @property
+    def title(self) -> str:
+        return self._worded("title") or self.say("Untitled study", "未命名的研究")
+
+    @property
+    def question(self) -> str:
+        return self._worded("question")
+
+    @property
+    def game_title(self) -> str:
+        return self.pick(self.summary.get("game_title")) or str(self.summary.get("game", ""))
+
+    @property
+    def is_provisional(self) -> bool:
+        return bool(self.summary.get("provisional"))
+
+    @property
+    def length_unit(self) -> str:
+        """In the plural."""
+        unit = self.pick(self.summary.get("length_unit")) or self.say("turn", "回合")
+        return self.say("{unit}s", "{unit}", unit=unit)
+
+    def _worded(self, key: str) -> str:
+        return str(self.summary.get(f"{key}_{self.lang}") or self.summary.get(key) or "")
+
+    def rows(self, table: str, **equal: object) -> list[Row]:
+        """The rows whose columns have the given values. Lists of names come as tuples."""
+        if table not in self._rows:
+            found = self.results.tables[table].to_dicts() if table in self.results.tables else []
+            self._rows[table] = [{k: tuple(v) if isinstance(v, list) else v for k, v in r.items()} for r in found]
+        return [row for row in self._rows[table] if all(row.get(name) == value for name, value in equal.items())]
+
+    def distinct(self, table: str, column: str, **equal: object) -> list[Any]:
+        return list(dict.fromkeys(row[column] for row in self.rows(table, **equal)))
+
+    def metric(self, variant: str, players: Lineup, name: str) -> Figure | None:
+        return metric_figure(self._metrics.get((variant, players, name)))
+
+    @cached_property
+    def _metrics(self) -> dict[tuple[str, Lineup, str], Row]:
+        return {(row["variant"], row["players"], row["metric"]): row for row in self.rows("metrics")}
+
+    def variants(self, table: str) -> list[str]:
+        """The designer's rules, then the recommendation if it differs, as far as `table` has them."""
+        present = self.distinct(table, "variant")
+        own = [variant for variant in (BEFORE, AFTER) if variant in present]
+        return own if self.changes and own else own[-1:] or present[:1]
+
+    def variant_name(self, variant: str) -> str:
+        if variant == AFTER and self.changes:
+            if self.summary.get("status") == "met":
+                return self.say("Recommended", "推荐规则")
+            return self.say("Closest found", "最接近的规则")
+        return self.say("Your rules", "现行规则") if variant in (BEFORE, AFTER) else variant
+
+    def fair_lineups(self, table: str, variant: str) -> list[Lineup]:
+        """The line-ups that show the rules themselves: equal players who are trying, as far as there are any."""
+        lineups = self.distinct(table, "players", variant=variant)
+        trying = [players for players in lineups if not any(map(self.is_random, players))]
+        mirrors = [players for players in lineups if len({self.spec(name) for name in players}) == 1]
+        return [players for players in mirrors if players in trying] or trying or mirrors or lineups
+
+    def spec(self, player: str) -> str:
+        return next((str(row["spec"]) for row in self.rows("players", name=player)), player)
+
+    def is_random(self, player: str) -> bool:
+        """Every game has a strategy called `random`."""
+        return self.spec(player) == "random"
+
+    def rule_name(self, key: str, chinese: str | None = None) -> str:
+        """The rulebook's name for a Chinese reader, and the key for others."""
+        entries = [*self.rows("parameters", key=key), *(one for one in self.tuned if one["key"] == key)]
+        names = [chinese, *(entry.get("chinese") for entry in entries)]
+        return next((str(name) for name in names if name), key) if self.lang == "zh" else key
+
+    def help(self, key: str) -> str:
+        return next((self.cell(row, "help") for row in self.rows("parameters", key=key)), "")
+
+    def rule_value(self, key: str, value: object) -> str:
+        text = shown(value)
+        if text in ("true", "false"):
+            return self.say("on", "开") if text == "true" else self.say("off", "关")
+        entries = [*self.rows("parameters", key=key), *(one for one in self.tuned if one["key"] == key)]
+        return f"{text}%" if any(entry.get("unit") == "percent" for entry in entries) else text
+
+    def rules_text(self, rules: Mapping[str, object]) -> str:
+        return self.say(", ", "，").join(f"{self.rule_name(k)} = {self.rule_value(k, v)}" for k, v in rules.items())
+
+    @property
+    def tuned(self) -> list[Row]:
+        return list(self.summary.get("tuned") or ())
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return [
+            Change(
+                one["key"],
+                self.rule_name(one["key"]),
+                self.rule_value(one["key"], one["before"]),
+                self.rule_value(one["key"], one["after"]),
+                self.pick(one.get("at_the_table")) or self.help(one["key"]),
+            )
+            for one in self.tuned
+            if one["before"] != one["after"]
+        ]
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        return [self._target(entry) for entry in self.summary.get("targets") or ()]
+
+    def _target(self, entry: Row) -> Target:
+        is_plain = not (entry.get("minus") or entry.get("over"))
+        unit = _TARGET_UNITS.get(entry.get("kind", "share"), "number")
+        if is_plain and unit == "percent":
+            unit = unit_of("share", entry.get("metric"))
+        band = entry.get("band") or {}
+        return Target(
+            capital(self.pick(entry.get("label")), entry.get("players") or ()) or entry.get("metric", ""),
+            entry.get("metric", "") if is_plain else "",
+            tuple(entry.get("players") or ()) if is_plain and not entry.get("rules") else (),
+            unit,
+            Zone.between(band.get("low"), band.get("high")),
+            Figure.read(entry.get("before"), unit),
+            Figure.read(entry.get("measured"), unit),
+            entry.get("verdict", "undecided"),
+            entry,
+        )
+
+
+def metric_figure(row: Row | None) -> Figure | None:
+    return Figure.read(row, unit_of(row["kind"], row["metric"])) if row else None
+
+
+def capital(label: str, names: Iterable[str] = ()) -> str:
+    """A label fit to open a line. A player's name keeps its own spelling."""
+    if any(label.startswith(name) for name in names):
+        return label
+    label = label.removeprefix("the ")
+    return label[:1].upper() + label[1:]

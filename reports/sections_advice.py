@@ -1,0 +1,190 @@
+"""The sections that say what to do: the rules to play by, the rulings behind them, and how to reproduce it all."""
+
+import tomli_w
+
+from .blocks import Block, Code, Prose, Section, Sheet, Table, Terms
+from .saved import Row, Saved
+
+
+def rules_section(saved: Saved) -> Section:
+    blocks: list[Block] = []
+    if saved.kind != "sweep":
+        return Section("rules", "")
+    if saved.tuned:
+        blocks.append(_tuned_table(saved))
+    if rules := saved.summary.get("rules"):
+        text = saved.summary.get("rules_toml") or tomli_w.dumps({"game": saved.summary.get("game", ""), "rules": rules})
+        blocks.append(Code(saved.say("To copy: rules.toml", "可直接复制：rules.toml"), text.strip()))
+    if sheet := _sheet(saved):
+        blocks.append(sheet)
+    is_met = saved.summary.get("status") == "met"
+    if not saved.changes:
+        return Section("rules", saved.say("The rules", "规则"), blocks)
+    if is_met:
+        return Section("rules", saved.say("Recommended rules", "推荐规则"), blocks, _smallest(saved))
+    lead = saved.say(
+        "These came closest. They are not shown to meet every target.", "这是最接近的方案，但未能证实它达成全部目标。"
+    )
+    return Section("rules", saved.say("Closest rules", "最接近的规则"), blocks, lead)
+
+
+def _smallest(saved: Saved) -> str:
+    return saved.say(
+        "Where several candidates meet the targets, the search prefers the smallest change from your rules.",
+        "如果有多个方案都能达标，优先选择对现行规则改动最小的。",
+    )
+
+
+def values_text(saved: Saved, key: str, span: Row | None) -> str:
+    """A `min` to `max`, or a list of `values`."""
+    if not span:
+        return "–"
+    if span.get("values") is not None:
+        return saved.listed((saved.rule_value(key, value) for value in span["values"]), 8)
+    low, high = (saved.rule_value(key, span[end]) for end in ("min", "max"))
+    return (
+        saved.say("only {a}", "仅 {a}", a=low) if low == high else saved.say("{a} to {b}", "{a} 至 {b}", a=low, b=high)
+    )
+
+
+def _tuned_table(saved: Saved) -> Table:
+    columns = [
+        saved.say("Rule", "规则"),
+        saved.variant_name("before"),
+        saved.variant_name("after") if saved.changes else saved.say("Best found", "搜索结果"),
+        saved.say("Also meets the targets", "仍能达标的取值"),
+        saved.say("Searched", "搜索范围"),
+    ]
+    rows = []
+    for one in saved.tuned:
+        key = one["key"]
+        after = saved.rule_value(key, one["after"])
+        idle = saved.say("changed no game", "不影响任何一局") if one.get("changed_no_game") else ""
+        if remark := idle or saved.pick(one.get("at_the_table")):
+            after = saved.say("{a} ({b})", "{a}（{b}）", a=after, b=remark)
+        spans = [values_text(saved, key, one.get(name)) for name in ("still_meets", "searched")]
+        rows.append([saved.rule_name(key), saved.rule_value(key, one["before"]), after, *spans])
+    return Table("tuned-rules", columns, rows)
+
+
+def _sheet(saved: Saved) -> Sheet | None:
+    """Changed rules first. Of the rest, those that a table has to know: a number of 0 stands for "none"."""
+    changed = {change.key for change in saved.changes}
+    named = saved.summary.get("rules") or {}
+    rows = [
+        row
+        for row in saved.rows("parameters")
+        if row["key"] in changed or (row["in_force"] and (row["key"] in named or row["after"] not in ("0", "false")))
+    ]
+    rows.sort(key=lambda row: (row["key"] not in changed, row["key"] not in named))
+    lines = [
+        (
+            saved.rule_name(row["key"]),
+            saved.rule_value(row["key"], row["after"]),
+            saved.rule_value(row["key"], row["before"]) if row["key"] in changed else "",
+            saved.say(" · ", " · ").join(filter(None, (saved.cell(row, "help"), saved.cell(row, "table")))),
+        )
+        for row in rows
+    ]
+    if saved.is_provisional or (saved.targets and saved.summary.get("status") != "met"):
+        footer = saved.say("For trying out: not shown to meet the targets.", "仅供试玩：尚未证实能达成目标。")
+    else:
+        footer = saved.say(
+            "From {n} simulated games.", "依据 {n} 局模拟对局。", n=saved.count(saved.summary.get("games", 0))
+        )
+    return Sheet(saved.game_title, saved.title, lines, footer) if lines else None
+
+
+def rulings_section(saved: Saved) -> Section:
+    """Rulings on the rules in force, and on those that the study switches."""
+    switched = {*saved.distinct("audit", "rule"), *(one["key"] for one in saved.tuned)}
+    switched |= {key for target in saved.targets for key in target.entry.get("rules") or ()}
+    switched |= {key for variant in saved.summary.get("variants") or () for key in variant.get("rules") or ()}
+    rows = [row for row in saved.rows("parameters") if row["in_force"] or row["key"] in switched]
+    entries = [(saved.rule_name(row["key"]), ruling) for row in rows if (ruling := saved.cell(row, "ruling"))]
+    blocks: list[Block] = []
+    if entries:
+        blocks.append(
+            Terms(
+                saved.say("Our rulings, where the rulebook is silent or unplayable", "规则书没写清之处，我们的裁定"),
+                entries,
+            )
+        )
+    if house := saved.summary.get("house_rules"):
+        lines = [
+            saved.say(
+                "In force: {rules}. The built-in players see what a house rule does to comparing cards and settling "
+                "chips, and nothing else. They do not plan for what it does at the start of a round, at the end of "
+                "the game, or to its own state, so people may get more out of it than these figures show.",
+                "已启用：{rules}。内置玩家只看得到自定规则对比牌和结算的影响。它在每轮开始、终局判定时的作用，"
+                "以及它自己记录的状态，内置玩家都不会加以利用，所以真人从中得到的好处可能比这里的数字更大。",
+                rules=saved.listed(house, 20),
+            )
+        ]
+        blocks.append(
+            Prose(lines, saved.say("What the players cannot see of your house rules", "玩家看不到自定规则的哪些部分"))
+        )
+    if notes := saved.summary.get("notes"):
+        blocks.append(Prose([saved.pick(note) for note in notes], saved.say("Notes on the rules", "关于规则的提示")))
+    players = [
+        (row["name"], saved.say(" · ", " · ").join(filter(None, (saved.cell(row, "about"), _spec(row)))))
+        for row in saved.rows("players")
+    ]
+    if players:
+        blocks.append(Terms(saved.say("The simulated players", "模拟玩家"), players))
+    lead = saved.say(
+        "If your table reads a rule another way, or plays in a way that none of these players does, "
+        "the figures may differ.",
+        "如果你们对规则的理解不同，或者打法与这些模拟玩家都不一样，结果可能会有出入。",
+    )
+    return Section("rulings", saved.say("What this rests on", "结论的前提"), blocks, lead)
+
+
+def _spec(row: Row) -> str:
+    return f"`{row['spec']}`" if row["spec"] != row["name"] else ""
+
+
+def reproduce_section(saved: Saved) -> Section:
+    summary = saved.summary
+    lines = [
+        saved.say(
+            "{games} games of {game} (version {version}) from seed {seed}, with Evenhand {evenhand}. "
+            "The same seed plays the same games on any number of cores.",
+            "共 {games} 局「{game}」（版本 {version}），随机种子 {seed}，Evenhand {evenhand}。种子相同，"
+            "无论用多少个核心，对局都完全相同。",
+            games=f"{summary.get('games', 0):,}",
+            game=saved.game_title,
+            version=summary.get("game_version", "?"),
+            seed=summary.get("seed", "?"),
+            evenhand=summary.get("evenhand_version", "?"),
+        ),
+        *_search_lines(saved),
+    ]
+    blocks: list[Block] = [Prose(lines)]
+    if commands := summary.get("commands"):
+        blocks.append(Code(saved.say("Run it again", "重新运行"), "\n".join(commands)))
+    if checks := list(dict.fromkeys(filter(None, (target.entry.get("command") for target in saved.targets)))):
+        blocks.append(
+            Code(saved.say("Play each target's matchup", "单独运行每个目标的对局"), "\n".join(checks), is_folded=True)
+        )
+    if text := (study := summary.get("study") or {}).get("text"):
+        title = saved.say("The study: {file}", "研究文件：{file}", file=study.get("file") or "study.toml")
+        blocks.append(Code(title, text.strip(), is_folded=True))
+    return Section("reproduce", saved.say("How to reproduce", "如何复现"), blocks)
+
+
+def _search_lines(saved: Saved) -> list[str]:
+    search = saved.summary.get("search")
+    if not search or not saved.tuned:
+        return []
+    counts = {"n": f"{search.get('trials', 0):,}", "all": saved.count(search.get("space") or 0)}
+    if search.get("exhaustive"):
+        lines = [
+            saved.say("The search tried all {n} playable candidates.", "全部 {n} 个可玩的候选方案都试过了。", **counts)
+        ]
+    else:
+        lines = [saved.say("The search tried {n} of {all} candidates.", "在 {all} 个候选方案中试了 {n} 个。", **counts)]
+    if skipped := search.get("skipped"):
+        lines.append(saved.say("Skipped as unplayable: {n}.", "有 {n} 个方案因不合规则而跳过。", n=skipped))
+        lines += [f"{one['count']} × {one['reason']}" for one in (search.get("skip_reasons") or [])[:3]]
+    return lines

@@ -1,0 +1,236 @@
+"""The evidence on how games go: fairness, length and endings, the game's own charts, and how often rules fire."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from . import charts
+from .blocks import Block, Cell, Chart, Gauge, Gauges, Mark, Section, Table
+from .figures import Figure, Zone, bare, unit_of
+from .findings_balance import (
+    COMEBACKS,
+    ENOUGH_COMEBACKS,
+    FAIR_SEAT,
+    FEW_DRAWS,
+    is_total,
+    seat_count,
+    seat_edge,
+    zone_for,
+)
+from .findings_players import SKILL_COUNTS, against_random
+from .saved import BEFORE, Lineup, Row, Saved, capital, metric_figure
+
+#: A histogram has about this many bars at most, and leaves off a tail that holds less than `_THIN_TAIL` of games.
+_MOST_BARS = 80
+_THIN_TAIL = 0.0005
+_MOST_LINEUPS = 4
+
+
+def _marks(saved: Saved, read: Callable[[str], Figure | None]) -> list[Mark]:
+    variants = saved.variants("metrics")
+    names = [saved.variant_name(variant) if len(variants) > 1 else "" for variant in variants]
+    found = zip(variants, names, map(read, variants), strict=True)
+    return [Mark(figure, name, variant != variants[-1]) for variant, name, figure in found if figure]
+
+
+def _metric_gauge(saved: Saved, players: Lineup, metric: str, note: str = "", zone: Zone | None = None) -> Gauge:
+    rows = saved.rows("metrics", players=players, metric=metric)
+    label = capital(saved.cell(rows[0], "label"), players) if rows else metric
+    return Gauge(label, _marks(saved, lambda variant: saved.metric(variant, players, metric)), note, zone=zone)
+
+
+def gauge_table(saved: Saved, name: str, gauges: Sequence[Gauge]) -> Table:
+    series = list(dict.fromkeys(mark.name for gauge in gauges for mark in gauge.marks))
+    columns = [
+        saved.say("Figure", "指标"),
+        saved.say("About", "说明"),
+        *(one or saved.say("Value", "数值") for one in series),
+    ]
+    figures = [{mark.name: mark.figure for mark in gauge.marks} for gauge in gauges]
+    return Table(
+        name, columns, [[g.label, g.note, *map(own.get, series)] for g, own in zip(gauges, figures, strict=True)]
+    )
+
+
+def _lineups(saved: Saved, table: str = "metrics") -> list[Lineup]:
+    variants = saved.variants(table)
+    return saved.fair_lineups(table, variants[0]) if variants else []
+
+
+def fairness_section(saved: Saved) -> Section:
+    gauges = [gauge for players in _lineups(saved) for gauge in _fairness(saved, players)]
+    names = dict.fromkeys(name for variant in saved.variants("metrics") for name in against_random(saved, variant))
+    best = sorted(names, key=lambda name: -_random_marks(saved, name)[0].figure.value)
+    for name in best[:1]:
+        label = saved.say("Skill: the score against random play", "技巧：对随机出牌的得分率")
+        gauges.append(Gauge(label, _random_marks(saved, name), name, zone=SKILL_COUNTS, line=0.5))
+    gauges = [gauge for gauge in gauges if gauge.marks]
+    reading = saved.say(
+        "A dot is the measurement and its bar the uncertainty. The green zone is what counts as healthy.",
+        "圆点是实测值，两侧的线是误差，绿色区域是合理范围。",
+    )
+    table = gauge_table(saved, "fairness", gauges)
+    blocks = [Gauges("", reading, gauges, table, shares_scale=False)] if gauges else []
+    return Section("fairness", saved.say("Fairness", "公平性"), blocks)
+
+
+def _random_marks(saved: Saved, name: str) -> list[Mark]:
+    return _marks(saved, lambda variant: against_random(saved, variant).get(name))
+
+
+def _fairness(saved: Saved, players: Lineup) -> Iterator[Gauge]:
+    who = saved.lineup(players)
+
+    def seat_marks(seat: int) -> list[Mark]:
+        return _marks(saved, lambda variant: seat_edge(saved, variant, players, seat))
+
+    for seat in range(seat_count(saved)) if seat_count(saved) > 2 else [0]:
+        if seat:
+            label = saved.say("Seat {n}'s advantage, in points", "{n}号位的优势（百分点）", n=seat)
+        else:
+            label = saved.say("First seat's advantage, in points", "先手优势（百分点）")
+        yield Gauge(label, seat_marks(seat), who, zone=zone_for(saved, "seat_advantage", FAIR_SEAT), line=0)
+    yield _metric_gauge(saved, players, "draw_rate", who, zone_for(saved, "draw_rate", FEW_DRAWS))
+    yield _metric_gauge(saved, players, COMEBACKS, who, zone_for(saved, COMEBACKS, ENOUGH_COMEBACKS))
+
+
+def length_section(saved: Saved) -> Section:
+    variants = saved.variants("lengths")
+    everyone = saved.distinct("lengths", "players", variant=variants[0]) if variants else []
+    lineups = list(dict.fromkeys([*_lineups(saved, "lengths"), *everyone]))
+    blocks: list[Block] = [_lengths(saved, players, variants) for players in lineups[:2]]
+    for players in _lineups(saved)[:_MOST_LINEUPS]:
+        names = [name for name in saved.distinct("metrics", "metric", players=players) if is_total(name, "ending.")]
+        if gauges := [_metric_gauge(saved, players, name) for name in names]:
+            title = saved.say("How games end: {who}", "对局如何结束：{who}", who=saved.lineup(players))
+            reading = saved.say("The further right, the more games end that way.", "越靠右，这种结局越常见。")
+            blocks.append(Gauges(title, reading, gauges, gauge_table(saved, "endings", gauges)))
+    return Section("length", saved.say("Length and endings", "对局长度与结局"), blocks)
+
+
+def _lengths(saved: Saved, players: Lineup, variants: Sequence[str]) -> Chart:
+    found = {v: sorted(saved.rows("lengths", variant=v, players=players), key=lambda r: r["length"]) for v in variants}
+    found = {variant: rows for variant, rows in found.items() if rows}
+    first = min(rows[0]["length"] for rows in found.values())
+    last = max(quantile(rows, 1 - _THIN_TAIL) for rows in found.values())
+    width = math.ceil((last - first + 1) / _MOST_BARS)
+    lines = []
+    for variant, rows in reversed(found.items()):
+        starts = range(first, last + 1, width)
+        shares = [_pooled([row for row in rows if start <= row["length"] < start + width]) for start in starts]
+        middles = [start + (width - 1) / 2 for start in starts]
+        lines.append(charts.Line(saved.variant_name(variant), middles, shares, variant != [*found][-1]))
+    x_title = saved.say("length, in {unit}", "对局长度（{unit}）", unit=saved.length_unit)
+    plot = charts.histogram(lines, x_title, saved.say("share of games", "对局占比"), saved.lang)
+    reading = saved.joined(
+        saved.say("The taller the bar, the more games have that length.", "柱子越高，这个长度的对局越多。"),
+        _usual_length(saved, [*found][-1], [*found.values()][-1]),
+    )
+    columns = [saved.say("Rules", "规则"), x_title, saved.say("Share of games", "对局占比")]
+    cells = [[saved.variant_name(v), r["length"], Figure.read(r, "percent")] for v, rows in found.items() for r in rows]
+    title = saved.say("How long games last", "一局有多长")
+    return Chart(title, reading, plot, Table("lengths", columns, cells), caption=saved.lineup(players))
+
+
+def _pooled(rows: Sequence[Row]) -> Figure:
+    """Adding the bounds errs on the wide side."""
+    value, low, high = (sum(row[end] or 0 for row in rows) for end in ("value", "low", "high"))
+    return Figure(value, low, min(high, 1))
+
+
+def quantile(rows: Sequence[Row], share: float) -> int:
+    """The length that `share` of the games do not exceed. `rows` are in order of length."""
+    total = 0.0
+    for row in rows:
+        total += row["value"]
+        if total >= share - 1e-9:
+            break
+    return int(row["length"])
+
+
+def _usual_length(saved: Saved, variant: str, rows: Sequence[Row]) -> str:
+    def span(low: float, high: float) -> str:
+        ends = [bare(end, "number", 0 if end >= 10 or end == int(end) else 1) for end in (low, high)]
+        return ends[0] if ends[0] == ends[1] else saved.say("{a} to {b}", "{a} 至 {b}", a=ends[0], b=ends[1])
+
+    low, high = quantile(rows, 0.1), quantile(rows, 0.9)
+    text = saved.say(
+        "eight in ten or more take {a} {unit}", "至少八成的对局为 {a} {unit}", a=span(low, high), unit=saved.length_unit
+    )
+    if each := saved.summary.get("minutes_each"):
+        text += saved.say(", about {a} minutes at the table", "，桌上约 {a} 分钟", a=span(low * each, high * each))
+    if variant != BEFORE and saved.changes:
+        return saved.say("With the changes, {text}.", "修改后，{text}。", text=text)
+    return capital(text) + saved.say(".", "。")
+
+
+def course_section(saved: Saved) -> Section:
+    blocks = [chart for name in saved.distinct("curves", "chart") for chart in _curve(saved, name)]
+    return Section("course", saved.say("How a game unfolds", "对局的走势"), blocks)
+
+
+def _curve(saved: Saved, name: str) -> Iterator[Chart]:
+    variants = saved.variants("curves")
+    rows = [row for row in saved.rows("curves", chart=name) if row["variant"] in variants and row["value"] is not None]
+    if not rows:
+        return
+    # A line for each player says nothing when the players are the same.
+    lineups = list(dict.fromkeys(row["players"] for row in rows))
+    wants_rivals = any(row["line"] for row in rows)
+    players = next((one for one in lineups if (len(set(one)) > 1) == wants_rivals), lineups[0])
+    groups: dict[tuple[str, str | None], list[tuple[float, Figure]]] = defaultdict(list)
+    for row in rows:
+        if row["players"] == players and (figure := Figure.read(row, unit_of(row["kind"]))):
+            groups[row["variant"], row["line"]].append((row["x"], figure))
+    styles = list(dict.fromkeys(line for _, line in groups))
+    lines = [
+        charts.Line(
+            " · ".join(filter(None, (line, saved.variant_name(variant) if len(variants) > 1 else ""))),
+            [x for x, _ in points],
+            [y for _, y in points],
+            variant != variants[-1],
+            styles.index(line),
+        )
+        for (variant, line), points in groups.items()
+    ]
+    title, x_title, y_title, reading = (saved.cell(rows[0], part) for part in ("title", "x", "y", "reading"))
+    cells: list[list[Cell]] = [[line.name, x, y] for line in lines for x, y in zip(line.x, line.y, strict=True)]
+    table = Table(name, [saved.say("Line", "曲线"), x_title, y_title], cells)
+    plot = charts.lines(lines, x_title, y_title, saved.lang)
+    yield Chart(capital(title), reading, plot, table, caption=saved.lineup(players))
+
+
+def actions_section(saved: Saved) -> Section:
+    """Each line-up's counts beside the others', since how often a rule fires depends on who plays."""
+    variants = saved.variants("metrics")
+    blocks: list[Block] = []
+    lineups = list(dict.fromkeys([*_lineups(saved), *saved.distinct("metrics", "players")]))[:_MOST_LINEUPS]
+    names = [name for name in saved.distinct("metrics", "metric") if is_total(name, "per_game.")]
+    for variant in variants:
+        found = [(name, [saved.metric(variant, players, name) for players in lineups]) for name in names]
+        rows = [
+            [capital(saved.cell(saved.rows("metrics", metric=name)[0], "label")), *figures]
+            for name, figures in found
+            if any(figures)
+        ]
+        columns = [saved.say("What happens", "事件"), *map(saved.lineup, lineups)]
+        title = saved.variant_name(variant) if len(variants) > 1 else ""
+        blocks += [Table(f"actions-{variant}", columns, rows, title)] if rows else []
+    if everything := saved.rows("metrics"):
+        columns = [saved.say("Rules", "规则"), saved.say("Players", "玩家"), saved.say("Figure", "指标")]
+        columns += [saved.say("Key", "键名"), saved.say("Value", "数值"), saved.say("Games", "局数")]
+        cells = [
+            [
+                saved.variant_name(row["variant"]),
+                saved.lineup(row["players"]),
+                saved.cell(row, "label"),
+                row["metric"],
+                metric_figure(row),
+                row["games"],
+            ]
+            for row in everything
+        ]
+        blocks.append(
+            Table("metrics", columns, cells, saved.say("Every figure measured", "全部实测指标"), is_folded=True)
+        )
+    return Section("actions", saved.say("How often things happen", "各种情况多常发生"), blocks)

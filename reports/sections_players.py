@@ -1,0 +1,143 @@
+"""The evidence on ways of playing: who beats whom, the Nash mix, and the exploit search."""
+
+from collections.abc import Iterator
+
+from . import charts
+from .blocks import Badge, Block, Chart, Code, Gauge, Gauges, Mark, Prose, Section, Table
+from .figures import Figure
+from .findings_players import NOT_EXPLOITED, circle, scores
+from .saved import Row, Saved
+
+#: A score this far from even gets the strongest colour.
+_FULL_SHADE = 0.4
+
+
+def matchups_section(saved: Saved) -> Section:
+    variants = saved.variants("matchups")
+    blocks: list[Block] = [_matrix(saved, variant, variants) for variant in variants if scores(saved, variant)]
+    for variant in variants[-1:]:
+        blocks += _mix(saved, variant)
+        if cycles := [row for row in saved.rows("cycles", variant=variant) if (row["low"] or 0) > 0]:
+            lines = [
+                saved.say(
+                    "{circle}. In the closest of these, wins exceed losses by {x}.",
+                    "{circle}。其中最接近的一组，胜率比负率高 {x}。",
+                    circle=circle(saved, row["players"]),
+                    x=Figure.read(row, "points"),
+                )
+                for row in cycles[:3]
+            ]
+            blocks.append(Prose(lines, saved.say("Rock, paper, scissors", "循环相克")))
+    return Section("matchups", saved.say("Who beats whom", "谁克谁"), blocks)
+
+
+def _matrix(saved: Saved, variant: str, variants: list[str]) -> Chart:
+    pairs, last = scores(saved, variant), scores(saved, variants[-1])
+    # Strongest first, and in one order for every variant.
+    names = sorted(
+        dict.fromkeys(name for name, _ in pairs),
+        key=lambda name: -round(sum(score.value for (row, _), score in last.items() if row == name), 9),
+    )
+    cells = [[pairs.get((row, column)) for column in names] for row in names]
+
+    def text(cell: Figure | None, unit: str) -> str:
+        return f"{cell.value * 100:.0f}{unit}{'?' if cell.low <= 0.5 <= cell.high else ''}" if cell else ""
+
+    grid = charts.Grid(
+        names,
+        names,
+        cells,
+        [[round((cell.value - 0.5) / _FULL_SHADE, 3) if cell else None for cell in line] for line in cells],
+        [[text(cell, "%") for cell in line] for line in cells],
+        [[text(cell, "") for cell in line] for line in cells],
+    )
+    reading = saved.say(
+        "The row's score against the column: blue wins, orange loses, and ? is too close to call.",
+        "每格是该行玩家对该列玩家的得分率：蓝色占优，橙色吃亏，? 表示难分高下。",
+    )
+    columns = [saved.say("Player", "玩家"), saved.say("Opponent", "对手"), saved.say("Score", "得分率")]
+    table = Table(f"matchups-{variant}", columns, [[row, column, score] for (row, column), score in pairs.items()])
+    plot = charts.heatmap(grid, "", "", saved.lang, reads_down=True)
+    title = saved.variant_name(variant) if len(variants) > 1 else saved.say("Head to head", "两两对阵")
+    return Chart(title, reading, plot, table, is_wide=len(names) > 6)
+
+
+def _mix(saved: Saved, variant: str) -> Iterator[Gauges]:
+    rows = sorted(
+        saved.rows("nash", variant=variant), key=lambda row: (-round(row["weight"] or 0, 6), -(row["rating"] or 0))
+    )
+    if len(rows) < 3:
+        return
+    gauges, cells = [], []
+    for row in rows:
+        weight, rating = Figure.read(row, "percent", "weight"), Figure.read(row, "points", "rating")
+        rivals = saved.listed(row["dominated_by"] or ())
+        note = saved.joined(
+            saved.say("Wins minus losses against the mix: {x}.", "对这个组合的净胜率：{x}。", x=rating)
+            if rating and rating.value < 0
+            else "",
+            saved.say("Outclassed by {a}.", "全面不如 {a}。", a=rivals) if rivals else "",
+        )
+        gauges.append(Gauge(row["player"], [Mark(weight)] if weight else [], note, line=0))
+        cells.append([row["player"], weight, rating, rivals])
+    columns = [saved.say("Player", "玩家"), saved.say("Share of the mix", "在组合中的比例")]
+    columns += [
+        saved.say("Wins minus losses against the mix", "对组合的净胜率"),
+        saved.say("Outclassed by", "全面不如"),
+    ]
+    title = saved.say("What a shrewd table would play (the Nash mix)", "精明的玩家会怎么选（纳什均衡组合）")
+    reading = saved.say(
+        "How often to pick each style so that none of these can beat you. One style at 100% leaves no real choice.",
+        "按这个比例选用各种打法，这里的任何打法都赢不了你。某一种占到 100%，就意味着没得选。",
+    )
+    if len(saved.variants("nash")) > 1:
+        title = f"{title} · {saved.variant_name(variant)}"
+    yield Gauges(title, reading, gauges, Table("nash", columns, cells))
+
+
+def exploits_section(saved: Saved) -> Section:
+    variants = saved.distinct("exploits", "variant")
+    blocks = [block for variant in variants for block in _search(saved, variant, len(variants) > 1)]
+    lead = saved.say(
+        "Each round searches the strategies' settings for the best reply to the field, then adds it to the field. "
+        "What it finds is a lower bound: a clever person may do better.",
+        "每一轮都在各种打法的参数里搜索对付全场的最佳办法，再把它加入场内。搜到的只是下限：聪明的真人可能做得更好。",
+    )
+    return Section("exploits", saved.say("Can it be broken?", "规则能被钻空子吗？"), blocks, lead)
+
+
+def _search(saved: Saved, variant: str, is_named: bool) -> Iterator[Block]:
+    rows = saved.rows("exploits", variant=variant)
+    gauges = [
+        Gauge(
+            saved.say("Round {n}", "第 {n} 轮", n=number),
+            [Mark(score)] if (score := Figure.read(row, "percent", "score")) else [],
+            saved.cell(row, "description"),
+            Badge("note", saved.say("Strongest", "最强")) if row["is_strongest"] else None,
+            NOT_EXPLOITED,
+            0.5,
+        )
+        for number, row in enumerate(rows, 1)
+    ]
+    columns = [
+        saved.say("Round", "轮次"),
+        saved.say("Player", "玩家"),
+        saved.say("Score", "得分率"),
+        saved.say("Win rate", "胜率"),
+    ]
+    cells = [
+        [number, row["spec"], *(Figure.read(row, "percent", name) for name in ("score", "win_rate"))]
+        for number, row in enumerate(rows, 1)
+    ]
+    reading = saved.say(
+        "The score against the field, on fresh deals. 50% is even; past the green zone counts as an exploit.",
+        "在全新牌局上对全场的得分率。50% 是势均力敌，超出绿色区域就算漏洞。",
+    )
+    yield Gauges(saved.variant_name(variant) if is_named else "", reading, gauges, Table("exploits", columns, cells))
+    for row in rows:
+        yield from _watch(saved, row)
+
+
+def _watch(saved: Saved, row: Row) -> Iterator[Code]:
+    if row["is_strongest"] and row["replay"]:
+        yield Code(saved.say("Watch the strongest player", "看看最强打法的一局"), row["replay"])

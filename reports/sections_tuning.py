@@ -1,0 +1,245 @@
+"""The evidence from tuning: targets, each rule's effect, two rules together, trade-offs, and adapting players."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..sim.values import shown
+from . import charts
+from .blocks import Badge, Block, Cell, Chart, Gauge, Gauges, Mark, Section, Table, Terms
+from .figures import Figure
+from .findings_rules import reach, tuned_part
+from .saved import AFTER, BEFORE, Row, Saved, Target
+
+#: Pairs of targets and candidates, beyond which a trade-off chart says no more.
+MOST_PAIRS = 6
+MOST_CANDIDATES = 600
+
+
+def verdict_badge(saved: Saved, verdict: str | None) -> Badge:
+    if verdict == "met":
+        return Badge("fine", saved.say("Met", "达标"))
+    if verdict == "missed":
+        return Badge("problem", saved.say("Missed", "未达标"))
+    return Badge("unclear", saved.say("Too close to call", "尚难判断"))
+
+
+def _aim(saved: Saved, target: Target) -> str:
+    return saved.say("Target: {zone}.", "目标：{zone}。", zone=target.zone.text(target.unit, saved.lang))
+
+
+def targets_section(saved: Saved) -> Section:
+    gauges, rows = [], []
+    for target in saved.targets:
+        marks = [Mark(target.before, saved.variant_name(BEFORE), True)] if target.before and saved.changes else []
+        marks += [Mark(target.measured, saved.variant_name(AFTER))] if target.measured else []
+        exploiter = target.entry.get("exploiter")
+        note = saved.joined(
+            _aim(saved, target),
+            reach(saved, target),
+            saved.say("A lower bound, from {spec}.", "这是下限，来自 {spec}。", spec=exploiter) if exploiter else "",
+        )
+        badge = verdict_badge(saved, target.verdict)
+        gauges.append(Gauge(target.label, marks, note, badge, target.zone))
+        figures = [target.before, target.measured] if saved.changes else [target.measured]
+        rows.append(
+            [target.label, target.zone.text(target.unit, saved.lang), *figures, badge.word, target.entry.get("games")]
+        )
+    variants = map(saved.variant_name, (BEFORE, AFTER) if saved.changes else (AFTER,))
+    columns = [saved.say("Target", "目标"), saved.say("Zone", "目标范围"), *variants]
+    table = Table("targets", [*columns, saved.say("Verdict", "结论"), saved.say("Games", "局数")], rows)
+    reading = saved.say(
+        "The green zone is the target. It is met only when the whole bar through the solid dot lies inside.",
+        "绿色区域是目标。实心圆点两侧的误差线整段落在区域内，才算达标。",
+    )
+    blocks = [Gauges("", reading, gauges, table, shares_scale=False)] if gauges else []
+    return Section("targets", saved.say("Targets", "目标"), blocks)
+
+
+def effects_section(saved: Saved) -> Section:
+    blocks: list[Block] = []
+    for key, (number, target) in itertools.product(saved.distinct("effects", "parameter"), enumerate(saved.targets)):
+        rows = sorted(saved.rows("effects", parameter=key, target=number), key=lambda row: row["x"])
+        points = [(row, figure) for row in rows if (figure := Figure.read(row, target.unit))]
+        if len(points) > 1:
+            blocks.append(_effect(saved, key, number, points))
+    lead = saved.say(
+        "Each chart moves one rule while the others stay as recommended.", "每张图只改动一条规则，其余保持推荐值。"
+    )
+    return Section("effects", saved.say("What each number does", "每个数字的作用"), blocks, lead)
+
+
+def _effect(saved: Saved, key: str, number: int, points: list[tuple[Row, Figure]]) -> Chart:
+    target, name = saved.targets[number], saved.rule_name(key)
+    line = charts.Line("", [row["x"] for row, _ in points], [figure for _, figure in points])
+    plot = charts.lines([line], name, _unit_title(saved, target), saved.lang, zone=target.zone)
+    places = {row["setting"]: row["x"] for row, _ in points}
+    is_number = all(setting.lstrip("-").replace(".", "", 1).isdigit() for setting in places)
+    if not is_number:
+        charts.name_ticks(plot, {x: saved.rule_value(key, setting) for setting, x in places.items()})
+    tuned = next((one for one in saved.tuned if one["key"] == key), {})
+    for variant in (AFTER,) if tuned.get(BEFORE) == tuned.get(AFTER) else (BEFORE, AFTER):
+        value = tuned.get(variant)
+        if (x := value if is_number else places.get(shown(value))) is not None:
+            text = f"{saved.variant_name(variant)} {saved.rule_value(key, value)}"
+            charts.point_out(plot, x, text, is_former=variant == BEFORE)
+    reading = saved.say(
+        "Good values are where the line and its band lie in the green zone.",
+        "曲线连同误差带落在绿色区域内的取值就是好的。",
+    )
+    if tuned.get("changed_no_game"):
+        reading = saved.say("The line is flat: no value changed any game.", "曲线是平的：任何取值都没有改变任何一局。")
+    rows: list[list[Cell]] = [[saved.rule_value(key, row["setting"]), figure] for row, figure in points]
+    return Chart(
+        name, reading, plot, Table(f"effect-{key}-{number + 1}", [name, target.label], rows), caption=target.label
+    )
+
+
+def _unit_title(saved: Saved, target: Target) -> str:
+    return saved.say("points", "百分点") if target.unit == "points" else ""
+
+
+def map_section(saved: Saved) -> Section:
+    groups: dict[tuple[str, str, int], list[Row]] = defaultdict(list)
+    for row in saved.rows("maps"):
+        groups[row["x_parameter"], row["y_parameter"], row["target"]].append(row)
+    blocks = [_map(saved, *key, rows) for key, rows in groups.items()]
+    return Section("map", saved.say("Two numbers together", "两个数字一起调"), blocks)
+
+
+def _map(saved: Saved, x_key: str, y_key: str, number: int, rows: list[Row]) -> Chart:
+    target = saved.targets[number]
+    xs, ys = (_in_order([row[axis] for row in rows]) for axis in ("x", "y"))
+    found = {(row["x"], row["y"]): Figure.read(row, target.unit) for row in rows}
+    cells = [[found.get((x, y)) for x in xs] for y in ys]
+    widest = max((target.zone.miss(cell.value) for cell in found.values() if cell), default=0) or 1
+
+    def shade(cell: Figure) -> float:
+        miss = target.zone.miss(cell.value)
+        # Even a narrow miss gets some colour, so that only the cells on target are white.
+        return round(math.copysign(0.25 + 0.75 * miss / widest, cell.value - target.zone.low), 3) if miss else 0
+
+    def sign(cell: Figure | None) -> str:
+        return {"inside": "✓", "unclear": "?", "outside": ""}[target.zone.judge(cell)] if cell else ""
+
+    def text(cell: Figure | None) -> str:
+        return f"{sign(cell)}{cell.rough}" if cell else ""
+
+    grid = charts.Grid(
+        [saved.rule_value(x_key, x) for x in xs],
+        [saved.rule_value(y_key, y) for y in ys],
+        cells,
+        [[shade(cell) if cell else None for cell in line] for line in cells],
+        [[text(cell) for cell in line] for line in cells],
+        [[sign(cell) for cell in line] for line in cells],
+    )
+    names = saved.rule_name(x_key), saved.rule_name(y_key)
+    reading = saved.say(
+        "White is on target (✓ for sure, ? too close to call). Orange is too low and blue too high.",
+        "白色表示达标（✓ 确定达标，? 尚难判断），橙色偏低，蓝色偏高。",
+    )
+    table = Table(f"map-{number + 1}", [*names, target.label], [[x, y, cell] for (x, y), cell in found.items()])
+    plot = charts.heatmap(grid, *names, saved.lang)
+    return Chart(" × ".join(names), reading, plot, table, caption=f"{target.label} · {_aim(saved, target)}")
+
+
+def _in_order(settings: list[str]) -> list[str]:
+    distinct = list(dict.fromkeys(settings))
+    try:
+        return sorted(distinct, key=float)
+    except ValueError:
+        return distinct
+
+
+def tradeoff_section(saved: Saved) -> Section:
+    trials: dict[int, dict[int, Row]] = defaultdict(dict)
+    for row in saved.rows("tradeoffs"):
+        trials[row["trial"]][row["target"]] = row
+    candidates = sorted(trials.values(), key=lambda rows: not any(row["on_front"] for row in rows.values()))
+    # The targets that were not met are the ones whose price a designer wants to see.
+    order = sorted(range(len(saved.targets)), key=lambda number: saved.targets[number].verdict == "met")
+    pairs = itertools.islice(itertools.combinations(order, 2), MOST_PAIRS)
+    blocks = [chart for pair in pairs for chart in _tradeoff(saved, pair, candidates[:MOST_CANDIDATES])]
+    lead = saved.say(
+        "Each mark is one set of rules that the search tried, measured only roughly.",
+        "每个点是搜索时试过的一套规则，只是粗测。",
+    )
+    return Section("tradeoffs", saved.say("Trade-offs", "目标之间的取舍"), blocks, lead)
+
+
+def _tradeoff(saved: Saved, pair: tuple[int, int], candidates: list[dict[int, Row]]) -> Iterator[Chart]:
+    first, second = (saved.targets[number] for number in pair)
+    points: dict[bool, list[tuple[Figure, Figure, str]]] = {False: [], True: []}
+    for rows in candidates:
+        x, y = Figure.read(rows.get(pair[0]), first.unit), Figure.read(rows.get(pair[1]), second.unit)
+        if x and y:
+            points[bool(rows[pair[0]]["on_front"])].append((x, y, rows[pair[0]]["rules"] or ""))
+    if len(points[False]) + len(points[True]) < 2:
+        return
+    chosen = (
+        [(first.measured, second.measured, saved.variant_name(AFTER))] if first.measured and second.measured else []
+    )
+    groups = [
+        charts.Dots(saved.say("Tried", "试过的方案"), points[False], 0),
+        charts.Dots(saved.say("Best compromises", "最佳折中"), points[True], 1),
+        charts.Dots(saved.variant_name(AFTER), chosen, 2),
+    ]
+    plot = charts.scatter(groups, (first.label, second.label), (first.zone, second.zone))
+    reading = saved.say(
+        "Each green strip is one target. Rules that meet both lie where the strips cross.",
+        "每条绿色带是一个目标，落在两条带交叉处的方案两者都达标。",
+    )
+    columns = [saved.say("Rules", "规则"), first.label, second.label]
+    table = Table(
+        f"tradeoff-{pair[0] + 1}-{pair[1] + 1}", columns, [[r, x, y] for x, y, r in points[True] + points[False]]
+    )
+    title = saved.say("Target {a} and target {b}", "目标 {a} 与目标 {b}", a=pair[0] + 1, b=pair[1] + 1)
+    yield Chart(title, reading, plot, table)
+
+
+def adapting_section(saved: Saved) -> Section:
+    blocks: list[Block] = []
+    if fixed := saved.summary.get("fixed_players"):
+        blocks += _fixed_beside_adapting(saved, fixed)
+    if adapted := saved.summary.get("adapted"):
+        entries = [
+            (
+                saved.say("{a}, facing {b}", "{a}（对手：{b}）", a=one["name"], b=saved.listed(one["against"])),
+                f"`{one['spec_before']}` → `{one['spec']}`",
+            )
+            for one in adapted
+        ]
+        blocks.append(Terms(saved.say("How the players adapted", "玩家如何适应"), entries))
+    lead = saved.say(
+        "People change their play when the rules change. Here the players were refitted to every set of rules.",
+        "规则一变，真人的打法也会跟着变。这里的玩家针对每套规则都重新调整了打法。",
+    )
+    return Section("adapting", saved.say("When players adapt", "玩家适应之后"), blocks, lead)
+
+
+def _fixed_beside_adapting(saved: Saved, fixed: Row) -> list[Block]:
+    names = [
+        saved.say("A, fixed players", "甲 · 固定打法"),
+        saved.say("A, players adapt", "甲 · 适应之后"),
+        saved.say("B, players adapt", "乙 · 适应之后"),
+    ]
+    gauges, rows = [], []
+    for target, entry in zip(saved.targets, fixed["targets"], strict=True):
+        figures = [*(Figure.read(entry.get(key), target.unit) for key in ("measured", "adapting")), target.measured]
+        marks = [Mark(figure, name, name != names[-1]) for figure, name in zip(figures, names, strict=True) if figure]
+        gauges.append(Gauge(target.label, marks, _aim(saved, target), zone=target.zone))
+        rows.append([target.label, *figures])
+    rule_sets = [
+        (saved.say("A: tuned against fixed players", "甲：针对固定打法调出"), fixed["rules"]),
+        (saved.say("B: tuned against adapting players", "乙：针对会适应的玩家调出"), saved.summary["rules"]),
+    ]
+    reading = saved.say(
+        "If the second dot leaves the green zone, rules A hold only until people learn them.",
+        "如果第二个点离开了绿色区域，说明规则甲只在大家还没摸透时才管用。",
+    )
+    table = Table("adapting", [saved.say("Target", "目标"), *names], rows)
+    return [
+        Terms("", [(name, saved.rules_text(tuned_part(saved, rules))) for name, rules in rule_sets]),
+        Gauges("", reading, gauges, table, shares_scale=False),
+    ]

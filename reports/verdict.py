@@ -1,0 +1,194 @@
+"""The first thing on the page: is the game balanced, and what should change?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from .blocks import Level
+from .findings import Finding, ranked
+from .findings_balance import balance_findings
+from .findings_players import exploit_level, player_findings, strongest_exploits
+from .findings_rules import compared_variants, rule_findings
+from .saved import Saved
+
+
+@dataclass(frozen=True)
+class Verdict:
+    level: Level
+    headline: str
+    detail: str
+
+
+def findings_of(saved: Saved) -> list[Finding]:
+    return ranked([*rule_findings(saved), *player_findings(saved), *balance_findings(saved)])
+
+
+def verdict_of(saved: Saved, findings: Sequence[Finding]) -> Verdict:
+    if saved.is_provisional:
+        headline = saved.say("No verdict yet: the run was interrupted", "尚无结论：运行被中断")
+        return Verdict("unclear", headline, _changes(saved, "Best so far: {changes}.", "目前最好的方案：{changes}。"))
+    if saved.targets:
+        return _with_other_problems(saved, _on_targets(saved), findings)
+    if saved.kind == "exploit" and strongest_exploits(saved):
+        return _with_other_problems(saved, _on_exploits(saved), findings)
+    if saved.rows("audit"):
+        return _with_other_problems(saved, _on_audit(saved), findings)
+    if compared_variants(saved):
+        return _with_other_problems(saved, _on_variants(saved), findings)
+    return _on_balance(saved, findings)
+
+
+def _changes(saved: Saved, en: str, zh: str) -> str:
+    moves = (
+        saved.say("{c.name} from {c.before} to {c.after}", "「{c.name}」由 {c.before} 改为 {c.after}", c=c)
+        for c in saved.changes
+    )
+    return saved.say(en, zh, changes=saved.listed(moves, 4)) if saved.changes else ""
+
+
+def _on_targets(saved: Saved) -> Verdict:
+    verdicts = [target.verdict for target in saved.targets]
+    tally = saved.say(
+        "Targets met: {n} of {all}.", "{all} 个目标中达成 {n} 个。", n=verdicts.count("met"), all=len(verdicts)
+    )
+    tally = tally if len(verdicts) > 1 else ""
+    closest = _changes(saved, "The closest rules change {changes}.", "最接近的方案：{changes}。")
+    if "missed" in verdicts:
+        return _on_missed(saved, saved.joined(tally, closest))
+    if "undecided" in verdicts:
+        advice = saved.say(
+            "A figure sits on the edge of its target. Play more games, or widen the tolerance.",
+            "有的数字正好落在目标边缘。请增加局数，或放宽容差。",
+        )
+        return Verdict(
+            "unclear", saved.say("Too close to call", "尚难判断是否达标"), saved.joined(tally, closest, advice)
+        )
+    if not saved.changes:
+        headline = saved.say("Your rules meet your targets as they are", "现行规则已经达标")
+        return Verdict("fine", headline, saved.say("The targets call for no change.", "就这些目标而言，无需修改。"))
+    count = len(saved.changes)
+    if any(target.before and target.zone.judge(target.before) == "outside" for target in saved.targets):
+        opening = saved.say("Off target as it stands.", "现行规则未达标，")
+    else:
+        opening = ""
+    if count == 1:
+        remedy = saved.say("One change meets your targets", "改一处即可达标")
+    else:
+        remedy = saved.say("{n} changes meet your targets", "改 {n} 处即可达标", n=count)
+    detail = saved.joined(
+        _changes(saved, "Change {changes}.", "把{changes}。"),
+        saved.say("This was confirmed on fresh deals.", "已用全新的牌局复核。"),
+    )
+    return Verdict("fixed", saved.joined(opening, remedy), detail)
+
+
+def _on_missed(saved: Saved, detail: str) -> Verdict:
+    if not saved.tuned:
+        advice = saved.say(
+            "List the numbers you would change under [tune], and Evenhand will search them.",
+            "把愿意调整的数字写在 [tune] 下，Evenhand 就会替你搜索。",
+        )
+        return Verdict(
+            "problem", saved.say("Your rules miss your targets", "现行规则未达标"), saved.joined(detail, advice)
+        )
+    if saved.summary.get("conflict"):
+        headline = saved.say("Your targets pull against each other", "目标之间互相冲突")
+        advice = saved.say(
+            "Each was within reach alone. Relax one, or tune another rule.",
+            "单看每个目标都能达到。请放宽其中一个，或再调一条规则。",
+        )
+    else:
+        headline = saved.say("None of the rules tried meets your targets", "试过的规则都未能达标")
+        advice = saved.say(
+            "Widen the ranges, tune another rule, or relax a target.", "请扩大搜索范围、再调一条规则，或放宽目标。"
+        )
+    return Verdict("problem", headline, saved.joined(detail, advice))
+
+
+def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Finding]) -> Verdict:
+    """Good news on the study's own question must not hide a fault that it did not ask about."""
+    asked = ("target", "trap", *(["exploit"] if saved.kind == "exploit" else []))
+    others = [one.headline for one in findings if one.level == "problem" and not one.topic.startswith(asked)]
+    if not others:
+        return verdict
+    also = saved.say("Also needs attention: {what}.", "另外需要注意：{what}。", what=_run_on(saved, others))
+    level: Level = "problem" if verdict.level == "problem" else "watch"
+    return replace(verdict, level=level, detail=saved.joined(verdict.detail, also))
+
+
+def _run_on(saved: Saved, headlines: Sequence[str]) -> str:
+    return saved.say("; ", "；").join(headline[:1].lower() + headline[1:] for headline in headlines)
+
+
+def _on_exploits(saved: Saved) -> Verdict:
+    row, *others = strongest_exploits(saved)
+    level = exploit_level(row)
+    headline = {
+        "problem": saved.say("These rules can be exploited", "这套规则有漏洞可钻"),
+        "unclear": saved.say("Too close to call: there may be an exploit", "尚难判断：可能有漏洞"),
+        "fine": saved.say("No exploit was found", "没有搜到漏洞"),
+    }[level]
+    caution = saved.say("A search can miss one, so this is no proof.", "搜索可能有遗漏，所以这不等于没有漏洞。")
+    holding = [saved.variant_name(other["variant"]) for other in others if exploit_level(other) == "fine"]
+    repair = saved.say("None was found under: {v}.", "在以下规则中没有搜到漏洞：{v}。", v=saved.listed(holding))
+    detail = caution if level == "fine" else saved.joined(saved.cell(row, "description"), repair if holding else "")
+    return Verdict(level, headline, detail)
+
+
+def _on_audit(saved: Saved) -> Verdict:
+    verdicts = [row["verdict"] for row in saved.rows("audit")]
+    names = {
+        "decisive": saved.say("decisive", "举足轻重"),
+        "minor": saved.say("minor", "影响不大"),
+        "unused": saved.say("unused", "形同虚设"),
+        "trap": saved.say("a trap", "是陷阱"),
+        "undecided": saved.say("not settled", "尚未确定"),
+    }
+    counts = [
+        saved.say("{n} {name}", "{n} 条{name}", n=verdicts.count(k), name=v) for k, v in names.items() if k in verdicts
+    ]
+    detail = saved.say("Optional rules tried: {counts}.", "试过的附加规则中：{counts}。", counts=saved.listed(counts))
+    if weak := verdicts.count("trap") + verdicts.count("unused"):
+        wording = "{n} of {all} optional rules " + (
+            "does not earn its place" if weak == 1 else "do not earn their place"
+        )
+        headline = saved.say(wording, "{all} 条附加规则中有 {n} 条不值得保留", n=weak, all=len(verdicts))
+        return Verdict("problem" if "trap" in verdicts else "watch", headline, detail)
+    if "undecided" in verdicts:
+        return Verdict("unclear", saved.say("Some rules are too close to call", "有的规则尚难判断"), detail)
+    return Verdict("fine", saved.say("No optional rule is dead or a trap", "没有形同虚设或暗藏陷阱的附加规则"), detail)
+
+
+def _on_variants(saved: Saved) -> Verdict:
+    names = compared_variants(saved)
+    real = [name for name in names if saved.rows("comparisons", variant=name, is_finding=True)]
+    method = saved.say("Every variant played the same deals as your rules.", "每个变体与现行规则打的是同样的牌。")
+    if not real:
+        return Verdict(
+            "unclear", saved.say("No variant differs clearly from your rules", "各变体与现行规则没有明显差别"), method
+        )
+    wording = "{names} " + ("changes" if len(real) == 1 else "change") + " the game"
+    return Verdict("note", saved.say(wording, "{names} 确实改变了对局", names=saved.listed(real, 3)), method)
+
+
+def _on_balance(saved: Saved, findings: Sequence[Finding]) -> Verdict:
+    def headlines(*levels: Level) -> list[str]:
+        return [one.headline for one in findings if one.level in levels]
+
+    basis = saved.say(
+        "The study sets no targets, so this goes by rules of thumb, for the players tried.",
+        "这项研究没有设定目标，所以是按经验标准、就所试的玩家作出的判断。",
+    )
+    if problems := headlines("problem"):
+        advice = saved.say("To find a fix, add [[targets]] and [tune].", "想找到改法，请加上 [[targets]] 和 [tune]。")
+        headline = saved.say("Not balanced: {what}", "不平衡：{what}", what=_run_on(saved, problems[:2]))
+        return Verdict("problem", headline, saved.joined(basis, advice))
+    if headlines("unclear") or not headlines("fine"):
+        advice = saved.say("More games would settle it.", "增加局数就能判断。")
+        return Verdict("unclear", saved.say("Too close to call", "尚难判断是否平衡"), saved.joined(basis, advice))
+    if headlines("watch"):
+        return Verdict(
+            "watch",
+            saved.say("No clear imbalance, but some things are worth a look", "没有明显失衡，但有几处值得留意"),
+            basis,
+        )
+    return Verdict("fine", saved.say("Balanced, as far as was measured", "就已测的方面而言，规则是平衡的"), basis)
