@@ -11,7 +11,7 @@ from ..sim.errors import InputError
 from ..sim.game import Game
 from ..sim.native.memo import remembered
 from ..sim.strategy import Configurable
-from .user_files import classes_in, load_class
+from .user_files import classes_in, load_class, user_path
 
 _NAMED = re.compile(r"(?P<path>.+\.py)[:：](?P<name>\w+)", re.IGNORECASE)
 
@@ -22,7 +22,7 @@ def with_house_rules(game: Game, specs: Sequence[str], folder: Path) -> Game:
     rules: dict[str, type[Configurable]] = {}
     for spec in specs:
         named = _NAMED.fullmatch(spec.strip())
-        path = folder / Path(named["path"] if named else spec.strip()).expanduser()
+        path = user_path(named["path"] if named else spec.strip(), folder)
         names = [named["name"]] if named else list(classes_in(path, game.house_interface))
         if not names:
             raise InputError(

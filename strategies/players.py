@@ -9,9 +9,12 @@ from ..sim.errors import InputError, did_you_mean
 from ..sim.game import Game, Player
 from ..sim.strategy import Strategy
 from ..sim.values import plain, plain_key
-from .user_files import check_methods, load_class
+from .user_files import check_methods, load_class, user_path
 
-_FILE = re.compile(r"(?P<path>[^=]+?\.py)\s*(?:[:：](?P<rest>.*))?", re.DOTALL | re.IGNORECASE)
+#: The player who is asked at the terminal.
+HUMAN = "human"
+# After `name:`, an `=` before the path makes it a teammate's file.
+_FILE = re.compile(r"(?!\w+\s*[:：][^/\\]*[=＝])(?P<path>.+?\.py)\s*(?:[:：](?P<rest>.*))?", re.DOTALL | re.IGNORECASE)
 # A comma starts the next knob unless it groups the digits of a number.
 _NEXT_KNOB = re.compile(r"[,;、](?!\d{3}(?:\D|$))")
 
@@ -57,12 +60,14 @@ def _named(
     path: str | None, name: str, built_in: Mapping[str, type[Strategy]], interface: type[Strategy], folder: Path
 ) -> Player:
     if path is None:
+        if plain_key(name) == HUMAN:
+            raise InputError("a human plays one game at a time, and has no knobs: `evenhand play GAME --player human`.")
         if (key := plain_key(name)) not in built_in:
             raise InputError(f"there is no strategy called `{name}`. {did_you_mean(key, built_in)}")
         return Player(key, built_in[key])
     if not name.strip():
         raise InputError(f"name the strategy after the file, as in `{path}:careful`.")
-    file = folder / Path(path).expanduser()
+    file = user_path(path, folder)
     return Player(f"{file}:{name.strip()}", load_class(file, name.strip(), interface))
 
 

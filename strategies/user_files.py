@@ -1,6 +1,7 @@
 """Loading a user's own Python file, without letting it shadow or be shadowed by any module."""
 
 import hashlib
+import os
 import sys
 import traceback
 from pathlib import Path
@@ -12,6 +13,14 @@ from ..sim.native.plugin import Plugin, decisions_of, is_ours
 from ..sim.native.reach import names_in
 
 P = TypeVar("P", bound=Plugin)
+
+
+def user_path(typed: str, folder: Path) -> Path:
+    """A path as typed, from `folder`. One written on Windows finds its file elsewhere too."""
+    if "\0" in typed:
+        raise InputError(f"{typed!r} is not a path. Check for stray characters.")
+    path, slashed = (folder / os.path.expanduser(spelling) for spelling in (typed, typed.replace("\\", "/")))
+    return slashed if not os.path.exists(path) and os.path.exists(slashed) else path
 
 
 def load_module(path: Path) -> ModuleType:

@@ -26,6 +26,8 @@ _MARKS = {
     "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
     "utf-8-sig": (codecs.BOM_UTF8,),
 }
+#: Text copied from a chat or a manual may bring its code fence along.
+_FENCED = re.compile(r"\A(\s*+)```\w*+ *+(\n.*\n)```\s*\Z", re.DOTALL)
 _ABOUT_RULES = ("format_version", "title", "game", "extends", "house_rules", "rules")
 
 
@@ -117,7 +119,7 @@ class Section:
 
 def open_toml(path: Path) -> Section:
     """The top table of the file."""
-    text = read_file(path)
+    text = _FENCED.sub(r"\1\2", read_file(path))
     try:
         strict, lines = repair(text)
         return Section(tomllib.loads(strict), path, (), lines)
@@ -193,6 +195,9 @@ def base_layers(game: Game, source: str, folder: Path, chain: tuple[Path, ...] =
     top = open_toml(path)
     if (name := top.get("game", read_text, game.name)) and plain_key(name) != game.name:
         raise top.error(f"these are rules for `{name}`, not for `{game.name}`. Name another file.", "game")
+    if not top.entries:
+        raise top.error("this file is empty. Write the rules under a `[rules]` heading.")
+    _check_house_rules(top, game)
     further = (*chain, path.resolve())
     preset, base = "", dict[str, Value]()
     for named in top.get("extends", read_texts, ()):
@@ -204,6 +209,18 @@ def base_layers(game: Game, source: str, folder: Path, chain: tuple[Path, ...] =
             preset = preset or next_preset
         base |= own
     return preset, base | _own_rules(top, game)
+
+
+def _check_house_rules(top: Section, game: Game) -> None:
+    """Rules that were written for a house rule would mean something else without it."""
+
+    def file_name(spec: str) -> str:
+        return re.split(r"[/\\]", re.sub(r"(?i)(?<=\.py)[:：]\w+$", "", spec))[-1]
+
+    for spec in top.get("house_rules", read_texts, ()):
+        if file_name(spec) not in map(file_name, game.house_files):
+            fix = "Name it too, with `--house-rule` or `house_rules`."
+            raise top.error(f"these rules go with the house rule `{spec}`. {fix}", "house_rules")
 
 
 def _own_rules(top: Section, game: Game) -> dict[str, Value]:

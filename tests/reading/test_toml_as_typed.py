@@ -49,6 +49,10 @@ def test_any_editor_gives_the_clean_result(saved, text, encoding, line_end):
     assert read_toml(saved(text.replace("\n", line_end), encoding)) == tomllib.loads(CLEAN)
 
 
+def test_a_code_fence_is_dropped(saved):
+    assert read_toml(saved(f"```toml\n{CLEAN}```\n")) == tomllib.loads(CLEAN)
+
+
 def test_western_accents_are_not_taken_for_chinese(saved):
     assert read_toml(saved("title = “Règles préférées”", "cp1252")) == {"title": "Règles préférées"}
 
@@ -144,6 +148,8 @@ def test_rule_files_extend_each_other(toy, tmp_path):
     ("text", "complaint"),
     [
         ('extends = "a.toml"', "extends itself"),
+        ("", "empty"),
+        ('house_rules = ["pot.py"]', "go with the house rule `pot.py`"),
         ('game = "duel"', "not for `toy`"),
         ("[rule]\nturns = 2", r"Did you mean `\[rules\]`"),
         ("turns = 2\n[rules]\nsides = 6", "outside"),
