@@ -111,6 +111,10 @@ class Cards(Struct):
         often = count_bits(self.thrice & cards) + count_bits(self.fourfold & cards)
         return count_bits(self.once & cards) + count_bits(self.twice & cards) + often
 
+    def equals(self, other: "Cards") -> bool:
+        often = self.thrice ^ other.thrice | self.fourfold ^ other.fourfold
+        return (self.once ^ other.once | self.twice ^ other.twice | often | self.jokers ^ other.jokers) == 0
+
     def add(self, card: int) -> None:
         self.add_each(1 << card & NATURALS)
         self.jokers += card == JOKER

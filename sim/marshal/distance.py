@@ -4,7 +4,7 @@ import numpy as np
 
 from ..native.layout import Struct
 from ..native.primitives import copy, count_bits, lowest_bit, scratch
-from .cards import ACES, LANE, LOW_ACE, NATURALS, SUITS, Cards, of_rank, rank_of, with_aces_high
+from .cards import ACES, LANE, LOW_ACE, MAX_CARDS, NATURALS, SUITS, Cards, of_rank, rank_of, with_aces_high
 from .melds import all_melded, in_line, meldable, run_from
 from .rules import SMALLEST_MELD, MarshalRules
 
@@ -35,7 +35,7 @@ def distance(cards: Cards, rules: MarshalRules) -> int:
 
 def arrange(plan: Plan, cards: Cards, slots: int, rules: MarshalRules) -> None:
     """Plans a hand of `slots` cards, out of `cards`."""
-    plan.slots, plan.distance, plan.melded = slots, HOPELESS + 1, 0
+    plan.slots, plan.distance, plan.melded = slots, MAX_CARDS, 0
     rest = scratch(Cards)
     copy(rest, cards)
     _search(plan, rest, NATURALS, 0, rules)
@@ -44,6 +44,8 @@ def arrange(plan: Plan, cards: Cards, slots: int, rules: MarshalRules) -> None:
 def _search(plan: Plan, cards: Cards, open_cards: int, melded: int, rules: MarshalRules) -> None:
     """Tries the lowest meldable card of `open_cards` in each of its melds, and then in none."""
     choices = meldable(cards, rules) & open_cards
+    if _cannot_improve(plan, cards, melded + cards.count_among(choices), rules):
+        return
     if not choices:
         _consider(plan, cards, melded, rules)
         return
@@ -57,6 +59,14 @@ def _search(plan: Plan, cards: Cards, open_cards: int, melded: int, rules: Marsh
         _search_corps(plan, cards, open_cards, melded, of_rank(rank_of(card)) & open_cards, 1, rules)
         cards.add_each(1 << card)
     _search(plan, cards, open_cards & ~(1 << card), melded, rules)
+
+
+def _cannot_improve(plan: Plan, cards: Cards, most_melded: int, rules: MarshalRules) -> bool:
+    """Outside the complete melds, at least one card in every three is still to come."""
+    waiting_aces = (rules.corps_size - 1) * (cards.count_among(ACES) >= rules.corps_size - 1)
+    unfilled = max(0, plan.slots - most_melded - waiting_aces)
+    nearest = max(0, (unfilled + SMALLEST_MELD - 1) // SMALLEST_MELD - cards.jokers)
+    return nearest + (most_melded <= plan.melded) > plan.distance
 
 
 def _search_legions(

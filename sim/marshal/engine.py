@@ -5,6 +5,7 @@ from ..strategy import open_stream
 from .cards import NO_CARD
 from .events import NO_WIN, NOBODY, Chance, Ending, Event
 from .house import redeal
+from .offers import note_wants
 from .table import Purpose, Table
 from .turn import play_turns
 from .wall import build_wall, gather_deck, next_card
@@ -48,6 +49,7 @@ def _deal(table: Table) -> None:
     if table.run.house_rules:
         redeal(table)
     for seat in range(table.run.seats):
+        note_wants(table, seat)
         for card in table.seats[seat].hand.cards:
             table.run.referee.note(Event.DEAL, seat, card, 0, 0)
 

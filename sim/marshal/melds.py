@@ -7,6 +7,7 @@ from .cards import (
     EVERY_SUIT,
     LANE,
     LOW_ACE,
+    NATURALS,
     Cards,
     of_rank,
     rank_of,
@@ -42,6 +43,21 @@ def in_legions(cards: int, rules: MarshalRules) -> int:
     return with_aces_high(covered) if rules.ace_low else covered
 
 
+def run_fillers(cards: int, rules: MarshalRules) -> int:
+    """The cards that would make three in a row with two of a set."""
+    line = in_line(cards, rules)
+    below, above = line >> 1, line << 1
+    fillers = below & line >> 2 | below & above | above & (line & ~ACES) << 2
+    return with_aces_high(fillers) if rules.ace_low else fillers & NATURALS
+
+
+def with_mates(cards: Cards, rules: MarshalRules) -> int:
+    """A set that holds every card with another of its rank, or another of its suit within two ranks."""
+    line = in_line(cards.once, rules)
+    near = with_aces_high(line << 1 | (line & ~ACES) << 2 | line >> 1 | line >> 2)
+    return cards.once & (near | cards.ranks_held(2) * EVERY_SUIT)
+
+
 def meldable(cards: Cards, rules: MarshalRules) -> int:
     """A set that holds every card that could be in a meld without a joker."""
     return in_legions(cards.once, rules) | cards.once & cards.ranks_held(rules.corps_size) * EVERY_SUIT
@@ -50,16 +66,19 @@ def meldable(cards: Cards, rules: MarshalRules) -> int:
 def all_melded(cards: Cards, rules: MarshalRules) -> bool:
     if cards.jokers and not (rules.has_wild_jokers and cards.once):
         return False
-    if _is_hopeless(cards.once & ~meldable(cards, rules), cards.jokers, rules):
+    if _is_hopeless(cards, cards.once & ~meldable(cards, rules), cards.jokers, rules):
         return False
     rest = scratch(Cards)
     copy(rest, cards)
     return _fits(rest, cards.jokers, rules)
 
 
-def _is_hopeless(loose: int, jokers: int, rules: MarshalRules) -> bool:
+def _is_hopeless(cards: Cards, loose: int, jokers: int, rules: MarshalRules) -> bool:
+    """Whether there are plainly too few jokers for the `loose` cards, which no natural meld can hold."""
+    # A card with none near it needs two jokers, which it can share with only one other such card.
+    lonely = count_bits(loose & ~with_mates(cards, rules))
     # At best a joker joins two runs that are each one card short.
-    return count_bits(loose) > jokers * 2 * (rules.legion_size - 1)
+    return (lonely + (lonely == 1) > jokers) | (count_bits(loose) > jokers * 2 * (rules.legion_size - 1))
 
 
 def _fits(cards: Cards, jokers: int, rules: MarshalRules) -> bool:
@@ -70,7 +89,7 @@ def _fits(cards: Cards, jokers: int, rules: MarshalRules) -> bool:
     if not cards.once:
         return True
     loose = cards.once & ~meldable(cards, rules)
-    if _is_hopeless(loose, jokers, rules):
+    if _is_hopeless(cards, loose, jokers, rules):
         return False
     card = lowest_bit(loose if loose else cards.once)
     if _fits_with_legion(cards, card, jokers, rules):

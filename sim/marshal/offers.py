@@ -3,6 +3,7 @@
 from ..native.primitives import copy, lowest_bit, scratch
 from .cards import (
     ACE,
+    EVERY_SUIT,
     JOKER,
     LANE,
     LOW_ACE,
@@ -16,10 +17,28 @@ from .cards import (
 )
 from .events import Kind
 from .house import house_allows
-from .melds import in_line, legion_starts, run_from
+from .melds import in_line, legion_starts, run_fillers, run_from
 from .rules import MarshalRules
 from .state import NEW_MELD, Meld
 from .table import Table
+
+
+def note_wants(table: Table, seat: int) -> None:
+    """Works out what a seat might claim when its hand changes, so that a discard costs the table little."""
+    place, rules = table.seats[seat], table.rules
+    place.chows = run_fillers(place.held.once, rules) if rules.chow else 0
+    place.pungs = place.held.ranks_held(rules.corps_size - 1) * EVERY_SUIT if rules.pung or rules.kong else 0
+
+
+def possible_claimers(table: Table, thrower: int, card: int) -> int:
+    """A bit for each seat that may have a claim, by how many places it sits after the thrower."""
+    found, seat = 0, thrower
+    for step in range(1, table.run.seats):
+        seat = table.after(seat)
+        place = table.seats[seat]
+        wants = place.pungs | place.chows if step == 1 or table.run.house_rules else place.pungs
+        found |= (wants >> card & 1) << step
+    return found
 
 
 def offer_claims(table: Table, seat: int, card: int, is_next: bool) -> None:
@@ -108,10 +127,26 @@ def _offer_one_card(table: Table, seat: int, kind: int, onto: int, card: int) ->
 
 def _offer_corps(table: Table, seat: int, kind: int, rank: int, own: int, claimed: int) -> None:
     """One offer for each different way to pick `own` held cards of the rank."""
+    rest, alike = scratch(Cards), of_rank(rank)
+    copy(rest, table.seats[seat].held)
+    if rest.count_among(alike) != own:
+        _pick_some(table, seat, kind, alike, own, claimed)
+        return
+    offer = _blank(table, kind, NEW_MELD)
+    for _ in range(own):
+        card = lowest_bit(rest.once & alike)
+        rest.remove_each(1 << card)
+        offer.add(card)
+    if claimed != NO_CARD:
+        offer.add(claimed)
+    _submit(table, seat, True)
+
+
+def _pick_some(table: Table, seat: int, kind: int, alike: int, own: int, claimed: int) -> None:
     rest, picked = scratch(Cards), scratch(Meld)
     copy(rest, table.seats[seat].held)
     picked.kind, picked.onto = kind, NEW_MELD
-    _pick(table, seat, picked, rest, of_rank(rank), own, claimed)
+    _pick(table, seat, picked, rest, alike, own, claimed)
 
 
 def _pick(table: Table, seat: int, picked: Meld, rest: Cards, choices: int, wanted: int, claimed: int) -> None:

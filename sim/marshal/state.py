@@ -1,8 +1,8 @@
 """Where the cards of a game lie."""
 
 from ..native.layout import Row, Spec, Struct, row
-from ..native.primitives import clear, copy
-from .cards import MAX_CARDS, MAX_DECKS, NO_CARD, SUITS, Cards, rank_of
+from ..native.primitives import clear, copy, either
+from .cards import LANE, MAX_CARDS, MAX_DECKS, NO_CARD, SUITS, Cards, rank_of
 from .events import Kind
 from .rules import MOST_SEATS, SMALLEST_MELD, MarshalRules
 
@@ -33,11 +33,18 @@ class Pile(Struct):
 
     def remove(self, card: int) -> int:
         """Takes out one such card and returns it, or NO_CARD if there is none. The last card fills the gap."""
+        place = self.find(card)
+        if place < 0:
+            return NO_CARD
+        self.places[place] = self.pop()
+        return card
+
+    def find(self, card: int) -> int:
+        """The first place that holds the card, or -1."""
         for place in range(self.size):
             if self.places[place] == card:
-                self.places[place] = self.pop()
-                return card
-        return NO_CARD
+                return place
+        return -1
 
 
 class Meld(Struct):
@@ -86,6 +93,11 @@ class Seat(Struct):
     #: The concealed cards twice over: listed, and as sets.
     hand: Pile
     held: Cards
+    #: Where in `hand` each card was last put. It saves a search unless that copy has gone.
+    last_put: Row[int] = row(SUITS * LANE)
+    #: Sets that hold every discard that it could chow, and pung or kong. Good between its turns.
+    chows: int
+    pungs: int
     meld_count: int
     #: The ranks that it has punged.
     pung_ranks: int
@@ -101,11 +113,16 @@ class Seat(Struct):
         clear(self.held)
 
     def gain(self, card: int) -> None:
+        self.last_put[card] = self.hand.size
         self.hand.add(card)
         self.held.add(card)
 
     def lose(self, card: int) -> None:
-        self.hand.remove(card)
+        hand, place = self.hand, self.last_put[card]
+        if place >= hand.size or hand.places[place] != card:
+            place = hand.find(card)
+        last = hand.places[place] = hand.pop()
+        self.last_put[last] = place
         self.held.remove(card)
 
     def lay(self, offer: Meld) -> int:
@@ -147,5 +164,5 @@ class State(Struct):
     def wall_size(self) -> int:
         return self.wall.size - self.tail
 
-    def after(self, seat: int) -> int:
-        return seat + 1 if seat + 1 < self.seat_count else 0
+    def after(self, seat: int, steps: int = 1) -> int:
+        return seat + steps - either(seat + steps < self.seat_count, 0, self.seat_count)

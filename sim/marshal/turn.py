@@ -1,16 +1,17 @@
 """One turn: a draw or a claim, declarations, and a discard. A function that returns True has ended the game."""
 
 from ..batch import ANY
-from ..native.primitives import copy, require, scratch
+from ..native.primitives import require, scratch
 from ..streams import Stream
 from .asking import choose_discard, choose_offer, choose_target, holds
-from .cards import JOKER, NO_CARD
+from .cards import NO_CARD
+from .claims import hear_claims
 from .events import NO_WIN, NOBODY, Chance, Ending, Event, Kind, Question
-from .offers import offer_claims, offer_fire_attacks, offer_kongs, offer_links
+from .offers import note_wants, offer_fire_attacks, offer_kongs, offer_links
 from .state import Meld
 from .table import Purpose, Table
 from .wall import can_draw, next_card
-from .winning import could_win_by_claim, declare_win, review_hand, win_by_claim, win_by_draw, win_by_gain, win_by_meld
+from .winning import declare_win, review_hand, win_by_draw, win_by_gain, win_by_meld
 
 
 def play_turns(table: Table) -> None:
@@ -32,8 +33,8 @@ def play_turns(table: Table) -> None:
             return
         card = _discard(table, seat)
         review_hand(table, seat)
-        # Nothing can be made of a joker.
-        claimer = NOBODY if card in (NO_CARD, JOKER) else _hear_claims(table, seat, card, claim)
+        note_wants(table, seat)
+        claimer = NOBODY if card == NO_CARD else hear_claims(table, seat, card, claim)
         seat = table.after(seat)
 
 
@@ -100,6 +101,7 @@ def _fire_attack(table: Table, seat: int) -> bool:
         if declare_win(table, enemy, win_by_gain(table, enemy, card)):
             return True
     review_hand(table, enemy)
+    note_wants(table, enemy)
     return False
 
 
@@ -113,41 +115,6 @@ def _discard(table: Table, seat: int) -> int:
     table.shown.add(card)
     table.run.referee.note(Event.DISCARD, seat, card, 0, 0)
     return card
-
-
-def _hear_claims(table: Table, thrower: int, card: int, claim: Meld) -> int:
-    """The seat that gets the discard, or NOBODY. Its meld goes in `claim`."""
-    claimer, seat = _winning_claimer(table, thrower, card, claim), table.after(thrower)
-    if claimer != NOBODY:
-        return claimer
-    chosen = scratch(Meld)
-    while seat != thrower:
-        offer_claims(table, seat, card, seat == table.after(thrower))
-        if choose_offer(table, seat, Question.CLAIM, chosen) and (claimer == NOBODY or chosen.kind != Kind.CHOW):
-            claimer = seat
-            copy(claim, chosen)
-            if chosen.kind != Kind.CHOW:
-                break
-        seat = table.after(seat)
-    return claimer
-
-
-def _winning_claimer(table: Table, thrower: int, card: int, claim: Meld) -> int:
-    seat = table.after(thrower)
-    while seat != thrower:
-        if could_win_by_claim(table, seat, card):
-            offer_claims(table, seat, card, seat == table.after(thrower))
-            best = NO_WIN
-            for offer in table.offers.first(table.offer_count):
-                ending = win_by_claim(table, seat, offer, card)
-                if ending != NO_WIN and (best == NO_WIN or ending < best):
-                    best = ending
-                    copy(claim, offer)
-            table.offer_count = 0
-            if declare_win(table, seat, best):
-                return seat
-        seat = table.after(seat)
-    return NOBODY
 
 
 def _take_discard(table: Table, seat: int, claim: Meld) -> None:

@@ -1,7 +1,7 @@
 """The ways to win. Each test gives an Ending, or NO_WIN."""
 
 from ..native.primitives import copy, lowest_bit, scratch
-from .cards import ACES, NO_CARD, Cards, of_colour, of_rank, rank_of
+from .cards import ACE, ACES, NO_CARD, Cards, of_colour, of_rank, rank_of, suit_of
 from .events import NO_WIN, Ending, Event, Kind
 from .house import house_ending, house_formed
 from .melds import all_melded
@@ -53,12 +53,13 @@ def win_by_meld(table: Table, seat: int, meld: Meld, card: int) -> int:
     return house_ending(table, seat, card, _exposed_wipe_out(table, seat, meld))
 
 
-def could_win_by_claim(table: Table, seat: int, card: int) -> bool:
-    """False for most discards, which spares listing and trying their claims."""
-    if table.run.house_rules or _is_marshal(table, seat, card):
-        return True
-    alike = of_rank(rank_of(card)) & enemy_cards(seat)
-    return table.seats[seat].held.count_among(alike) + (alike >> card & 1) >= table.rules.wipe_out_size
+def could_win_by_claim(table: Table, card: int) -> bool:
+    """False for most discards, which spares trying their claims."""
+    # Only the seats to which the card is an enemy's can win with it.
+    alike, most = of_rank(rank_of(card)) & of_colour(suit_of(card) & 1), 0
+    for seat in range(~suit_of(card) & 1, table.run.seats, 2):
+        most = max(most, table.seats[seat].held.count_among(alike))
+    return (table.run.house_rules > 0) | (rank_of(card) == ACE) | (most + 1 >= table.rules.wipe_out_size)
 
 
 def win_by_claim(table: Table, seat: int, offer: Meld, card: int) -> int:

@@ -1,12 +1,14 @@
 """The meld builder, and the styles that its knobs make."""
 
-from ...sim.marshal.cards import ACE, JOKER, NO_CARD, Cards, of_rank, rank_of
-from ...sim.marshal.distance import MATES, Plan, arrange, distance, shortfall
+from ...sim.marshal.cards import ACE, JOKER, LANE, NO_CARD, RANKS, SUITS, Cards, of_rank, rank_of
+from ...sim.marshal.distance import MATES, Plan, arrange, shortfall
 from ...sim.marshal.events import PASS, Kind
 from ...sim.marshal.interfaces import MarshalStrategy
+from ...sim.marshal.melds import with_mates
 from ...sim.marshal.state import NEW_MELD, Meld
 from ...sim.marshal.view import View
-from ...sim.native.primitives import copy, lowest_bit, scratch
+from ...sim.native.layout import Row, Struct, row
+from ...sim.native.primitives import copy, count_bits, either, lowest_bit, scratch
 from ...sim.parameters import knob
 from ...sim.text import Text
 from .judging import CARD, can_capture, danger, enemy_suits, hunt_progress, live_among, outs, use_to_partner
@@ -14,6 +16,14 @@ from .judging import CARD, can_capture, danger, enemy_suits, hunt_progress, live
 #: No move gains or loses this many points, so as a threshold it means never, and its opposite always.
 NEVER = 3000
 _WIN = 1_000_000
+_CARDS = SUITS * LANE
+
+
+class _Costs(Struct):
+    """For each card that might be discarded, `points * _CARDS + card`."""
+
+    count: int
+    of: Row[int] = row(SUITS * RANKS)
 
 
 def _threshold(default: int, en: str, zh: str) -> int:
@@ -33,19 +43,19 @@ class Builder(MarshalStrategy):
     pung_gain: int = _threshold(50, "a pung", "碰")
     kong_gain: int = _threshold(0, "a kong", "杠")
     link_gain: int = _threshold(0, "linking camps", "连营")
-    fire_gain: int = _threshold(0, "a fire attack", "火计")
+    fire_gain: int = _threshold(50, "a fire attack", "火计")
     live_weight: int = knob(
         3, Text("points for each live card that would complete a meld", "每张能成阵的活牌值多少分"), high=100
     )
     ace_value: int = knob(
-        10,
+        40,
         Text(
             "points for keeping an ace, since a pair of them waits for the marshal",
             "留一张 A 值多少分：一对 A 可以听帅",
         ),
         high=1000,
     )
-    hunt: int = knob(100, Text("points for being one card from a wipe-out", "离灭兵只差一张值多少分"), high=NEVER)
+    hunt: int = knob(200, Text("points for being one card from a wipe-out", "离灭兵只差一张值多少分"), high=NEVER)
     guard: int = knob(
         0, Text("points for holding back an ace that the enemy needs", "扣住敌方需要的 A 值多少分"), high=1000
     )
@@ -53,6 +63,8 @@ class Builder(MarshalStrategy):
     slip_percent: int = knob(0, Text("chance of a random discard", "随手乱打一张的概率"), unit="percent")
     #: The turn in which it last chose to lay cards.
     laid_on: int
+    plan: Plan
+    planned_for: Cards
 
     def discard(self, view: View) -> int:
         held = view.held
@@ -63,32 +75,37 @@ class Builder(MarshalStrategy):
         # Only the engine knows of hands that a house rule calls formed.
         if view.is_formed and view.drawn != NO_CARD and self.laid_on != view.turn and can_capture(view):
             return view.drawn
-        plan = scratch(Plan)
-        arrange(plan, held, len(view.hand) - 1, view.rules)
+        plan = self.planned(view, len(view.hand) - 1)
         card = _forming_discard(view) if 0 < plan.distance <= held.jokers + 1 and held.jokers else NO_CARD
         return card if card != NO_CARD else self.cheapest(view, plan)
 
+    def planned(self, view: View, slots: int) -> Plan:
+        """The plan for keeping `slots` of the hand. Several questions are often asked about one hand."""
+        if not (self.plan.slots == slots and self.planned_for.equals(view.held)):
+            arrange(self.plan, view.held, slots, view.rules)
+            copy(self.planned_for, view.held)
+        return self.plan
+
     def cheapest(self, view: View, plan: Plan) -> int:
         """The card whose loss costs the fewest points."""
-        choices, best, least = view.held.once, NO_CARD, _WIN
-        per_card = CARD if can_capture(view) else 1
-        all_outs = outs(view, plan.loose)
-        while choices:
+        per_card, loose, costs = CARD if can_capture(view) else 1, plan.loose, scratch(_Costs)
+        # A complete meld is broken only for something worth more, or when no card is loose.
+        is_tempted = 3 * self.hunt // 4 + self.guard + self.feed + self.ace_value > 2 * per_card
+        choices = view.held.once if is_tempted or not loose.once else loose.once
+        all_outs, paired = outs(view, loose), with_mates(loose, view.rules)
+        for number in range(count_bits(choices)):
             card = lowest_bit(choices)
             choices &= choices - 1
-            cost = self.side_value(view, card)
-            if not plan.loose.once >> card & 1:
-                cost += 2 * per_card
-            elif cost < least:
-                plan.loose.remove_each(1 << card)
-                farther = shortfall(plan.loose, plan.slots - plan.melded, plan.melded > 0, view.rules) - plan.distance
-                # A lone card is worth a little for the pairs that it may yet make.
-                chances = 8 * (all_outs - outs(view, plan.loose)) + live_among(view, int(MATES[card]))
-                cost += per_card * farther + per_card * self.live_weight * chances // (8 * CARD)
-                plan.loose.add_each(1 << card)
-            if cost < least:
-                best, least = card, cost
-        return best
+            # A lone card is worth a little for the pairs that it may yet make.
+            chances = live_among(view, int(MATES[card]))
+            if paired >> card & 1:
+                loose.remove_each(1 << card)
+                chances += 8 * (all_outs - outs(view, loose))
+                loose.add_each(1 << card)
+            cost = per_card * self.live_weight * chances // (8 * CARD) + self.side_value(view, card)
+            costs.of[number] = (cost + 2 * per_card * (~loose.once >> card & 1)) * _CARDS + card
+            costs.count += 1
+        return _cheapest_with_distance(view, plan, costs, per_card)
 
     def side_value(self, view: View, card: int) -> int:
         """What keeping a card is worth, apart from melds."""
@@ -104,10 +121,11 @@ class Builder(MarshalStrategy):
         return value
 
     def claim(self, view: View) -> int:
-        return self.best_offer(view, distance(view.held, view.rules), view.discards[len(view.discards) - 1])
+        now = 0 if view.is_formed else self.planned(view, len(view.hand)).distance
+        return self.best_offer(view, now, view.discards[len(view.discards) - 1])
 
     def declare(self, view: View) -> int:
-        return self.best_offer(view, _distance_keeping(view, view.held, len(view.hand) - 1), NO_CARD)
+        return self.best_offer(view, self.planned(view, len(view.hand) - 1).distance, NO_CARD)
 
     def link(self, view: View) -> int:
         return self.declare(view)
@@ -154,6 +172,25 @@ class Builder(MarshalStrategy):
                 after = max(after, hunt_progress(view, rank, enemies) // 2)
             progress += after - hunt_progress(view, rank, before)
         return self.hunt * progress // 100
+
+
+def _cheapest_with_distance(view: View, plan: Plan, costs: _Costs, per_card: int) -> int:
+    """Distance is dear to work out, so it is added only to the costs that could still be the least."""
+    least = _WIN * _CARDS
+    for _ in range(costs.count):
+        first = 0
+        for number in range(1, costs.count):
+            first = either(costs.of[number] < costs.of[first], number, first)
+        cost, card = costs.of[first], costs.of[first] & _CARDS - 1
+        if cost >= least:
+            break
+        if plan.loose.once >> card & 1:
+            plan.loose.remove_each(1 << card)
+            far = shortfall(plan.loose, plan.slots - plan.melded, plan.melded > 0, view.rules)
+            plan.loose.add_each(1 << card)
+            cost += per_card * max(0, far - plan.distance) * _CARDS
+        least, costs.of[first] = min(least, cost), _WIN * _CARDS
+    return least & _CARDS - 1
 
 
 def _forming_discard(view: View) -> int:

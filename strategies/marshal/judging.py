@@ -1,7 +1,7 @@
 """What a card is worth to a hand, to its holder's hunt, and to the other seats. All from one seat's view."""
 
-from ...sim.marshal.cards import ACE, ACES, EVERY_SUIT, NATURALS, Cards, of_colour, of_rank, rank_of, with_aces_high
-from ...sim.marshal.melds import in_line
+from ...sim.marshal.cards import ACE, ACES, EVERY_SUIT, Cards, of_colour, of_rank, rank_of
+from ...sim.marshal.melds import run_fillers
 from ...sim.marshal.view import View
 from ...sim.native.primitives import count_bits
 
@@ -26,10 +26,7 @@ def can_capture(view: View) -> bool:
 
 def outs(view: View, loose: Cards) -> int:
     """The live cards that would make three of a meld with two loose ones. Those that anyone may throw count twice."""
-    line = in_line(loose.once, view.rules)
-    below, above = line >> 1, line << 1
-    in_runs = with_aces_high(below & line >> 2 | below & above | above & (line & NATURALS >> 1) << 2)
-    in_corps = loose.ranks_held(2) * EVERY_SUIT
+    in_runs, in_corps = run_fillers(loose.once, view.rules), loose.ranks_held(2) * EVERY_SUIT
     return live_among(view, in_runs | in_corps) + view.rules.pung * live_among(view, in_corps)
 
 
@@ -52,13 +49,14 @@ def danger(view: View, card: int) -> int:
 
 
 def use_to_partner(view: View, card: int) -> int:
-    """In percent, how much a partner may want a card: fully for the enemy marshal, less for a rank they may hold."""
+    """In percent, how much a partner may want a card: most for the enemy marshal, less for a rank they may hold."""
     partner, rank = view.seat ^ 2, rank_of(card)
     live = live_among(view, of_rank(rank))
     if partner >= view.seats or live < view.rules.corps_size - 1:
         return 0
     if rank == ACE and view.is_enemy_card(card):
-        return 100
+        # It wins only for a partner who is ready, and exposed melds are the one sign of that.
+        return min(100, 40 * len(view.melds(partner)))
     for place in range(len(view.discards)):
         if view.discarders[place] == partner and rank_of(view.discards[place]) == rank:
             return 0

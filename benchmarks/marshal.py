@@ -1,0 +1,85 @@
+"""`marshal` on one core, beside OpenSpiel's `gin_rummy` under its C++ random bots.
+
+Run it with `python benchmarks/marshal.py`. The three are timed in turn, several times over, so that a change in the
+machine's speed touches them alike; each figure is the best of its rounds.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from evenhand.strategies.games import load_game
+from evenhand.strategies.players import read_player
+
+DECISIONS_GOAL, GAMES_GOAL = 100, 20
+SEATS = 4
+ROUNDS = 5
+
+
+@dataclass(frozen=True)
+class Speed:
+    games_per_second: float
+    decisions_per_second: float
+
+
+def gin_rummy(games: int) -> Callable[[int], Speed]:
+    """Times only the C++ call that plays a game. Every player's move counts as a decision, even a forced one."""
+    import pyspiel
+
+    game = pyspiel.load_game("gin_rummy")
+    bots = [pyspiel.make_uniform_random_bot(player, player + 1) for player in range(game.num_players())]
+
+    def play(round_number: int) -> Speed:
+        seconds, decisions = 0.0, 0
+        for number in range(games):
+            state = game.new_initial_state()
+            started = time.thread_time()
+            pyspiel.evaluate_bots(state, bots, round_number * games + number)
+            seconds += time.thread_time() - started
+            decisions += sum(move.player >= 0 for move in state.full_history())
+        return Speed(games / seconds, decisions / seconds)
+
+    return play
+
+
+def marshal(strategy: str, games: int) -> Callable[[int], Speed]:
+    """Default rules. Only a question with two or more legal answers counts as a decision."""
+    game = load_game("marshal")
+    match = game.match({}, [read_player(game, strategy)] * SEATS)
+    (playable,) = game.prepare([match], games=10**9)
+    deals = match.deals_for(games)
+
+    def play(round_number: int) -> Speed:
+        tally = playable.play(round_number * deals, deals)
+        return Speed(tally.games / tally.seconds, tally.total("decision") / tally.seconds)
+
+    return play
+
+
+def measure() -> dict[str, float]:
+    contenders = {
+        "gin_rummy": gin_rummy(300),
+        "random": marshal("random", 60_000),
+        "builder": marshal("builder", 12_000),
+    }
+    rounds = [{name: play(number) for name, play in contenders.items()} for number in range(ROUNDS)]
+    figures = {}
+    for name in contenders:
+        figures[f"{name}_games_per_second"] = max(speeds[name].games_per_second for speeds in rounds)
+        figures[f"{name}_decisions_per_second"] = max(speeds[name].decisions_per_second for speeds in rounds)
+    figures["decisions_ratio"] = figures["random_decisions_per_second"] / figures["gin_rummy_decisions_per_second"]
+    figures["games_ratio"] = figures["builder_games_per_second"] / figures["gin_rummy_games_per_second"]
+    return figures
+
+
+def main() -> None:
+    figures = measure()
+    for name in ("gin_rummy", "random", "builder"):
+        games, decisions = figures[f"{name}_games_per_second"], figures[f"{name}_decisions_per_second"]
+        print(f"{name:<10} {games:>10,.0f} games/s {decisions:>12,.0f} decisions/s")
+    print(f"random makes {figures['decisions_ratio']:.0f} times gin_rummy's decisions (goal: {DECISIONS_GOAL})")
+    print(f"four builders finish {figures['games_ratio']:.0f} times its games (goal: {GAMES_GOAL})")
+
+
+if __name__ == "__main__":
+    main()
