@@ -19,15 +19,8 @@ from .needs import OWN_DECK_MODES
 from .presets import PRESETS
 from .strategy import DuelStrategy
 from .table import Table
+from .wording import ENDINGS
 
-ENDINGS = {
-    "round_limit": Text("the round limit", "轮数用尽"),
-    "bankrupt": Text("bankruptcy", "筹码耗尽"),
-    "vault_empty": Text("an empty vault", "筹码库清空"),
-    "safe_goal": Text("a full safe", "保险箱达标"),
-    "board": Text("defeat on the board", "棋局失败"),
-    "house_rule": Text("a house rule", "自定规则"),
-}
 _ECONOMY_OF_BOARD = {"recruit": "smuggling", "recruit_xiangqi": "smuggling", "sixteen_xiangqi": "sixteen"}
 
 

@@ -312,7 +312,7 @@ class View(CardView):
 
     @property
     def max_bet(self) -> int:
-        """The largest answer to `bet_from_vault`. A framed vault that is hidden counts as all the chips that I do not hold."""
+        """The largest answer to `bet_from_vault`. A hidden, framed vault counts as all the chips that I lack."""
         owner = self._bet_owner
         vault = self._state.seats[owner].vault
         if self.rules.no_access and self.rules.is_framing:
