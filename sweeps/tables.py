@@ -82,6 +82,8 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
         **dict.fromkeys(("rule", "chinese", "verdict", "metric", "kind", "user", "needs"), _TEXT),
         "is_in_force": _FLAG,
         "players": _NAMES,
+        # Rules that share its decisions, and so were off while the gain was measured.
+        "gain_without": _NAMES,
         "games": _WHOLE,
         **_texts("label", "help"),
         **_estimate("effect"),

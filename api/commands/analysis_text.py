@@ -107,6 +107,8 @@ class _Teller:
         notes = [self.say(words.MEANINGS[v], **bars) for v in dict.fromkeys(row["verdict"] for row in rows)]
         notes += [self.say(words.GAIN)] if any(row["user"] for row in rows) else []
         notes += [self.say(words.NEEDS, rule=row["rule"], needs=row["needs"]) for row in rows if row["needs"]]
+        shared = {row["rule"]: ", ".join(row["gain_without"]) for row in rows if row["gain_without"]}
+        notes += [self.say(words.ALONE, rule=rule, others=others) for rule, others in shared.items()]
         notes += [self.say(words.LEFT_OUT, rules=", ".join(summary["not_audited"]))] if summary["not_audited"] else []
         yield "\n".join(notes)
 

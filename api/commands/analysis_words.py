@@ -75,6 +75,10 @@ GAIN = Text(
     "收益是指一名玩家对阵“不得使用该规则的自己”时，得分率高出 50% 的部分。",
 )
 NEEDS = Text("`{rule}` was switched with {needs}.", "审查 `{rule}` 时同时设置了 {needs}。")
+ALONE = Text(
+    "The gain from `{rule}` was measured without {others}, since a bar on it would bar them too.",
+    "测量 `{rule}` 的收益时关闭了 {others}，因为禁用它会连带禁用这些规则。",
+)
 LEFT_OUT = Text("These have no meaning under your rules: {rules}.", "以下规则在现有规则下没有意义：{rules}。")
 NOTHING_TO_AUDIT = Text("No optional rule applies under these rules.", "现有规则下没有可审查的可选规则。")
 
@@ -86,7 +90,7 @@ CONFIRMED = Text(
     "对 {toughest} 时最低：{worst}。",
 )
 LEANS = Text(
-    "It leans on `{rule}`: barred from that rule, it loses {loss}.",
+    "It leans on `{rule}`: barred from that, it loses {loss}.",
     "它依赖 `{rule}`：禁止它使用这条规则，得分率下降 {loss}。",
 )
 WATCH = Text("Watch it: {command}", "观看回放：{command}")

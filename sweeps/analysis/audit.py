@@ -18,6 +18,7 @@ from .measures import Played, estimate_cells, exactly, joint_confidence, label_o
 from .plans import Plan
 from .sizes import Size
 from .switches import Switch
+from .variants import Variant
 
 Verdict = Literal["decisive", "minor", "unused", "trap", "undecided"]
 #: A rule is decisive if it moves a share of games by this much, or the length by this part of itself.
@@ -69,13 +70,17 @@ class RuleAudit:
         """Those who play their barred twins. Random play loses by most options, and says nothing about them."""
         on = self.switch.on
         thinking = {name: player for name, player in on.players.items() if player.name != "random"}
-        return (thinking or dict(on.players)) if self.switch.rule.decisions else {}
+        return (thinking or dict(on.players)) if self.switch.alone else {}
+
+    @property
+    def _alone(self) -> Variant:
+        return self.switch.alone or self.switch.on
 
     def _barred(self, player: Player) -> Player:
         return player.barred_from(*self.switch.rule.decisions)
 
     def _twins(self) -> dict[str, Match]:
-        return {name: self.switch.on.versus(p, self._barred(p)) for name, p in (self._users | self.fitted).items()}
+        return {name: self._alone.versus(p, self._barred(p)) for name, p in (self._users | self.fitted).items()}
 
     def matches(self) -> list[Match]:
         return list(dict.fromkeys([*(m for *_, off, on in self._shifts for m in (off, on)), *self._twins().values()]))
@@ -109,7 +114,7 @@ class RuleAudit:
 
     def _fit(self, name: str, player: Player) -> Plan[None]:
         """A rule is no trap just because a player uses it badly: fit the knobs that act only through the rule."""
-        on, twin = self.switch.on, self._barred(player)
+        on, twin = self._alone, self._barred(player)
         moved = [(key, player.with_knobs({key: value})) for key, value in extremes(player)]
         plain = on.versus(twin, twin)
         probes = [(key, on.versus(self._barred(other), twin)) for key, other in moved]
@@ -143,8 +148,8 @@ class RuleAudit:
         counters = self.switch.on.game.counters_of(rule.key)
         rates = [sum(one[f"per_game.{counter}"].value for counter in counters[:1]) for one in with_rule]
         is_same = all(played[off].fingerprint == played[on].fingerprint for *_, off, on in self._shifts)
-        is_idle = max(rates) < RARELY if counters else is_same and not gains
-        verdict, user = _verdict(effects, gains, is_idle=is_idle, is_inert=is_same and not gains)
+        is_idle = (is_same and not gains) or (bool(counters) and max(rates) < RARELY)
+        verdict, user = _verdict(effects, gains, is_idle=is_idle)
         effect = max(effects, key=lambda one: (one.least, abs(one.estimate.value) / one.bar))
         label = label_of(effect.metric, effect.players)
         return {
@@ -160,14 +165,13 @@ class RuleAudit:
             **estimate_cells(effect.estimate, "effect"),
             **estimate_cells(_NOTHING if user is None else gains[user], "gain"),
             "user": user,
+            "gain_without": [other.key for other in self.switch.sharers] if twins else [],
             "fired_per_game": (rates[0] or max(rates)) if counters else None,
             "games": with_rule[0].tally.games,
         }
 
 
-def _verdict(
-    effects: Sequence[_Figure], gains: Mapping[str, Estimate], *, is_idle: bool, is_inert: bool
-) -> tuple[Verdict, str | None]:
+def _verdict(effects: Sequence[_Figure], gains: Mapping[str, Estimate], *, is_idle: bool) -> tuple[Verdict, str | None]:
     """The verdict, and the user whose gain it rests on."""
     best = max(gains, key=lambda name: gains[name].value, default=None)
     losers = [name for name, gain in gains.items() if gain.high < 0 and gain.value <= -TRAP_COST]
@@ -180,10 +184,9 @@ def _verdict(
         return "undecided", losers[0]
     if any(effect.least >= 1 for effect in effects):
         return "decisive", best
-    is_small = all(effect.most < 1 for effect in effects) and all(g.high < DECISIVE_SHIFT for g in gains.values())
-    if is_inert or (is_idle and is_small):
-        return "unused", best
-    return "minor" if is_small else "undecided", best
+    if all(effect.most < 1 for effect in effects) and all(gain.high < DECISIVE_SHIFT for gain in gains.values()):
+        return "unused" if is_idle else "minor", best
+    return "undecided", best
 
 
 def _is_outcome(metric: Metric, names: Lineup) -> bool:

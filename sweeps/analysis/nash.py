@@ -73,4 +73,5 @@ def _widest_equilibrium(table: Floats) -> Floats:
     )
     if not solved.success:
         raise EvenhandError(f"The Nash mix could not be found ({solved.message}). This is a fault in Evenhand.")
-    return np.maximum(np.asarray(solved.x[:size], dtype=float), 0.0)
+    mix: Floats = np.maximum(solved.x[:size], 0.0)
+    return mix

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ...sim.errors import InputError
 from ...sim.parameters import Parameter, Rules, Value
@@ -18,6 +19,19 @@ class Switch:
     #: Other rules that differ from the designer's when it is off: those that it needs, and those that need it.
     others: Mapping[str, Value]
 
+    @cached_property
+    def sharers(self) -> list[Parameter]:
+        """The other rules in force that a bar on this one's decisions would bar too."""
+        return [other for other in barred_with(self.on, self.rule) if other.key != self.rule.key]
+
+    @cached_property
+    def alone(self) -> Variant | None:
+        """The rules under which a bar takes away this rule and no other; None if there are none."""
+        off = {other.key: values[0] for other in self.sharers if (values := positions(other))}
+        alone = replace(self.on, given=_without_dependants(self.on, {**self.on.given, **off}))
+        is_possible = _is_legal(alone, alone.given) and self.rule in rules_in_force(alone)
+        return alone if self.rule.decisions and is_possible else None
+
 
 def positions(rule: Parameter) -> tuple[Value, Value] | None:
     """An optional rule's values for off and on. A flag that is on by default is optional too."""
@@ -31,6 +45,11 @@ def rules_in_force(variant: Variant) -> Iterator[Parameter]:
     for key, rule in variant.game.parameters.items():
         if (values := positions(rule)) and rules[key] != values[0] and rule.applies(rules):
             yield rule
+
+
+def barred_with(variant: Variant, rule: Parameter) -> list[Parameter]:
+    """The rules in force that share a decision with `rule`, itself included."""
+    return [other for other in rules_in_force(variant) if set(other.decisions) & set(rule.decisions)]
 
 
 def switches(variant: Variant) -> tuple[list[Switch], list[str]]:
