@@ -137,7 +137,7 @@ class Toy(CompiledGame):
     house_interface = ToyRule
     table = Table
     entries = (set_up, play_deals)
-    interfaces = (Referee, ToyStrategy)
+    interfaces = (Referee, ToyStrategy, ToyRule)
     endings = {"ahead": Text("a lead", "领先"), "level": Text("a tie", "打平")}  # noqa: RUF012
 
     def tell(self, match, index, *, seat=None, lang="en"):

@@ -4,6 +4,7 @@ import copy
 from pathlib import Path
 from typing import Any
 
+from ..reports import write_report
 from ..sweeps.results import Results
 from . import options
 from .analysis_text import told
@@ -24,3 +25,4 @@ class Analysis(Results):
 
     def publish(self, folder: Path) -> None:
         self.save(folder)
+        write_report(self, self.summary["lang"])

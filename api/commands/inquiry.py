@@ -21,6 +21,7 @@ from ..sweeps.analysis.forecast import seconds_for
 from ..sweeps.analysis.precision import read_precision
 from ..sweeps.identity import house_identity, identity_of
 from ..sweeps.reading import base_rules
+from ..sweeps.results import FORMAT_VERSION
 from ..sweeps.running.runner import MAX_GAMES, MAX_WORKERS, Runner
 from ..sweeps.running.threads import usable_cores
 from ..sweeps.store import Store
@@ -132,10 +133,8 @@ class Running:
         with runner, claim as folder, Store(runner, folder) as store:
             results = job.run(store)
             [command] = [f"evenhand {job.kind} {study.game.name}"] if _is_game(source) else results.summary["commands"]
-            summary = results.summary | {
-                "games": store.games_used,
-                "commands": [f"{command} {shlex.join(flags)}".strip()],
-            }
+            summary = {"format_version": FORMAT_VERSION, **results.summary, "tables": sorted(results.tables)}
+            summary |= {"games": store.games_used, "commands": [f"{command} {shlex.join(flags)}".strip()]}
             analysis = Analysis(summary, results.tables)
             if folder:
                 analysis.publish(folder)

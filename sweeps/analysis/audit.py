@@ -17,7 +17,7 @@ from .knobs import extremes
 from .measures import Played, estimate_cells, exactly, joint_confidence, label_of, playing, text_cells
 from .plans import Plan
 from .sizes import Size
-from .switches import Switch
+from .switches import PROBE_GAMES, Switch, bars_only_rules
 from .variants import Variant
 
 Verdict = Literal["decisive", "minor", "unused", "trap", "undecided"]
@@ -30,7 +30,7 @@ RARELY = 0.001
 #: The audit looks after these parts of its games, and leaves a rule once its verdict is clear.
 LOOKS = (1 / 16, 1 / 4, 1)
 _LEAST_GAMES = 4 * BLOCKS
-_FIT_TRIALS, _FIT_SHARE, _PROBE_GAMES = 10, 1 / 40, 48
+_FIT_TRIALS, _FIT_SHARE = 10, 1 / 40
 _NOTHING = Estimate(math.nan, math.nan, math.nan)
 
 
@@ -98,6 +98,8 @@ class RuleAudit:
 
     def run(self, confidence: float) -> Plan[dict[str, Any]]:
         """The rule's row of the table `audit`."""
+        if self._users and not (yield from bars_only_rules(self._alone, self.switch.rule, self._users.values())):
+            self._users.clear()
         if self._users:
             yield from self._fit(*next(iter(self._users.items())))
         if self.size.precision:
@@ -118,13 +120,13 @@ class RuleAudit:
         moved = [(key, player.with_knobs({key: value})) for key, value in extremes(player)]
         plain = on.versus(twin, twin)
         probes = [(key, on.versus(self._barred(other), twin)) for key, other in moved]
-        seen = yield from playing([plain, *(match for _, match in probes)], _PROBE_GAMES, SEARCH_DEALS)
+        seen = yield from playing([plain, *(match for _, match in probes)], PROBE_GAMES, SEARCH_DEALS)
         general = {key for key, match in probes if seen[match].fingerprint != seen[plain].fingerprint}
         plain = on.versus(player, twin)
         probes = [(key, on.versus(other, twin)) for key, other in moved if key not in general]
-        seen = yield from playing([plain, *(match for _, match in probes)], _PROBE_GAMES, SEARCH_DEALS)
+        seen = yield from playing([plain, *(match for _, match in probes)], PROBE_GAMES, SEARCH_DEALS)
         if own := {key for key, match in probes if seen[match].fingerprint != seen[plain].fingerprint}:
-            games = max(round(self.size.games * _FIT_SHARE), _PROBE_GAMES)
+            games = max(round(self.size.games * _FIT_SHARE), PROBE_GAMES)
             search = Search(on.game, on.two_sided, [player], [(None, twin)], on.seed, _FIT_TRIALS, games, knobs=own)
             reply = yield from best_reply(search)
             if reply.player not in self._users.values():

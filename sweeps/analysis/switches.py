@@ -1,12 +1,19 @@
 """The optional rules of a variant, each as a pair of rule sets that differ in it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...sim.errors import InputError
+from ...sim.game import Player
 from ...sim.parameters import Parameter, Rules, Value
+from .fit import SEARCH_DEALS
+from .measures import playing
+from .plans import Plan
 from .variants import Variant
+
+#: Enough games to tell whether a change alters play at all.
+PROBE_GAMES = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +34,7 @@ class Switch:
     @cached_property
     def alone(self) -> Variant | None:
         """The rules under which a bar takes away this rule and no other; None if there are none."""
-        off = {other.key: values[0] for other in self.sharers if (values := positions(other))}
-        alone = replace(self.on, given=_without_dependants(self.on, {**self.on.given, **off}))
+        alone = _without(self.on, self.sharers)
         is_possible = _is_legal(alone, alone.given) and self.rule in rules_in_force(alone)
         return alone if self.rule.decisions and is_possible else None
 
@@ -50,6 +56,24 @@ def rules_in_force(variant: Variant) -> Iterator[Parameter]:
 def barred_with(variant: Variant, rule: Parameter) -> list[Parameter]:
     """The rules in force that share a decision with `rule`, itself included."""
     return [other for other in rules_in_force(variant) if set(other.decisions) & set(rule.decisions)]
+
+
+def bars_only_rules(variant: Variant, rule: Parameter, players: Iterable[Player]) -> Plan[bool]:
+    """False if the decisions of `rule` are asked even without the optional rules that give them.
+
+    A bar on them would then take away part of the basic game, and that would be credited to the rule.
+    """
+    bare = _without(variant, barred_with(variant, rule))
+    if not _is_legal(bare, bare.given):
+        return False
+    pairs = [(bare.versus(p, p), bare.versus(p.barred_from(*rule.decisions), p)) for p in players]
+    played = yield from playing((match for pair in pairs for match in pair), PROBE_GAMES, SEARCH_DEALS)
+    return all(played[free].fingerprint == played[barred].fingerprint for free, barred in pairs)
+
+
+def _without(variant: Variant, rules: Iterable[Parameter]) -> Variant:
+    off = {rule.key: values[0] for rule in rules if (values := positions(rule))}
+    return replace(variant, given=_without_dependants(variant, {**variant.given, **off}))
 
 
 def switches(variant: Variant) -> tuple[list[Switch], list[str]]:

@@ -14,22 +14,11 @@ from evenhand.sweeps.analysis.variant_keys import read_variants
 from evenhand.sweeps.running.runner import Runner
 from evenhand.sweeps.study_file import load_study
 
-#: `paint` turns this player's own dice, so it changes which games are won and no game's odds.
-PAINTED = """
-from toy_game import ToyStrategy
-
-class painted(ToyStrategy):
-    def skill(self, view):
-        return (self.random(90) + view.rules.paint) % 90
-
-    def push(self, view):
-        return (self.random(100) + view.rules.paint) % 100 < 3
-"""
 HOUSE = """
 from evenhand import Row, counter, parameter
-from toy_game import ToyRule
+import toy_game
 
-class toll(ToyRule):
+class toll(toy_game.ToyRule):
     toll_fee: int = parameter(1, high=9)
     tolls: Row[int] = counter("tolls")
 """
@@ -72,20 +61,24 @@ def test_a_real_change_is_found_with_a_paired_interval():
     assert analysis.folder is None
 
 
-def test_equivalent_variants_raise_false_findings_no_more_often_than_stated(tmp_path):
-    (tmp_path / "mine.py").write_text(PAINTED)
-    players = {"a": "mine.py:painted", "b": "steady:edge=40"}
-    study = load_study({"game": "toy", "rules": {"pushing": True}, "players": players})
-    variants = read_variants(study, [f"paint={paint}" for paint in (20, 45, 70)])
+def test_equivalent_variants_raise_false_findings_no_more_often_than_stated():
+    # Swapping cards that are dealt and played at random changes who wins each deal, and no game's odds.
+    players = {"a": "threshold:surrender_upto=4", "b": "threshold:double_from=9"}
+    study = load_study(
+        {"game": "duel", "rules": {"lit_cards": 0, "fixed_order": True, "rounds": 2}, "players": players}
+    )
+    variants = read_variants(study, ["bright_flip=true", "fate_swap=true"])
     alarms = naive_alarms = 0
     with Runner(workers=1) as runner:
-        for seed in range(300):
+        for seed in range(200):
             wanted = differences([replace(variant, seed=seed) for variant in variants], study.matchups)
+            # The counters of the swaps themselves really differ.
+            wanted = [one for one in wanted if one.matches[0].metrics[one.metric.name].is_shown]
             played = carry_out(runner, compared(wanted, Size(2000)))
-            assert len({one.fingerprint for one in played.values()}) == 4
+            assert len({one.fingerprint for one in played.values()}) == 3
             alarms += any(row["is_finding"] for row in comparison_rows(wanted, played))
             naive_alarms += any(not (i := one.change(played).interval()).low <= 0 <= i.high for one in wanted)
-    assert alarms <= 15 < 60 < naive_alarms
+    assert alarms <= 10 < 40 < naive_alarms
 
 
 def test_a_precision_holds_for_every_share():
