@@ -23,6 +23,8 @@ File = str | PathLike[str]
 
 def whole(text: str) -> int:
     """An argparse type for whole numbers as people type them: 1e6, 1,000,000."""
+    if values.is_percentage(text):
+        raise argparse.ArgumentTypeError(f"`{text}` is a percentage. Write a whole number.")
     try:
         return values.read_whole(text)
     except InputError as error:

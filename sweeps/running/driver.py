@@ -22,7 +22,6 @@ import psutil
 
 from ...sim.errors import EvenhandError
 from .addresses import JOINING
-from .embedding import end_family
 from .messages import Advanced, Batch, Connected, Connecting, Finished, Start, Tallied, Waiting, listen, send
 from .schedule import Scheduler
 
@@ -60,7 +59,8 @@ class _Driver:
             "num_gpus": 0,
             "include_dashboard": False,
             "object_store_memory": _OBJECT_STORE + _OBJECT_STORE_PER_WORKER * (start.workers or 0),
-            "_temp_dir": start.folder,
+            # Ray opens its folder to every user, so it gets one inside ours.
+            "_temp_dir": os.path.join(start.folder, "ray"),
         }
         try:
             ray.init(
@@ -136,7 +136,9 @@ def _clear_up(start: Start, ended: threading.Event) -> NoReturn:
         pass
     try:
         if start.address is None:
-            end_family(os.getpid())
+            # Ray would end this process as soon as its own began to die, so become a program without Ray first.
+            clearing = f"from {__package__}.embedding import clear_up; clear_up({os.getpid()}, {start.folder!r})"
+            os.execv(sys.executable, [sys.executable, "-P", "-c", clearing])
         shutil.rmtree(start.folder, ignore_errors=True)
         if start.address and (shutdown := getattr(sys.modules.get("ray"), "shutdown", None)):
             goodbye = threading.Thread(target=shutdown, daemon=True)

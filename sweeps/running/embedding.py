@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import shutil
 import site
 import tempfile
 import time
@@ -10,8 +11,8 @@ from pathlib import Path
 
 import psutil
 
-#: Ray puts sockets some 65 characters deep, and a socket's path may have little over 100.
-_LONGEST_TEMPORARY_PATH = 20
+#: Ray puts sockets some 70 characters deep, and a socket's path may have little over 100.
+_LONGEST_TEMPORARY_PATH = 16
 _DYING_TIME = 5.0
 #: Keeps Ray's processes, on any cluster, from reporting usage or building a second environment.
 QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
@@ -44,6 +45,11 @@ def private_environment(folder: Path) -> dict[str, str]:
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": secrets.token_hex(32),
     }
+
+
+def clear_up(leader: int, folder: str | Path) -> None:
+    end_family(leader)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def end_family(leader: int) -> None:

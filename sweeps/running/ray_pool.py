@@ -27,6 +27,7 @@ class RayPool:
     def __init__(self, most_workers: int | None, on_waiting: Callable[[str], None]) -> None:
         ray.cloudpickle.register_pickle_by_value(remote)
         self._play = ray.remote(num_cpus=1, max_retries=_RETRIES)(remote.play_task)
+        self._rehearse = ray.remote(num_cpus=1, max_retries=_RETRIES)(remote.rehearse)
         self._identity = remote.identity()
         self._most_workers, self._on_waiting = most_workers, on_waiting
         self._programs: dict[str, Any] = {}
@@ -61,7 +62,7 @@ class RayPool:
             self._programs |= {key: ray.put(content) for key, content in programs}
             samples = {parcel.program_key: number for number, parcel in enumerate(parcels)}
             rehearsal = self._arguments([(samples[key], 0, 0) for key, _ in programs])
-            for answer in self._on_each_node(self._play, *rehearsal):
+            for answer in self._on_each_node(self._rehearse, 0, *rehearsal):
                 _checked(answer)
             if not self._are_workers_started:
                 self._start_workers(rehearsal)
@@ -93,7 +94,7 @@ class RayPool:
     def _start_workers(self, rehearsal: tuple[Any, ...]) -> None:
         """Tasks that find no worker make Ray start one. Other jobs may hold the cores, so the wait is limited."""
         self._are_workers_started = True
-        greetings = [self._play.remote(*rehearsal, linger=_WAIT) for _ in range(self.workers)]
+        greetings = [self._rehearse.remote(_WAIT, *rehearsal) for _ in range(self.workers)]
         ray.wait(greetings, num_returns=len(greetings), timeout=_STALLED_AFTER / 3, fetch_local=False)
 
     def _count_cores(self) -> None:

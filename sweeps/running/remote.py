@@ -60,18 +60,18 @@ def objection(expected: dict[str, str]) -> str | None:
     return f"The Ray node {node} differs from this machine: {'; '.join(differences)}."
 
 
-def play_task(
-    expected: dict[str, str], pieces: list[tuple[bytes, int, int]], keys: list[str], *programs: bytes, linger: float = 0
-) -> Any:
-    """A tally for each piece, or the node's objection, or the error that a game ended in.
-
-    A task that lingers keeps its worker busy, so that the next task goes to another.
-    """
+def play_task(expected: dict[str, str], pieces: list[tuple[bytes, int, int]], keys: list[str], *programs: bytes) -> Any:
+    """A tally for each piece, or the node's objection, or the error that a game ended in."""
     if (refusal := objection(expected)) is not None:
         return refusal
     parcels = importlib.import_module("evenhand.sweeps.running.parcels")
-    time.sleep(linger)
     try:
         return parcels.play_parcels(pieces, dict(zip(keys, programs, strict=True)))
     except importlib.import_module("evenhand.sim.errors").EvenhandError as error:
         return error
+
+
+def rehearse(linger: float, *task: Any) -> Any:
+    """A task of no deals. While it lingers its worker is busy, so that the next one goes to another."""
+    time.sleep(linger)
+    return play_task(*task)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -87,9 +86,8 @@ class Session:
                     pass
         finally:
             # The driver is waited for last: until then, its id cannot pass to another process.
-            embedding.end_family(self._process.pid)
+            embedding.clear_up(self._process.pid, self._folder)
             self._process.wait()
-            shutil.rmtree(self._folder, ignore_errors=True)
 
     def _environment(self) -> dict[str, str]:
         if self._address is None:
