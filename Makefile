@@ -9,7 +9,7 @@ OUT ?= results
 FILES := $(shell find api sim strategies sweeps reports -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 LINKED := $(VENV)/.linked-$(FILES)
 
-.PHONY: sweep test lint check bench install
+.PHONY: sweep test lint check bench docs install
 
 # Tune the shipped studies, and print the path of their index page.
 sweep: install
@@ -28,6 +28,10 @@ check: install
 
 bench: install $(VENV)/.bench
 	$(BIN)/python benchmarks/run.py
+
+# The reference pages are printed from the games' own declarations.
+docs: install
+	for game in duel marshal; do $(EVENHAND) rules $$game --markdown > docs/$$game-reference.md; done
 
 install: $(LINKED)
 

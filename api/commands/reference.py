@@ -27,6 +27,7 @@ _WORDS = {
     "strategies": Text("Strategies", "策略"),
     "knobs": Text("Knobs", "策略参数"),
     "metrics": Text("Metrics", "指标"),
+    "counters": Text("Counters", "计数"),
     "key": Text("key", "键"),
     "name": Text("name", "名称"),
     "chinese": Text("Chinese name", "中文名"),
@@ -35,7 +36,7 @@ _WORDS = {
     "meaning": Text("meaning", "含义"),
     "rules": Text("rules", "规则"),
     "knob": Text("knob", "参数"),
-    "defaults": Text("strategy and default", "策略及默认值"),
+    "defaults": Text("default", "默认值"),
     "player": Text("player I", "玩家I"),
 }
 _LEADS = {
@@ -48,9 +49,14 @@ _LEADS = {
     "strategies": Text("Seat one with `--player NAME`.", "用 `--player 名称` 选用。"),
     "knobs": Text("Turn them with `--player NAME:KNOB=VALUE,KNOB=VALUE`.", "用 `--player 名称:参数=值,参数=值` 调整。"),
     "metrics": Text("`I` numbers a player or a seat, from 0.", "`I` 是玩家或座位的编号，从 0 开始。"),
+    "counters": Text(
+        "Each is a metric as `per_game.NAME` and `per_{unit}.NAME`, and with * also as `per_game.NAME.I` for player I.",
+        "每项都可写成指标 `per_game.名称` 和 `per_{unit}.名称`；带 * 的还可写成 `per_game.名称.I`，即玩家I的次数。",
+    ),
 }
+_MARKS = " †*"
 _SPAN = Text("{low:,} to {high:,}", "{low:,} 至 {high:,}")
-_NEEDS, _MATTERS = Text("Needs {what}.", "需要 {what}。"), Text("Matters only with {what}.", "仅在 {what} 时起作用。")
+_NEEDS, _MATTERS = Text("Needs {what}.", "前提：{what}。"), Text("Matters only with {what}.", "生效条件：{what}。")
 _OTHER_DEFAULT = Text("The default is {value} with {what}.", "在 {what} 时默认为 {value}。")
 _USUALLY = Text("Switch it on with {value}.", "开启时通常取 {value}。")
 _MADE_BY = Text(
@@ -111,16 +117,16 @@ class Reference:
     def to_markdown(self) -> str:
         parts = [f"# {self._title()}", _MADE_BY.say(self._lang, name=self._game.name)]
         for section in self._sections():
-            rows = [[f"`{row[0].removesuffix(' †')}`{' †' * row[0].endswith(' †')}", *row[1:]] for row in section.rows]
+            rows = [[_as_code(row[0]), *row[1:]] for row in section.rows]
             lines = [self._headings(section), ["---"] * len(section.headings), *rows]
             grid = "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
-            parts += [f"## {self._word(section.name)}", _LEADS[section.name].say(self._lang), grid]
+            parts += [f"## {self._word(section.name)}", self._lead(section), grid]
         return "\n\n".join(parts)
 
     def __str__(self) -> str:
         parts = [self._title()]
         for section in self._sections():
-            parts += [f"{self._word(section.name).upper()}  {_LEADS[section.name].say(self._lang)}"]
+            parts += [f"{self._word(section.name).upper()}  {self._lead(section)}"]
             is_wide = len(section.headings) > 2
             parts += [self._entries(section) if is_wide else table(self._headings(section), section.rows)]
         return "\n\n".join(parts)
@@ -143,6 +149,9 @@ class Reference:
     def _word(self, key: str) -> str:
         return _WORDS[key].say(self._lang)
 
+    def _lead(self, section: _Section) -> str:
+        return _LEADS[section.name].say(self._lang, unit=self._game.length_unit.en)
+
     def _headings(self, section: _Section) -> list[str]:
         return [self._word(key) for key in section.headings]
 
@@ -157,13 +166,15 @@ class Reference:
         ]
         rulings = [[f"{row['key']} †", row["ruling"]] for row in data["parameters"] if row["ruling"]]
         presets = [[row["name"], _settings(row["rules"]), row["about"]] for row in data["presets"]]
+        metrics, counters = _apart({row["name"]: row["about"] for row in data["metrics"]}, self._game.length_unit.en)
         sections = [
             _Section("parameters", ("key", "chinese", "default", "range", "meaning"), parameters),
             _Section("rulings", ("key", "meaning"), rulings),
             _Section("presets", ("name", "rules", "meaning"), presets),
             _Section("strategies", ("name", "meaning"), [[row["name"], row["about"]] for row in data["strategies"]]),
             _Section("knobs", ("knob", "range", "defaults", "meaning"), _knob_rows(data["strategies"])),
-            _Section("metrics", ("name", "meaning"), [[row["name"], row["about"]] for row in data["metrics"]]),
+            _Section("metrics", ("name", "meaning"), metrics),
+            _Section("counters", ("name", "meaning"), counters),
         ]
         return [section for section in sections if section.rows]
 
@@ -178,13 +189,15 @@ class Reference:
             remarks.append(_OTHER_DEFAULT.say(lang, value=shown(value), what=need.what))
         help = declared.help.say(lang)
         stop = "" if not help or help.endswith((".", "。")) else "." if lang == "en" else "。"
+        # A help line may start with a value, which must stay as it is typed.
+        is_literal = lang == "zh" or help.startswith(declared.choices)
         span = _SPAN.say(lang, low=declared.low, high=declared.high) if declared.is_number else declared.span
         return {
             "key": declared.key,
             "chinese": declared.chinese,
             "default": declared.default,
             "range": span + "%" * (declared.unit == "percent"),
-            "help": " ".join([help[:1].upper() + help[1:] + stop, *remarks]).strip(),
+            "help": " ".join([(help if is_literal else help[:1].upper() + help[1:]) + stop, *remarks]).strip(),
             "ruling": declared.ruling and declared.ruling.say(lang),
         }
 
@@ -218,6 +231,20 @@ class Reference:
                 yield {"name": f"{stem}.I", "kind": metric.kind, "about": label}
 
 
+def _as_code(cell: str) -> str:
+    name = cell.rstrip(_MARKS)
+    return f"`{name}`{cell[len(name) :]}"
+
+
+def _apart(labels: Mapping[str, str], unit: str) -> tuple[list[list[str]], list[list[str]]]:
+    """Rows for the plain metrics, and one row for the two or three metrics of each counter."""
+    names = [name.removeprefix(f"per_{unit}.") for name in labels if name.startswith(f"per_{unit}.")]
+    names = [name for name in names if f"per_game.{name}" in labels]
+    folded = {form for name in names for form in (f"per_game.{name}", f"per_game.{name}.I", f"per_{unit}.{name}")}
+    counters = [[name + " *" * (f"per_game.{name}.I" in labels), labels[f"per_game.{name}"]] for name in names]
+    return [[name, label] for name, label in labels.items() if name not in folded], counters
+
+
 def _knob_rows(strategies: Sequence[Row]) -> list[list[str]]:
     """Strategies share most knobs, so each is listed once, with the strategies that have each default."""
     owners: dict[tuple[str, str, str], dict[str, list[str]]] = {}
@@ -226,7 +253,7 @@ def _knob_rows(strategies: Sequence[Row]) -> list[list[str]]:
             by_default = owners.setdefault((knob["key"], knob["range"], knob["help"]), {})
             by_default.setdefault(shown(knob["default"]), []).append(strategy["name"])
     return [
-        [key, span, "; ".join(f"{', '.join(names)} {default}" for default, names in by_default.items()), help]
+        [key, span, "; ".join(f"{default} ({', '.join(names)})" for default, names in by_default.items()), help]
         for (key, span, help), by_default in owners.items()
     ]
 

@@ -52,6 +52,7 @@ def replay(
     lang: str = "en",
     extends: File | None = None,
     house_rules: Sequence[File] = (),
+    progress: bool = False,
 ) -> Replay:
     """Tells game `index` of those that `play` plays with the same arguments, as `seat` saw it or with all cards shown.
 
@@ -64,7 +65,8 @@ def replay(
     language = options.read_language(lang)
     if where:
         limit = DEFAULT_SEARCH if games is None else options.read_count("games", games, 1, MAX_GAMES)
-        index = find_game(match, read_conditions(match, [where] if isinstance(where, str) else where), index, limit)
+        conditions = read_conditions(match, [where] if isinstance(where, str) else where)
+        index = find_game(match, conditions, index, limit, show_progress=progress)
     elif games is not None:
         raise InputError("`games` is how far `where` searches. Add a condition, or pick one game with `index`.")
     return Replay(match, index, match.game.tell(match, index, seat=seat, lang=language))
@@ -91,7 +93,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     own = {name: getattr(args, name) for name in ("index", "where", "games", "seat", "lang")}
-    told = replay(args.game, **options.match_arguments(args), **own)
+    told = replay(args.game, **options.match_arguments(args), **own, progress=True)
     print_notes(told.notes)
     if args.where:
         print_notes([f"game {told.index} is the first that matches. To see it again: {told.command}"])

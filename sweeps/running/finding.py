@@ -14,6 +14,7 @@ from ...sim.game import Match
 from ...sim.launch import Launch, Sitting
 from ...sim.tally import BLOCKS, Metric, Tally
 from ...sim.values import is_percentage, plain, plain_key, read_number
+from .progress import Progress
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
@@ -92,10 +93,24 @@ def _one_of(text: str, name: str, sign: str | None, word: str, metrics: dict[str
     return Condition(text, choices[word], _COMPARISONS[sign], 1)
 
 
-def find_game(match: Match, conditions: Sequence[Condition], first: int, games: int) -> int:
+def find_game(
+    match: Match, conditions: Sequence[Condition], first: int, games: int, *, show_progress: bool = False
+) -> int:
     """The lowest index, among `games` games from `first` on, of a game that meets every condition."""
+    progress = Progress(games, is_shown=show_progress)
+    progress.stage("Searching", games)
+    progress.start()
+    try:
+        return _search(match, conditions, first, games, progress)
+    finally:
+        progress.stop()
+
+
+def _search(match: Match, conditions: Sequence[Condition], first: int, games: int, progress: Progress) -> int:
     seatings, stop = len(match.players), first + games
+    progress.wait_for("compiling")
     [launch] = match.game.prepare([match], 0)
+    progress.wait_for("")
     if not isinstance(launch, Launch):
         raise InputError(f"`{match.game.name}` cannot be searched game by game.")
     met = np.zeros(len(conditions), np.int64)
@@ -111,6 +126,7 @@ def find_game(match: Match, conditions: Sequence[Condition], first: int, games: 
             found += indexes[holds.all(axis=0)].tolist()
         if found:
             return min(found)
+        progress.advance(len(deals) * seatings)
     each = ", ".join(f"`{condition.text}` in {count:,}" for condition, count in zip(conditions, met, strict=True))
     raise EvenhandError(
         f"None of {games:,} games from index {first:,} matches ({each}). "

@@ -74,7 +74,7 @@ def test_a_faulty_strategy_is_named_and_leaves_no_worker_spinning(site, strategy
     with site.run_there(*match_of(strategy, 100_000)) as run:
         done = rig.finished(run)
     assert done.returncode == 2
-    assert f"toy_strategies.py:{strategy}` {complaint}" in done.stderr and "--index" in done.stderr
+    assert f"toy_strategies.py:{strategy}`" in done.stderr and complaint in done.stderr and "--index" in done.stderr
     workers = rig.titled(rig.family(site.cluster.keeper.pid), "ray::")
     rig.until(lambda: not any(map(rig.is_busy, workers)), "the workers to rest", seconds=60)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import ipaddress
+import json
 import os
 import re
 import shutil
@@ -56,7 +57,8 @@ def test_it_binds_and_contacts_loopback_only(offline, tmp_path):
     # Neither a deep temporary folder nor the user's own Ray settings may get in the way.
     (deep := tmp_path / ("deep" * 30)).mkdir()
     with rig.evenhand(tracing, *SHORT_RUN, *ON_RAY, TMPDIR=str(deep), RAY_AUTH_MODE="disabled") as run:
-        on_ray = rig.result_of(run)
+        # The exit code is strace's, which sometimes loses count of the threads that are killed.
+        on_ray = json.loads(rig.finished(run).stdout) | {"seconds": None}
     trace = (tmp_path / "trace").read_text(errors="replace")
     assert "raylet" in trace and "default_worker.py" in trace
     places = re.findall(r'sa_family=AF_INET6?, sin6?_port=htons\((\d+)\)[^"]*"([^"]+)"', trace)

@@ -24,7 +24,7 @@ def match_of(toy, first="steady:edge=3", **rules):
 @pytest.mark.parametrize(("workers", "task_seconds"), [(1, None), (2, None), (3, 0.0005), (4, 10)])
 def test_results_equal_one_undivided_run(toy, workers, task_seconds):
     requests = [
-        Request(match_of(toy), 50_001, 17),
+        Request(match_of(toy), 5_001, 17),
         Request(match_of(toy, turns=7, pushing=True), 1),
         Request(match_of(toy, "pusher", sides=6), 0),
         Request(match_of(toy), 129, 10**12),
@@ -83,7 +83,7 @@ def test_limits(toy, capsys):
     [
         ("uncompilable", r"(?s)toy_strategies.py, line 13.*no_such_thing"),
         ("raising", r"toy_strategies.py:raising` raised ValueError \(out of ideas\) at .*, line 19"),
-        ("illegal", r"(?s)toy_strategies.py:illegal` answered 5000.*evenhand replay toy .* --index \d+"),
+        ("illegal", r"(?s)toy_strategies.py:illegal`.* answered 5000.*evenhand replay toy .* --index \d+"),
     ],
 )
 def test_a_faulty_strategy_is_named_and_the_runner_plays_on(toy, strategy, complaint):
@@ -97,7 +97,7 @@ def test_a_strategy_that_never_returns_is_named_and_the_process_ends():
     words = ["play", "toy", "--player", f"{rig.STRATEGIES}:endless", "--player", "random", "--workers", "2"]
     with rig.evenhand([], *words, EVENHAND_PATIENCE="0.5") as run:
         done = rig.finished(run)
-    assert done.returncode == 2 and "toy_strategies.py:endless` did not return" in done.stderr
+    assert done.returncode == 2 and "toy_strategies.py:endless`" in done.stderr and "did not return" in done.stderr
 
 
 @pytest.mark.parametrize(

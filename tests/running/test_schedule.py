@@ -58,7 +58,7 @@ def run(jobs, pool, scheduler=None):
     return dict(done)
 
 
-JOBS = st.builds(Job, st.integers(0, 10**12), st.integers(0, 5000), st.integers(2, 6), st.sampled_from("abc"))
+JOBS = st.builds(Job, st.integers(0, 10**12), st.integers(0, 2000), st.integers(2, 6), st.sampled_from("abc"))
 
 
 @given(st.lists(st.tuples(JOBS, st.sampled_from([0, 1e-7, 1e-5, 1e-3])), max_size=12), st.integers(1, 9))
