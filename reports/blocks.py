@@ -137,6 +137,7 @@ class Gauge:
     zone: Zone | None = None
     #: A value to draw a line at, such as "no difference".
     line: float | None = None
+    about: str = ""
 
     @property
     def extent(self) -> list[float]:

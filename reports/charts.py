@@ -96,9 +96,6 @@ def histogram(drawn: Sequence[Line], x_title: str, y_title: str, lang: Language)
     for line in drawn:
         if line.is_former:
             look = {"type": "scatter", "mode": "lines", "line": {"shape": "hvh", "color": INK, "width": 1.5}}
-            look |= (
-                {"mode": "lines+markers", "marker": {"symbol": "line-ew-open", "size": 8}} if len(line.x) < 3 else {}
-            )
         else:
             look = {"type": "bar", "marker": {"color": "#5ba3d0"}}
         data.append(_points(line, lang) | look)

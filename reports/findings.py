@@ -9,6 +9,8 @@ from .blocks import Badge, Level
 from .figures import Figure, Standing, Zone
 from .saved import Saved, Voice
 
+#: The size of a finding on the study's own question, which outranks any rule of thumb's.
+ASKED_FOR = 10.0
 _WORDS: dict[Level, Text] = {
     "problem": Text("Problem", "有问题"),
     "watch": Text("Worth a look", "值得留意"),

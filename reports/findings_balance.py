@@ -3,12 +3,12 @@
 The limits are rules of thumb. A study's own target for the same metric takes their place.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
-from .figures import Figure, Zone
+from .figures import Figure, Zone, bare
 from .findings import Finding, Judged, urgency
-from .saved import Lineup, Saved, capital
+from .saved import Lineup, Saved
 
 FAIR_SEAT = Zone(-0.02, 0.02)
 FEW_DRAWS = Zone(high=0.10)
@@ -18,16 +18,19 @@ USUAL_LENGTH = Zone(5, 150)
 USUAL_MINUTES = Zone(3, 90)
 COMEBACKS = "comeback_rate"
 
-Reader = Callable[[str, Lineup], Figure | None]
-
 
 @dataclass(frozen=True)
 class _Case:
     judged: Judged
     players: Lineup
+    #: The same figure under each compared variant.
+    variants: dict[str, Figure]
+    seat: int = 0
 
 
 def balance_findings(saved: Saved) -> Iterator[Finding]:
+    if not saved.rows("metrics"):
+        return
     for find in (_seats, _draws, _comebacks, _length):
         if finding := find(saved):
             yield finding
@@ -39,58 +42,77 @@ def zone_for(saved: Saved, metric: str, usual: Zone) -> Zone:
     return next((target.zone for target in own), usual)
 
 
-def _cases(saved: Saved, metric: str, usual: Zone, read: Reader | None = None) -> Iterator[_Case]:
+def _lineups(saved: Saved, metric: str) -> list[Lineup]:
     """The line-ups that have a target for the metric are left to that target's finding."""
-    variants = saved.variants("metrics")
     covered = {target.players for target in saved.targets if target.metric == metric}
-    for players in saved.fair_lineups("metrics", variants[0]) if variants else ():
-        figures = [read(one, players) if read else saved.metric(one, players, metric) for one in variants]
-        if figures[0] and players not in covered:
-            yield _Case(Judged(zone_for(saved, metric, usual), figures[0], *figures[1:]), players)
+    return [players for players in saved.fair_lineups("metrics") if players not in covered]
 
 
-def _concern(case: _Case) -> tuple[int, float]:
-    return urgency(case.judged.level), -case.judged.size
+def _case(saved: Saved, players: Lineup, metric: str, zone: Zone, scale: float = 1) -> _Case | None:
+    found = {variant: saved.metric(variant, players, metric) for variant in saved.distinct("metrics", "variant")}
+    figures = {variant: figure.times(scale) for variant, figure in found.items() if figure}
+    first, *later = (figures.pop(variant, None) for variant in saved.variants("metrics"))
+    return _Case(Judged(zone, first, *later), players, figures if saved.kind != "sweep" else {}) if first else None
 
 
-def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, str], fact: str, anchor: str) -> Finding:
+def _worst(cases: Iterable[_Case | None]) -> _Case | None:
+    return min(filter(None, cases), key=lambda c: (urgency(c.judged.level), -round(c.judged.size, 9)), default=None)
+
+
+def _worst_of(saved: Saved, metric: str, usual: Zone) -> _Case | None:
+    return _worst(_case(saved, players, metric, zone_for(saved, metric, usual)) for players in _lineups(saved, metric))
+
+
+def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, str], fact: str) -> Finding:
     judged = case.judged
-    detail = saved.joined(
-        saved.say("{fact} ({who}).", "{fact}（{who}）。", fact=fact, who=saved.lineup(case.players)),
-        judged.sequel(saved),
-    )
+    sentences = [saved.say("{a} ({b}).", "{a}（{b}）。", a=fact, b=saved.lineup(case.players)), judged.sequel(saved)]
     if judged.level != "fine":
         zone = judged.zone.text(judged.before.unit, saved.lang)
-        detail = saved.joined(detail, saved.say("Good is {zone}.", "合理范围：{zone}。", zone=zone))
-    return Finding(topic, judged.level, judged.headline(saved, *headlines), detail, anchor, judged.size)
+        sentences.append(saved.say("Healthy is {zone}.", "合理范围是 {zone}。", zone=zone))
+    sentences += [
+        saved.say("Under {name}: {x}.", "在「{name}」下为 {x}。", name=name, x=figure)
+        for name, figure in case.variants.items()
+        if {judged.standing, judged.zone.judge(figure)} == {"inside", "outside"}
+    ]
+    headline = judged.headline(saved, *headlines)
+    return Finding(topic, judged.level, headline, saved.joined(*sentences), "fairness", judged.size)
 
 
-def seat_edge(saved: Saved, variant: str, players: Lineup, seat: int) -> Figure | None:
-    """A seat's score above its fair share."""
-    first = saved.metric(variant, players, "seat_advantage")
-    if seat == 0 or not first:
-        return first
-    score, first_score = (saved.metric(variant, players, f"seat_score.{one}") for one in (seat, 0))
-    return score.above(first_score.value - first.value) if score and first_score else None
+def seats_of(saved: Saved, players: Lineup) -> range:
+    """The seats worth a figure. With two, the second mirrors the first."""
+    count = sum(name.startswith("seat_score.") for name in saved.distinct("metrics", "metric", players=players))
+    return range(count if count > 2 else min(count, 1))
 
 
-def seat_count(saved: Saved) -> int:
-    return sum(name.startswith("seat_score.") for name in saved.distinct("metrics", "metric"))
+def fair_score(saved: Saved, players: Lineup) -> float:
+    variant = saved.variants("metrics")[0]
+    score, edge = (saved.metric(variant, players, name) for name in ("seat_score.0", "seat_advantage"))
+    return round(score.value - edge.value, 9) if score and edge else 0.5
+
+
+def seat_zone(saved: Saved, players: Lineup, seat: int) -> Zone:
+    zone, fair = FAIR_SEAT if seat else zone_for(saved, "seat_advantage", FAIR_SEAT), fair_score(saved, players)
+    return Zone(zone.low + fair, zone.high + fair)
+
+
+def seat_name(saved: Saved, seat: int) -> str:
+    return saved.say("Seat {n}", "{n}号位", n=seat) if seat else saved.say("The first seat", "先手")
 
 
 def _seats(saved: Saved) -> Finding | None:
-    def cases(seat: int) -> Iterator[_Case]:
-        return _cases(saved, "seat_advantage", FAIR_SEAT, lambda one, players: seat_edge(saved, one, players, seat))
-
-    # With two seats, the second mirrors the first.
-    seats = range(seat_count(saved)) if seat_count(saved) > 2 else [0]
-    found = [(seat, case) for seat in seats for case in cases(seat)]
-    if not found:
+    open_lineups = _lineups(saved, "seat_advantage")
+    cases = [
+        replace(case, seat=seat)
+        for players in saved.fair_lineups("metrics")
+        for seat in seats_of(saved, players)
+        if (seat or players in open_lineups)
+        and (case := _case(saved, players, f"seat_score.{seat}", seat_zone(saved, players, seat)))
+    ]
+    if not (case := _worst(cases)) or (case.judged.level == "fine" and not open_lineups):
         return None
-    seat, case = min(found, key=lambda one: (_concern(one[1])[0], round(_concern(one[1])[1], 9), one[0]))
-    name = saved.say("The first seat", "先手") if seat == 0 else saved.say("Seat {n}", "{n}号位", n=seat)
-    edge = case.judged.telling
-    if edge.low > 0:
+    name, fair = seat_name(saved, case.seat), fair_score(saved, case.players)
+    edge = case.judged.telling.above(fair)
+    if edge.low > 0 and case.judged.telling.value > case.judged.zone.high:
         outside = saved.say("{seat} has an edge", "{seat}占优", seat=name)
     elif edge.high < 0:
         outside = saved.say("{seat} is at a disadvantage", "{seat}吃亏", seat=name)
@@ -99,17 +121,21 @@ def _seats(saved: Saved) -> Finding | None:
     is_even = FAIR_SEAT.judge(edge) == "inside"
     headlines = (
         outside,
-        saved.say("The seats may not be fair", "座位是否公平还看不准"),
+        saved.say("The seats may or may not be fair", "座位是否公平还看不准"),
         saved.say("The seats are fair", "座位公平") if is_even else saved.say("Seats are on target", "座位优势达标"),
     )
     fact = saved.say(
-        "{seat} scores {x} against a fair share", "{seat}的得分率与公平值相差 {x}", seat=name, x=case.judged.before
+        "{seat} scores {x}, where {fair} is even",
+        "{seat}的得分率为 {x}，均势是 {fair}",
+        seat=name,
+        x=case.judged.before,
+        fair=bare(round(fair, 3), "percent"),
     )
-    return _finding(saved, "seats", case, headlines, fact, "fairness")
+    return _finding(saved, "seats", case, headlines, fact)
 
 
 def _draws(saved: Saved) -> Finding | None:
-    if not (case := min(_cases(saved, "draw_rate", FEW_DRAWS), key=_concern, default=None)):
+    if not (case := _worst_of(saved, "draw_rate", FEW_DRAWS)):
         return None
     too_many = case.judged.telling.value > case.judged.zone.high
     headlines = (
@@ -117,12 +143,12 @@ def _draws(saved: Saved) -> Finding | None:
         saved.say("Draws are near the limit", "平局率接近界限"),
         saved.say("Draws are not a problem", "平局不成问题"),
     )
-    fact = saved.say("{x} of games are drawn", "{x} 的对局是平局", x=case.judged.before)
-    return _finding(saved, "draws", case, headlines, fact, "fairness")
+    fact = saved.say("{x} of games are drawn", "平局占 {x}", x=case.judged.before)
+    return _finding(saved, "draws", case, headlines, fact)
 
 
 def _comebacks(saved: Saved) -> Finding | None:
-    if not (case := min(_cases(saved, COMEBACKS, ENOUGH_COMEBACKS), key=_concern, default=None)):
+    if not (case := _worst_of(saved, COMEBACKS, ENOUGH_COMEBACKS)):
         return None
     too_few = case.judged.telling.value < case.judged.zone.low
     headlines = (
@@ -133,73 +159,79 @@ def _comebacks(saved: Saved) -> Finding | None:
         saved.say("Comebacks happen", "落后仍能翻盘"),
     )
     fact = saved.say(
-        "Whoever trails at halfway wins {x} of games", "半程落后的一方最终获胜的比例为 {x}", x=case.judged.before
+        "Whoever trails at halfway wins {x} of the time", "半程落后的一方有 {x} 最终获胜", x=case.judged.before
     )
-    return _finding(saved, "comebacks", case, headlines, fact, "fairness")
+    return _finding(saved, "comebacks", case, headlines, fact)
 
 
 def _length(saved: Saved) -> Finding | None:
-    minutes = saved.summary.get("minutes_each") or 0
-    targeted = {target.metric for target in saved.targets}
-
-    def in_minutes(variant: str, players: Lineup) -> Figure | None:
-        length = saved.metric(variant, players, "length")
-        return length.times(minutes) if length else None
-
-    by_the_clock = minutes and ("minutes" in targeted or "length" not in targeted)
-    cases = (
-        _cases(saved, "minutes", USUAL_MINUTES, in_minutes) if by_the_clock else _cases(saved, "length", USUAL_LENGTH)
-    )
-    if not (case := min(cases, key=_concern, default=None)):
+    each = saved.summary.get("minutes_each")
+    targeted = {target.metric for target in saved.targets if target.players}
+    if each and ("minutes" in targeted or "length" not in targeted):
+        zone, unit = zone_for(saved, "minutes", USUAL_MINUTES), saved.say("minutes at the table", "分钟")
+        case = _worst(_case(saved, players, "length", zone, each) for players in _lineups(saved, "minutes"))
+    else:
+        case, unit = _worst_of(saved, "length", USUAL_LENGTH), saved.length_unit
+    if not case:
         return None
     too_long = case.judged.telling.value > case.judged.zone.high
     headlines = (
-        saved.say("Games run too long", "对局太长") if too_long else saved.say("Games end too soon", "对局太短"),
+        saved.say("Games run long", "对局偏长") if too_long else saved.say("Games end early", "对局偏短"),
         saved.say("Game length is near the limit", "对局长度接近界限"),
         saved.say("Games are a workable length", "对局长度合适"),
     )
-    unit = saved.say("minutes at the table", "分钟") if by_the_clock else saved.length_unit
     fact = saved.say("An average game takes {x} {unit}", "平均每局 {x} {unit}", x=case.judged.before, unit=unit)
-    return _finding(saved, "length", case, headlines, fact, "length")
+    finding = replace(_finding(saved, "length", case, headlines, fact), anchor="length")
+    # The right length is a matter of taste, until a target states it.
+    is_taste = finding.level == "problem" and not targeted & {"length", "minutes"}
+    return replace(finding, level="watch") if is_taste else finding
+
+
+def endings_of(saved: Saved) -> list[str]:
+    """A game lists every ending that it has. These happened, are aimed at, or have a rule of their own that is on."""
+    wanted = {f"ending.{row['key']}" for row in saved.rows("parameters", after="true", in_force=True)}
+    wanted |= {target.entry.get("metric", "") for target in saved.targets}
+    wanted |= {row["metric"] for row in saved.rows("metrics") if row["value"]}
+    return [name for name in totals_of(saved, "ending.") if name in wanted]
+
+
+def totals_of(saved: Saved, prefix: str) -> list[str]:
+    """The metrics of one family that are about the whole table, and not one player."""
+    names = saved.distinct("metrics", "metric")
+    return [name for name in names if name.startswith(prefix) and not name.rpartition(".")[2].isdigit()]
 
 
 def _never_seen(saved: Saved) -> Iterator[Finding]:
     """Endings and actions that the rules in force provide for, and that no line-up ever produced."""
-    variants = saved.variants("metrics")
+    first, last = saved.variants("metrics")[0], saved.variants("metrics")[-1]
     kinds = (
-        ("ending.", "length", saved.say("Some endings never happened", "有的结局从未出现")),
-        ("per_game.", "actions", saved.say("Some rules never came into play", "有的规则从未生效")),
+        (endings_of(saved), "length", saved.say("An ending never happened", "有的结局从未出现")),
+        (totals_of(saved, "per_game."), "actions", saved.say("A rule never came into play", "有的规则从未生效")),
     )
-    for prefix, anchor, headline in kinds if variants else ():
-        names = [name for name in saved.distinct("metrics", "metric", variant=variants[0]) if is_total(name, prefix)]
-        last = [name for name in names if _is_unseen(saved, variants[-1], name)]
-        if not (unseen := last or [name for name in names if _is_unseen(saved, variants[0], name)]):
+    for names, anchor, headline in kinds:
+        still = [name for name in names if _is_unseen(saved, last, name)]
+        cured = [
+            name
+            for name in names
+            if _is_unseen(saved, first, name) and saved.rows("metrics", variant=last, metric=name)
+        ]
+        if not (unseen := still or cured):
             continue
-        variant = variants[-1] if last else variants[0]
-        games = sum(row["games"] or 0 for row in saved.rows("metrics", variant=variant, metric=unseen[0]))
-        labels = [saved.cell(saved.rows("metrics", metric=name)[0], "label") for name in unseen]
-        detail = saved.joined(
-            capital(
-                saved.say(
-                    "{what} stayed at zero in all {games} games.",
-                    "在全部 {games} 局中，{what}始终为零。",
-                    what=saved.listed(labels, 4),
-                    games=f"{games:,}",
-                )
-            ),
-            saved.say(
-                "Either the rules rule it out, or these players never try.",
+        rows = saved.rows("metrics", variant=last if still else first, metric=unseen[0])
+        fact = saved.say(
+            "Zero in all {games} games measured: {what}.",
+            "实测的 {games} 局中始终为零：{what}。",
+            what=saved.listed(map(saved.label, unseen), 4),
+            games=f"{sum(row['games'] or 0 for row in rows):,}",
+        )
+        if still:
+            why = saved.say(
+                "Either the rules prevent it, or these players never try.",
                 "可能是规则不允许，也可能是这些玩家从不尝试。",
             )
-            if last
-            else saved.say("With the changes it does happen.", "修改后就会出现。"),
-        )
-        yield Finding(f"never {prefix}", "watch" if last else "fixed", headline, detail, anchor)
-
-
-def is_total(metric: str, prefix: str) -> bool:
-    """Whether it is one of the `prefix` metrics for the whole table, and not for one player."""
-    return metric.startswith(prefix) and not metric.rpartition(".")[2].isdigit()
+        else:
+            why = saved.say("With the changes it does happen.", "修改后就会出现。")
+        yield Finding(f"never {anchor}", "watch" if still else "fixed", headline, saved.joined(fact, why), anchor)
 
 
 def _is_unseen(saved: Saved, variant: str, metric: str) -> bool:

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from .blocks import Level
 from .figures import Figure, Zone
-from .findings import Finding, Judged
+from .findings import ASKED_FOR, Finding, Judged
 from .saved import Row, Saved
 
 #: The best player's score against one who plays at random.
 SKILL_COUNTS = Zone(low=0.55)
 #: A style dominates when it scores more than this against every other.
 CLEAR_WIN = 0.55
-#: The score of the best reply found, against the field.
-NOT_EXPLOITED = Zone(high=0.65)
+#: The score of the best reply found, against the toughest of the study's players.
+NOT_EXPLOITED = Zone(high=0.60)
+#: A reply that owes this much score to one rule is worth a look, even if some player holds it off.
+HEAVY_LEAN = 0.10
 
 
 def player_findings(saved: Saved) -> Iterator[Finding]:
@@ -74,7 +76,8 @@ def _dominance(saved: Saved) -> Finding | None:
     pairs = scores(saved, variants[-1]) if variants else {}
     pairs = {pair: score for pair, score in pairs.items() if not any(map(saved.is_random, pair))}
     names = list(dict.fromkeys(name for name, _ in pairs))
-    if len(names) < 2:
+    # After an exploit search, its own finding says who comes out on top.
+    if len(names) < 2 or saved.rows("exploits"):
         return None
     hardest = {
         a: min(((b, x) for (row, b), x in pairs.items() if row == a), key=lambda one: one[1].value) for a in names
@@ -126,24 +129,73 @@ def strongest_exploits(saved: Saved) -> list[Row]:
 
 
 def exploit_level(row: Row) -> Level:
-    score = Figure.read(row, "percent", "score")
-    return Judged(NOT_EXPLOITED, score).level if score else "unclear"
+    """Beating weak players is no fault of the rules, so it is a problem only when it rests on one rule."""
+    worst, lean = Figure.read(row, "percent", "worst"), Figure.read(row, "points", "lean")
+    level = Judged(NOT_EXPLOITED, worst).level if worst else "unclear"
+    if level == "problem":
+        return "problem" if lean else "watch"
+    return "watch" if lean and lean.low > HEAVY_LEAN else level
+
+
+def exploit_headline(saved: Saved, row: Row) -> str:
+    level, rule = exploit_level(row), saved.rule_name(row["leans_on"] or "")
+    if level == "problem":
+        return saved.say("A player can exploit {rule}", "「{rule}」有漏洞可钻", rule=rule)
+    if level == "watch" and rule:
+        return saved.say("The best play leans hard on {rule}", "最强的打法严重依赖「{rule}」", rule=rule)
+    if level == "watch":
+        return saved.say("One way of playing beats all your players", "有一种打法能赢过你的所有玩家")
+    if level == "unclear":
+        return saved.say("One way of playing may be too strong", "有一种打法可能过强")
+    return saved.say("The search found no exploit", "没有搜到漏洞")
+
+
+def exploit_facts(saved: Saved, row: Row) -> str:
+    fact = saved.say(
+        "The strongest player found scores {x} against your players, and {y} against the toughest, {name}.",
+        "搜到的最强打法对你的玩家得分率为 {x}，对其中最难缠的 {name} 为 {y}。",
+        x=Figure.read(row, "percent", "score"),
+        y=Figure.read(row, "percent", "worst") or "?",
+        name=row["toughest"],
+    )
+    if not (lean := Figure.read(row, "points", "lean")):
+        return fact
+    rule = saved.rule_name(row["leans_on"])
+    return saved.joined(
+        fact, saved.say("Using {rule} is worth {x} to it.", "使用「{rule}」为它带来 {x}。", rule=rule, x=lean)
+    )
 
 
 def _exploits(saved: Saved) -> Iterator[Finding]:
-    rows = strongest_exploits(saved)
-    for row in rows:
-        level = exploit_level(row)
-        headline = {
-            "problem": saved.say("One way of playing crushes the field", "有一种打法碾压全场"),
-            "unclear": saved.say("One way of playing may be too strong", "有一种打法可能过强"),
-            "fine": saved.say("The search found no exploit", "没有搜到漏洞打法"),
-        }[level]
-        if len(rows) > 1:
-            headline = saved.say("{v}: {h}", "{v}：{h}", v=saved.variant_name(row["variant"]), h=headline)
-        detail = saved.say(
-            "The strongest player found scores {x} against the field. This is a lower bound: people may find better.",
-            "搜到的最强打法对全场的得分率为 {x}。这只是下限：真人可能找到更强的打法。",
-            x=Figure.read(row, "percent", "score"),
-        )
-        yield Finding(f"exploit {row['variant']}", level, headline, detail, "exploits", row["score"] - 0.5)
+    for row in (rows := strongest_exploits(saved))[:1]:
+        bound = saved.say("This is a lower bound: people may find better.", "这只是下限：真人可能找到更强的打法。")
+        detail = saved.joined(exploit_facts(saved, row), bound)
+        yield Finding("exploit", exploit_level(row), exploit_headline(saved, row), detail, "exploits", ASKED_FOR)
+    repairs = {repair["variant"]: repair for repair in saved.summary.get("repairs") or ()}
+    for row in rows[1:]:
+        if repair := repairs.get(row["variant"]):
+            yield _repair(saved, rows[0], row, repair)
+
+
+def _repair(saved: Saved, old: Row, new: Row, repair: Row) -> Finding:
+    level: Level
+    if repair["verdict"] == "undecided":
+        level, wording = "unclear", ("{name} makes no clear difference to it", "「{name}」对它没有明显影响")
+    elif repair["verdict"] == "stronger":
+        level, wording = "note", ("{name} makes the best play stronger", "「{name}」让最强打法更强")
+    elif exploit_level(old) in ("problem", "watch") and exploit_level(new) == "fine":
+        level, wording = "fixed", ("{name} repairs it", "「{name}」堵住了漏洞")
+    else:
+        level, wording = "note", ("{name} weakens the best play", "「{name}」削弱了最强打法")
+    change = Figure.read(repair["best_exploit_change"], "points")
+    detail = saved.joined(
+        saved.say(
+            "A new search under it changes the best score by {x}.",
+            "在该变体下重新搜索，最高得分率变动 {x}。",
+            x=change or "?",
+        ),
+        exploit_facts(saved, new),
+    )
+    return Finding(
+        f"exploit {new['variant']}", level, saved.say(*wording, name=new["variant"]), detail, "exploits", ASKED_FOR
+    )

@@ -2,13 +2,36 @@
 
 from collections.abc import Iterator
 
+from ..sim.text import Text
 from .blocks import Level
-from .figures import Figure, Unit, bare, difference_unit, unit_of, with_unit
-from .findings import Finding, Judged
+from .figures import Figure, bare, difference_unit, unit_of, with_unit
+from .findings import ASKED_FOR, Finding, Judged
 from .saved import Row, Saved, Target, capital
 
-#: A target's finding outranks a rule of thumb's, since the designer asked for it.
-_ASKED_FOR = 10.0
+#: Each audit verdict's level, word and meaning, in the order shown.
+AUDIT_VERDICTS: dict[str, tuple[Level, Text, Text]] = {
+    "trap": (
+        "problem",
+        Text("Trap", "陷阱"),
+        Text("A player loses by using it, and none gains.", "有玩家因使用它而吃亏，且无人获益。"),
+    ),
+    "unused": (
+        "watch",
+        Text("Unused", "未被使用"),
+        Text("With these players it hardly ever comes up.", "在这些玩家的对局中，它几乎从不出现。"),
+    ),
+    "decisive": (
+        "fine",
+        Text("Decisive", "关键"),
+        Text("It clearly changes how games come out.", "它明显改变了对局的结果。"),
+    ),
+    "undecided": (
+        "unclear",
+        Text("Too close to call", "尚无定论"),
+        Text("More games would tell.", "多打一些对局才能判断。"),
+    ),
+    "minor": ("note", Text("Minor", "次要"), Text("It comes up, and changes little.", "它会出现，但改变不大。")),
+}
 
 
 def rule_findings(saved: Saved) -> Iterator[Finding]:
@@ -42,7 +65,7 @@ def _target(saved: Saved, number: int, target: Target) -> Finding:
     elif before:
         fact = saved.say(
             "{a} under your rules, and {b} with the changes.",
-            "现行规则下为 {a}，修改后为 {b}。",
+            "现有规则下为 {a}，修改后为 {b}。",
             a=before,
             b=target.measured,
         )
@@ -50,7 +73,7 @@ def _target(saved: Saved, number: int, target: Target) -> Finding:
         fact = saved.say("Measured: {x}.", "实测为 {x}。", x=target.measured)
     aim = saved.say("The target is {zone}.", "目标是 {zone}。", zone=target.zone.text(target.unit, saved.lang))
     detail = saved.joined(fact, aim, reach(saved, target) if level == "problem" else "")
-    size = _ASKED_FOR + (Judged(target.zone, telling).size if telling else 0)
+    size = ASKED_FOR + (Judged(target.zone, telling).size if telling else 0)
     headline = saved.say("{label}: {state}", "{label}：{state}", label=target.label, state=state)
     return Finding(f"target {number}", level, headline, detail, "targets", size)
 
@@ -105,14 +128,8 @@ def audit_name(saved: Saved, row: Row) -> str:
     return saved.rule_name(row["rule"], row.get("chinese"))
 
 
-def audit_effect(saved: Saved, row: Row) -> Figure | None:
-    return Figure.read(row, _effect_unit(saved, row), "effect")
-
-
-def _effect_unit(saved: Saved, row: Row) -> Unit:
-    described = [row, *saved.rows("comparisons", metric=row["metric"]), *saved.rows("metrics", metric=row["metric"])]
-    kind = next((one["kind"] for one in described if one.get("kind")), "mean" if row["metric"] == "length" else "share")
-    return difference_unit(unit_of(kind))
+def audit_effect(row: Row) -> Figure | None:
+    return Figure.read(row, difference_unit(unit_of(row["kind"])), "effect")
 
 
 def _audit(saved: Saved) -> Iterator[Finding]:
@@ -120,43 +137,52 @@ def _audit(saved: Saved) -> Iterator[Finding]:
         gain = Figure.read(row, "points", "gain")
         headline = saved.say("{rule} is a trap", "「{rule}」是陷阱", rule=audit_name(saved, row))
         detail = saved.say(
-            "A player who uses it scores {x} compared with a twin who never does.",
-            "使用它的玩家与从不使用它的同款玩家相比，得分率相差 {x}。",
+            "Using it changes {user}'s score by {x}, against a twin who never does. No player tried gains by it.",
+            "{user} 使用它之后，对从不使用它的自己得分率变动 {x}。试过的玩家没有谁从中获益。",
+            user=row["user"],
             x=gain or "?",
         )
-        yield Finding(f"trap {row['rule']}", "problem", headline, detail, "audit", abs(gain.value) if gain else 0)
+        size = ASKED_FOR + (abs(gain.value) if gain else 0)
+        yield Finding(f"trap {row['rule']}", "problem", headline, detail, "audit", size)
     groups: tuple[tuple[str, Level, str, str], ...] = (
-        ("unused", "watch", "Dead rules: {rules}", "形同虚设的规则：{rules}"),
-        ("undecided", "unclear", "Not settled: {rules}", "尚未确定：{rules}"),
-        ("decisive", "note", "Rules that change the game: {rules}", "举足轻重的规则：{rules}"),
+        ("unused", "watch", "Hardly ever used: {rules}", "几乎用不上的规则：{rules}"),
+        ("undecided", "unclear", "Not settled: {rules}", "尚无定论的规则：{rules}"),
+        ("decisive", "note", "Rules that change the game: {rules}", "改变对局的关键规则：{rules}"),
         ("minor", "note", "Rules that change little: {rules}", "影响不大的规则：{rules}"),
     )
     for verdict, level, en, zh in groups:
         if rows := saved.rows("audit", verdict=verdict):
             headline = saved.say(en, zh, rules=saved.listed((audit_name(saved, row) for row in rows), 4))
-            size = float(verdict == "decisive")
-            yield Finding(f"audit {verdict}", level, headline, _audit_detail(saved, verdict, rows), "audit", size)
+            size = ASKED_FOR + (verdict == "decisive")
+            yield Finding(f"audit {verdict}", level, headline, _largest_effect(saved, rows), "audit", size)
 
 
-def _audit_detail(saved: Saved, verdict: str, rows: list[Row]) -> str:
-    if verdict == "unused":
-        most = max(row["fired_per_game"] or 0 for row in rows)
-        if not most:
-            return saved.say("These players never brought them into play.", "这些玩家从未让它们生效。")
-        return saved.say(
-            "None came up more than once in {n} games.", "每条最多 {n} 局才生效一次。", n=f"{int(1 / most):,}"
+def audit_size(row: Row) -> float:
+    """In shares of games. A change in length has no such measure, and counts for nothing here."""
+    return float(max(abs(row["effect"] or 0) * (row["kind"] != "mean"), abs(row["gain"] or 0)))
+
+
+def _largest_effect(saved: Saved, rows: list[Row]) -> str:
+    row = max(rows, key=audit_size)
+    rule, effect, gain = audit_name(saved, row), audit_effect(row), Figure.read(row, "points", "gain")
+    if gain and abs(gain.value) == audit_size(row):
+        fact = saved.say(
+            "using {rule} is worth {x} to {user}",
+            "使用「{rule}」为 {user} 带来 {x}",
+            rule=rule,
+            x=gain,
+            user=row["user"],
         )
-    measured = [(row, effect) for row in rows if (effect := audit_effect(saved, row))]
-    if not measured:
-        return saved.say("More games would tell.", "多打一些对局才能判断。")
-    row, effect = max(measured, key=lambda one: (one[1].unit == "points", abs(one[1].value)))
-    return saved.say(
-        "Switching {rule} on moves {what} by {x}.",
-        "启用「{rule}」后，{what}变动 {x}。",
-        rule=audit_name(saved, row),
-        what=saved.cell(row, "label") or row["metric"],
-        x=effect,
-    )
+    else:
+        what = saved.cell(row, "label")
+        fact = saved.say(
+            "switching {rule} on moves {what} by {x}",
+            "启用「{rule}」后，{what}变动 {x}",
+            rule=rule,
+            what=what,
+            x=effect or "?",
+        )
+    return saved.say("Largest effect: {fact}.", "最大的影响：{fact}。", fact=fact)
 
 
 def difference(row: Row) -> Figure | None:
@@ -175,9 +201,7 @@ def is_outcome(metric: str) -> bool:
 
 
 def compared_variants(saved: Saved) -> list[str]:
-    """Those that are not simply an audited rule switched."""
-    audited = set(saved.distinct("audit", "rule"))
-    return [name for name in saved.distinct("comparisons", "variant") if name.partition("=")[0] not in audited]
+    return saved.distinct("comparisons", "variant")
 
 
 def _variants(saved: Saved) -> Iterator[Finding]:
@@ -205,6 +229,4 @@ def _variants(saved: Saved) -> Iterator[Finding]:
         else:
             headline = saved.say("{name} shows no clear difference", "「{name}」看不出明显差别", name=name)
         level: Level = "note" if real else "unclear"
-        yield Finding(
-            f"variant {name}", level, headline, saved.joined(fact, tally), "variants", _ASKED_FOR + shift(row)
-        )
+        yield Finding(f"variant {name}", level, headline, saved.joined(fact, tally), "variants", ASKED_FOR + shift(row))

@@ -63,7 +63,7 @@ def _side_by_side(voice: Voice, entries: Sequence[Entry]) -> Table:
     for entry in entries:
         saved = entry.saved
         for variant in saved.variants("metrics"):
-            players = saved.fair_lineups("metrics", variant)[0]
+            players = saved.fair_lineups("metrics")[0]
             figures = [
                 saved.metric(variant, players, name) for name in ("seat_advantage", "draw_rate", COMEBACKS, "length")
             ]

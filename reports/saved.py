@@ -139,10 +139,13 @@ class Saved(Voice):
     def _metrics(self) -> dict[tuple[str, Lineup, str], Row]:
         return {(row["variant"], row["players"], row["metric"]): row for row in self.rows("metrics")}
 
+    def label(self, metric: str) -> str:
+        return next((self.cell(row, "label") for row in self.rows("metrics", metric=metric)), metric)
+
     def variants(self, table: str) -> list[str]:
         """The designer's rules, then the recommendation if it differs, as far as `table` has them."""
         present = self.distinct(table, "variant")
-        own = [variant for variant in (BEFORE, AFTER) if variant in present]
+        own = [variant for variant in (BEFORE, AFTER) if variant in present and self.kind == "sweep"]
         return own if self.changes and own else own[-1:] or present[:1]
 
     def variant_name(self, variant: str) -> str:
@@ -150,11 +153,22 @@ class Saved(Voice):
             if self.summary.get("status") == "met":
                 return self.say("Recommended", "推荐规则")
             return self.say("Closest found", "最接近的规则")
-        return self.say("Your rules", "现行规则") if variant in (BEFORE, AFTER) else variant
+        is_own = variant == BEFORE or (variant == AFTER and self.kind == "sweep")
+        return self.say("Your rules", "现有规则") if is_own else variant
 
-    def fair_lineups(self, table: str, variant: str) -> list[Lineup]:
+    def variant_title(self, variant: str) -> str:
+        """Its name, and what it changes if the name does not say."""
+        entry: Row = next((one for one in self.summary.get("variants") or () if one["name"] == variant), {})
+        changes = entry.get("changes") or {}
+        if not changes or (self.lang == "en" and all(key in variant for key in changes)):
+            return self.variant_name(variant)
+        return self.say("{a} ({b})", "{a}（{b}）", a=variant, b=self.rules_text(changes))
+
+    def fair_lineups(self, table: str) -> list[Lineup]:
         """The line-ups that show the rules themselves: equal players who are trying, as far as there are any."""
-        lineups = self.distinct(table, "players", variant=variant)
+        lineups = [
+            one for variant in self.variants(table)[:1] for one in self.distinct(table, "players", variant=variant)
+        ]
         trying = [players for players in lineups if not any(map(self.is_random, players))]
         mirrors = [players for players in lineups if len({self.spec(name) for name in players}) == 1]
         return [players for players in mirrors if players in trying] or trying or mirrors or lineups

@@ -31,7 +31,7 @@ def rules_section(saved: Saved) -> Section:
 def _smallest(saved: Saved) -> str:
     return saved.say(
         "Where several candidates meet the targets, the search prefers the smallest change from your rules.",
-        "如果有多个方案都能达标，优先选择对现行规则改动最小的。",
+        "如果有多个方案都能达标，优先选择对现有规则改动最小的。",
     )
 
 
@@ -82,7 +82,7 @@ def _sheet(saved: Saved) -> Sheet | None:
             saved.rule_name(row["key"]),
             saved.rule_value(row["key"], row["after"]),
             saved.rule_value(row["key"], row["before"]) if row["key"] in changed else "",
-            saved.say(" · ", " · ").join(filter(None, (saved.cell(row, "help"), saved.cell(row, "table")))),
+            " ".join(filter(None, (saved.cell(row, "help"), saved.cell(row, "table")))),
         )
         for row in rows
     ]
@@ -99,7 +99,7 @@ def rulings_section(saved: Saved) -> Section:
     """Rulings on the rules in force, and on those that the study switches."""
     switched = {*saved.distinct("audit", "rule"), *(one["key"] for one in saved.tuned)}
     switched |= {key for target in saved.targets for key in target.entry.get("rules") or ()}
-    switched |= {key for variant in saved.summary.get("variants") or () for key in variant.get("rules") or ()}
+    switched |= {key for variant in saved.summary.get("variants") or () for key in variant.get("changes") or ()}
     rows = [row for row in saved.rows("parameters") if row["in_force"] or row["key"] in switched]
     entries = [(saved.rule_name(row["key"]), ruling) for row in rows if (ruling := saved.cell(row, "ruling"))]
     blocks: list[Block] = []
@@ -110,7 +110,8 @@ def rulings_section(saved: Saved) -> Section:
                 entries,
             )
         )
-    if house := saved.summary.get("house_rules"):
+    owners = [saved.summary, *(saved.summary.get("variants") or ())]
+    if house := list(dict.fromkeys(spec for owner in owners for spec in owner.get("house_rules") or ())):
         lines = [
             saved.say(
                 "In force: {rules}. The built-in players see what a house rule does to comparing cards and settling "
@@ -127,8 +128,7 @@ def rulings_section(saved: Saved) -> Section:
     if notes := saved.summary.get("notes"):
         blocks.append(Prose([saved.pick(note) for note in notes], saved.say("Notes on the rules", "关于规则的提示")))
     players = [
-        (row["name"], saved.say(" · ", " · ").join(filter(None, (saved.cell(row, "about"), _spec(row)))))
-        for row in saved.rows("players")
+        (row["name"], " ".join(filter(None, (saved.cell(row, "about"), _spec(row))))) for row in saved.rows("players")
     ]
     if players:
         blocks.append(Terms(saved.say("The simulated players", "模拟玩家"), players))

@@ -10,11 +10,13 @@ from .figures import Figure, Zone, bare, unit_of
 from .findings_balance import (
     COMEBACKS,
     ENOUGH_COMEBACKS,
-    FAIR_SEAT,
     FEW_DRAWS,
-    is_total,
-    seat_count,
-    seat_edge,
+    endings_of,
+    fair_score,
+    seat_name,
+    seat_zone,
+    seats_of,
+    totals_of,
     zone_for,
 )
 from .findings_players import SKILL_COUNTS, against_random
@@ -23,20 +25,24 @@ from .saved import BEFORE, Lineup, Row, Saved, capital, metric_figure
 #: A histogram has about this many bars at most, and leaves off a tail that holds less than `_THIN_TAIL` of games.
 _MOST_BARS = 80
 _THIN_TAIL = 0.0005
+_ROOM = 2
 _MOST_LINEUPS = 4
 
 
 def _marks(saved: Saved, read: Callable[[str], Figure | None]) -> list[Mark]:
-    variants = saved.variants("metrics")
-    names = [saved.variant_name(variant) if len(variants) > 1 else "" for variant in variants]
-    found = zip(variants, names, map(read, variants), strict=True)
-    return [Mark(figure, name, variant != variants[-1]) for variant, name, figure in found if figure]
+    """The designer's rules, beside the recommendation or the compared variants."""
+    variants = saved.variants("metrics") if saved.kind == "sweep" else saved.distinct("metrics", "variant")
+    if len(variants) == 1:
+        return [Mark(figure)] if (figure := read(variants[0])) else []
+    return [Mark(x, saved.variant_name(one), one == variants[0]) for one in variants if (x := read(one))]
+
+
+def _metric_marks(saved: Saved, players: Lineup, metric: str) -> list[Mark]:
+    return _marks(saved, lambda variant: saved.metric(variant, players, metric))
 
 
 def _metric_gauge(saved: Saved, players: Lineup, metric: str, note: str = "", zone: Zone | None = None) -> Gauge:
-    rows = saved.rows("metrics", players=players, metric=metric)
-    label = capital(saved.cell(rows[0], "label"), players) if rows else metric
-    return Gauge(label, _marks(saved, lambda variant: saved.metric(variant, players, metric)), note, zone=zone)
+    return Gauge(capital(saved.label(metric)), _metric_marks(saved, players, metric), note, zone=zone)
 
 
 def gauge_table(saved: Saved, name: str, gauges: Sequence[Gauge]) -> Table:
@@ -52,13 +58,8 @@ def gauge_table(saved: Saved, name: str, gauges: Sequence[Gauge]) -> Table:
     )
 
 
-def _lineups(saved: Saved, table: str = "metrics") -> list[Lineup]:
-    variants = saved.variants(table)
-    return saved.fair_lineups(table, variants[0]) if variants else []
-
-
 def fairness_section(saved: Saved) -> Section:
-    gauges = [gauge for players in _lineups(saved) for gauge in _fairness(saved, players)]
+    gauges = [gauge for players in saved.fair_lineups("metrics") for gauge in _fairness(saved, players)]
     names = dict.fromkeys(name for variant in saved.variants("metrics") for name in against_random(saved, variant))
     best = sorted(names, key=lambda name: -_random_marks(saved, name)[0].figure.value)
     for name in best[:1]:
@@ -81,15 +82,17 @@ def _random_marks(saved: Saved, name: str) -> list[Mark]:
 def _fairness(saved: Saved, players: Lineup) -> Iterator[Gauge]:
     who = saved.lineup(players)
 
-    def seat_marks(seat: int) -> list[Mark]:
-        return _marks(saved, lambda variant: seat_edge(saved, variant, players, seat))
-
-    for seat in range(seat_count(saved)) if seat_count(saved) > 2 else [0]:
-        if seat:
-            label = saved.say("Seat {n}'s advantage, in points", "{n}号位的优势（百分点）", n=seat)
-        else:
-            label = saved.say("First seat's advantage, in points", "先手优势（百分点）")
-        yield Gauge(label, seat_marks(seat), who, zone=zone_for(saved, "seat_advantage", FAIR_SEAT), line=0)
+    for seat in seats_of(saved, players):
+        label = saved.say("{seat}'s score", "{seat}的得分率", seat=seat_name(saved, seat))
+        marks = _metric_marks(saved, players, f"seat_score.{seat}")
+        yield Gauge(
+            capital(label.removeprefix("The ")),
+            marks,
+            who,
+            None,
+            seat_zone(saved, players, seat),
+            fair_score(saved, players),
+        )
     yield _metric_gauge(saved, players, "draw_rate", who, zone_for(saved, "draw_rate", FEW_DRAWS))
     yield _metric_gauge(saved, players, COMEBACKS, who, zone_for(saved, COMEBACKS, ENOUGH_COMEBACKS))
 
@@ -97,11 +100,10 @@ def _fairness(saved: Saved, players: Lineup) -> Iterator[Gauge]:
 def length_section(saved: Saved) -> Section:
     variants = saved.variants("lengths")
     everyone = saved.distinct("lengths", "players", variant=variants[0]) if variants else []
-    lineups = list(dict.fromkeys([*_lineups(saved, "lengths"), *everyone]))
+    lineups = list(dict.fromkeys([*saved.fair_lineups("lengths"), *everyone]))
     blocks: list[Block] = [_lengths(saved, players, variants) for players in lineups[:2]]
-    for players in _lineups(saved)[:_MOST_LINEUPS]:
-        names = [name for name in saved.distinct("metrics", "metric", players=players) if is_total(name, "ending.")]
-        if gauges := [_metric_gauge(saved, players, name) for name in names]:
+    for players in saved.fair_lineups("metrics")[:_MOST_LINEUPS]:
+        if gauges := [_metric_gauge(saved, players, name) for name in endings_of(saved)]:
             title = saved.say("How games end: {who}", "对局如何结束：{who}", who=saved.lineup(players))
             reading = saved.say("The further right, the more games end that way.", "越靠右，这种结局越常见。")
             blocks.append(Gauges(title, reading, gauges, gauge_table(saved, "endings", gauges)))
@@ -113,6 +115,8 @@ def _lengths(saved: Saved, players: Lineup, variants: Sequence[str]) -> Chart:
     found = {variant: rows for variant, rows in found.items() if rows}
     first = min(rows[0]["length"] for rows in found.values())
     last = max(quantile(rows, 1 - _THIN_TAIL) for rows in found.values())
+    # A little room on each side, or a game of fixed length would be one bar as wide as the chart.
+    first, last = max(first - _ROOM, 0), last + _ROOM
     width = math.ceil((last - first + 1) / _MOST_BARS)
     lines = []
     for variant, rows in reversed(found.items()):
@@ -204,15 +208,13 @@ def actions_section(saved: Saved) -> Section:
     """Each line-up's counts beside the others', since how often a rule fires depends on who plays."""
     variants = saved.variants("metrics")
     blocks: list[Block] = []
-    lineups = list(dict.fromkeys([*_lineups(saved), *saved.distinct("metrics", "players")]))[:_MOST_LINEUPS]
-    names = [name for name in saved.distinct("metrics", "metric") if is_total(name, "per_game.")]
+    lineups = list(dict.fromkeys([*saved.fair_lineups("metrics"), *saved.distinct("metrics", "players")]))[
+        :_MOST_LINEUPS
+    ]
+    names = totals_of(saved, "per_game.")
     for variant in variants:
         found = [(name, [saved.metric(variant, players, name) for players in lineups]) for name in names]
-        rows = [
-            [capital(saved.cell(saved.rows("metrics", metric=name)[0], "label")), *figures]
-            for name, figures in found
-            if any(figures)
-        ]
+        rows = [[capital(saved.label(name)), *figures] for name, figures in found if any(figures)]
         columns = [saved.say("What happens", "事件"), *map(saved.lineup, lineups)]
         title = saved.variant_name(variant) if len(variants) > 1 else ""
         blocks += [Table(f"actions-{variant}", columns, rows, title)] if rows else []

@@ -108,36 +108,31 @@ def exploits_section(saved: Saved) -> Section:
 
 def _search(saved: Saved, variant: str, is_named: bool) -> Iterator[Block]:
     rows = saved.rows("exploits", variant=variant)
-    gauges = [
-        Gauge(
-            saved.say("Round {n}", "第 {n} 轮", n=number),
-            [Mark(score)] if (score := Figure.read(row, "percent", "score")) else [],
-            saved.cell(row, "description"),
-            Badge("note", saved.say("Strongest", "最强")) if row["is_strongest"] else None,
-            NOT_EXPLOITED,
-            0.5,
-        )
-        for number, row in enumerate(rows, 1)
-    ]
-    columns = [
-        saved.say("Round", "轮次"),
-        saved.say("Player", "玩家"),
-        saved.say("Score", "得分率"),
-        saved.say("Win rate", "胜率"),
-    ]
+    columns = [saved.say("Round", "轮次"), saved.say("Player", "玩家"), saved.say("Score", "得分率")]
+    columns += [saved.say("Win rate", "胜率"), saved.say("Against the toughest", "对最难缠的对手")]
     cells = [
-        [number, row["spec"], *(Figure.read(row, "percent", name) for name in ("score", "win_rate"))]
-        for number, row in enumerate(rows, 1)
+        [row["round"], row["spec"], *(Figure.read(row, "percent", name) for name in ("score", "win_rate", "worst"))]
+        for row in rows
     ]
     reading = saved.say(
-        "The score against the field, on fresh deals. 50% is even; past the green zone counts as an exploit.",
-        "在全新牌局上对全场的得分率。50% 是势均力敌，超出绿色区域就算漏洞。",
+        "Scores on fresh deals; 50% is even. A solid dot past the green zone beats even the toughest of your players.",
+        "全新牌局上的得分率，50% 是势均力敌。实心点超出绿色区域，说明连你最强的玩家也挡不住它。",
     )
-    yield Gauges(saved.variant_name(variant) if is_named else "", reading, gauges, Table("exploits", columns, cells))
+    gauges = [_reply(saved, row) for row in rows]
+    yield Gauges(saved.variant_title(variant) if is_named else "", reading, gauges, Table("exploits", columns, cells))
     for row in rows:
-        yield from _watch(saved, row)
+        if row["is_strongest"]:
+            yield Code(
+                saved.say("The strongest player, to use in a study", "最强打法，可写进研究文件"), row["spec"], True
+            )
 
 
-def _watch(saved: Saved, row: Row) -> Iterator[Code]:
-    if row["is_strongest"] and row["replay"]:
-        yield Code(saved.say("Watch the strongest player", "看看最强打法的一局"), row["replay"])
+def _reply(saved: Saved, row: Row) -> Gauge:
+    names = {"score": saved.say("Your players", "对所有玩家"), "worst": saved.say("The toughest", "对最强玩家")}
+    marks = [Mark(x, name, key == "score") for key, name in names.items() if (x := Figure.read(row, "percent", key))]
+    if not row["round"]:
+        label = saved.say("The strongest under your rules, tried here", "现有规则下的最强打法，在此重试")
+        return Gauge(label, marks, zone=NOT_EXPLOITED, line=0.5)
+    label = saved.say("Round {n}: {name}", "第 {n} 轮：{name}", n=row["round"], name=row["name"])
+    badge = Badge("note", saved.say("Strongest", "最强")) if row["is_strongest"] else None
+    return Gauge(label, marks, saved.cell(row, "description"), badge, NOT_EXPLOITED, 0.5)

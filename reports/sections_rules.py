@@ -2,88 +2,82 @@
 
 from collections.abc import Iterator
 
-from .blocks import Badge, Block, Gauge, Gauges, Level, Mark, Section, Table, Terms
+from .blocks import Badge, Block, Gauge, Gauges, Mark, Section, Table, Terms
 from .figures import Figure, bare, unit_of
-from .findings_rules import audit_effect, audit_name, compared_variants, difference, is_outcome, shift
+from .findings_rules import (
+    AUDIT_VERDICTS,
+    audit_effect,
+    audit_name,
+    audit_size,
+    compared_variants,
+    difference,
+    is_outcome,
+    shift,
+)
 from .saved import Row, Saved, capital
 
 _MOST_DIFFERENCES = 8
 
 
-def _verdicts(saved: Saved) -> dict[str, tuple[Level, str, str]]:
-    """Each audit verdict's level, word and meaning, in the order shown."""
-    return {
-        "trap": (
-            "problem",
-            saved.say("Trap", "陷阱"),
-            saved.say("A player who uses it does worse than one who never does.", "用它的玩家反而不如从来不用的。"),
-        ),
-        "unused": (
-            "watch",
-            saved.say("Unused", "形同虚设"),
-            saved.say("It hardly ever comes into play, with these players.", "在这些玩家手里，它几乎从不生效。"),
-        ),
-        "decisive": (
-            "fine",
-            saved.say("Decisive", "举足轻重"),
-            saved.say("It clearly changes the game.", "它明显改变了对局。"),
-        ),
-        "undecided": (
-            "unclear",
-            saved.say("Too close to call", "尚难判断"),
-            saved.say("More games would tell.", "多打一些对局才能判断。"),
-        ),
-        "minor": (
-            "note",
-            saved.say("Minor", "影响不大"),
-            saved.say("It comes into play, and changes little.", "它会生效，但改变不大。"),
-        ),
-    }
-
-
 def audit_section(saved: Saved) -> Section:
-    verdicts = _verdicts(saved)
-    rows = sorted(saved.rows("audit"), key=lambda row: (list(verdicts).index(row["verdict"]), -abs(row["effect"] or 0)))
-    gauges, cells = [], []
-    for row in rows:
-        level, word, _ = verdicts[row["verdict"]]
-        effect, gain = audit_effect(saved, row), Figure.read(row, "points", "gain")
-        what, fired = saved.cell(row, "label") or row["metric"] or "", row["fired_per_game"]
-        is_drawn = effect is not None and effect.unit == "points"
-        marks = [Mark(effect, saved.say("Switched on", "启用后"))] if effect and is_drawn else []
-        marks += [Mark(gain, saved.say("Gain from using it", "使用的收益"))] if gain else []
-        note = saved.joined(
-            saved.say("Moves {what} most.", "影响最大的是{what}。", what=what)
-            if is_drawn and effect and effect.value
-            else "",
-            saved.say("Moves {what} by {x}.", "{what}变动 {x}。", what=what, x=effect)
-            if effect and not is_drawn
-            else "",
-            saved.say("Times a game: {n}.", "每局生效 {n} 次。", n=_rate(fired)) if fired is not None else "",
-        )
-        gauges.append(Gauge(audit_name(saved, row), marks, note, Badge(level, word), line=0))
-        cells.append([audit_name(saved, row), word, what, effect, gain, fired])
+    rows = sorted(saved.rows("audit"), key=lambda row: (list(AUDIT_VERDICTS).index(row["verdict"]), -audit_size(row)))
+    gauges = [_audited(saved, row) for row in rows]
     columns = [saved.say("Rule", "规则"), saved.say("Verdict", "结论"), saved.say("Moves most", "影响最大的指标")]
     columns += [
         saved.say("By", "变动"),
         saved.say("Gain from using it", "使用的收益"),
-        saved.say("Times a game", "每局生效次数"),
+        saved.say("Times a game", "每局次数"),
+    ]
+    cells = [
+        [
+            audit_name(saved, row),
+            AUDIT_VERDICTS[row["verdict"]][1].say(saved.lang),
+            saved.cell(row, "label"),
+            audit_effect(row),
+            Figure.read(row, "points", "gain"),
+            row["fired_per_game"],
+        ]
+        for row in rows
     ]
     reading = saved.say(
-        "The further from the line, in points, the more a rule matters. A gain left of the line is a loss.",
-        "离竖线越远（单位：百分点），这条规则影响越大。「使用的收益」在竖线左边就是亏。",
+        "The further from the upright line, in points, the more a rule matters. A gain left of the line is a loss.",
+        "离竖线越远（单位：百分点），这条规则的影响越大。「使用的收益」在竖线左边就是吃亏。",
     )
-    present = [(word, meaning) for key, (_, word, meaning) in verdicts.items() if saved.rows("audit", verdict=key)]
+    present = [
+        (word.say(saved.lang), meaning.say(saved.lang))
+        for verdict, (_, word, meaning) in AUDIT_VERDICTS.items()
+        if saved.rows("audit", verdict=verdict)
+    ]
+    if left_out := saved.summary.get("not_audited"):
+        present.append((saved.say("No meaning here", "在此没有意义"), saved.listed(map(saved.rule_name, left_out), 60)))
     blocks: list[Block] = (
         [Gauges("", reading, gauges, Table("audit", columns, cells)), Terms("", present)] if rows else []
     )
     lead = saved.say(
         "Each optional rule was switched on and off on the same deals. Where it offers a choice, a player free to use "
         "it also met a twin who may not.",
-        "每条附加规则都在同样的牌局上分别开、关各打一遍。如果它给玩家提供了选择，"
-        "再让能用它的玩家与不能用的同款玩家对打。",
+        "每条附加规则都在同样的牌局上开、关各打一遍。如果它给玩家提供了选择，再让能用它的玩家与不能用它的自己对打。",
     )
     return Section("audit", saved.say("Is each rule worth having?", "每条规则值得保留吗？"), blocks, lead)
+
+
+def _audited(saved: Saved, row: Row) -> Gauge:
+    level, word, _ = AUDIT_VERDICTS[row["verdict"]]
+    effect, gain, what = audit_effect(row), Figure.read(row, "points", "gain"), saved.cell(row, "label")
+    marks, notes = [], []
+    if effect and effect.unit == "points":
+        marks.append(Mark(effect, saved.say("Switching it on", "启用的影响")))
+        notes += [saved.say("Measured on {what}.", "衡量的是{what}。", what=what)] if effect.value else []
+    elif effect:
+        notes.append(saved.say("Switching it on moves {what} by {x}.", "启用后{what}变动 {x}。", what=what, x=effect))
+    if gain:
+        marks.append(Mark(gain, saved.say("Gain from using it", "使用的收益")))
+    if row["fired_per_game"] is not None:
+        notes.append(saved.say("Comes up {n} times a game.", "每局出现 {n} 次。", n=_rate(row["fired_per_game"])))
+    if row["needs"]:
+        notes.append(saved.say("Tried with `{a}`.", "试验时同时设置了 `{a}`。", a=row["needs"]))
+    badge = Badge(level, word.say(saved.lang))
+    return Gauge(audit_name(saved, row), marks, saved.joined(*notes), badge, line=0, about=saved.cell(row, "help"))
 
 
 def _rate(times: float) -> str:
@@ -138,11 +132,11 @@ def _variant(saved: Saved, name: str) -> Iterator[Gauges]:
     columns = [saved.say("Figure", "指标"), saved.say("Players", "玩家"), saved.variant_name("before"), name]
     reading = saved.say(
         "The variant minus your rules. A bar that crosses the upright line may be no difference at all.",
-        "变体减去现行规则。误差线如果跨过竖线，就可能根本没有差别。",
+        "变体减去现有规则。误差线如果跨过竖线，就可能根本没有差别。",
     )
     if gauges:
         table = Table("variant", [*columns, saved.say("Difference", "差异")], cells)
-        yield Gauges(name, reading, gauges, table, shares_scale=False)
+        yield Gauges(saved.variant_title(name), reading, gauges, table, shares_scale=False)
 
 
 def difference_badge(saved: Saved, is_real: bool) -> Badge:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from .blocks import Level
 from .findings import Finding, ranked
 from .findings_balance import balance_findings
-from .findings_players import exploit_level, player_findings, strongest_exploits
-from .findings_rules import compared_variants, rule_findings
+from .findings_players import exploit_headline, exploit_level, player_findings, strongest_exploits
+from .findings_rules import AUDIT_VERDICTS, compared_variants, rule_findings
 from .saved import Saved
 
 
@@ -29,7 +29,7 @@ def verdict_of(saved: Saved, findings: Sequence[Finding]) -> Verdict:
     if saved.targets:
         return _with_other_problems(saved, _on_targets(saved), findings)
     if saved.kind == "exploit" and strongest_exploits(saved):
-        return _with_other_problems(saved, _on_exploits(saved), findings)
+        return _with_other_problems(saved, _on_exploits(saved, findings), findings)
     if saved.rows("audit"):
         return _with_other_problems(saved, _on_audit(saved), findings)
     if compared_variants(saved):
@@ -63,11 +63,11 @@ def _on_targets(saved: Saved) -> Verdict:
             "unclear", saved.say("Too close to call", "尚难判断是否达标"), saved.joined(tally, closest, advice)
         )
     if not saved.changes:
-        headline = saved.say("Your rules meet your targets as they are", "现行规则已经达标")
+        headline = saved.say("Your rules meet your targets as they are", "现有规则已经达标")
         return Verdict("fine", headline, saved.say("The targets call for no change.", "就这些目标而言，无需修改。"))
     count = len(saved.changes)
     if any(target.before and target.zone.judge(target.before) == "outside" for target in saved.targets):
-        opening = saved.say("Off target as it stands.", "现行规则未达标，")
+        opening = saved.say("Off target as it stands.", "现有规则未达标，")
     else:
         opening = ""
     if count == 1:
@@ -88,7 +88,7 @@ def _on_missed(saved: Saved, detail: str) -> Verdict:
             "把愿意调整的数字写在 [tune] 下，Evenhand 就会替你搜索。",
         )
         return Verdict(
-            "problem", saved.say("Your rules miss your targets", "现行规则未达标"), saved.joined(detail, advice)
+            "problem", saved.say("Your rules miss your targets", "现有规则未达标"), saved.joined(detail, advice)
         )
     if saved.summary.get("conflict"):
         headline = saved.say("Your targets pull against each other", "目标之间互相冲突")
@@ -119,39 +119,38 @@ def _run_on(saved: Saved, headlines: Sequence[str]) -> str:
     return saved.say("; ", "；").join(headline[:1].lower() + headline[1:] for headline in headlines)
 
 
-def _on_exploits(saved: Saved) -> Verdict:
-    row, *others = strongest_exploits(saved)
+def _on_exploits(saved: Saved, findings: Sequence[Finding]) -> Verdict:
+    row = strongest_exploits(saved)[0]
     level = exploit_level(row)
-    headline = {
-        "problem": saved.say("These rules can be exploited", "这套规则有漏洞可钻"),
-        "unclear": saved.say("Too close to call: there may be an exploit", "尚难判断：可能有漏洞"),
-        "fine": saved.say("No exploit was found", "没有搜到漏洞"),
-    }[level]
-    caution = saved.say("A search can miss one, so this is no proof.", "搜索可能有遗漏，所以这不等于没有漏洞。")
-    holding = [saved.variant_name(other["variant"]) for other in others if exploit_level(other) == "fine"]
-    repair = saved.say("None was found under: {v}.", "在以下规则中没有搜到漏洞：{v}。", v=saved.listed(holding))
-    detail = caution if level == "fine" else saved.joined(saved.cell(row, "description"), repair if holding else "")
-    return Verdict(level, headline, detail)
+    if level in ("fine", "unclear"):
+        meaning = saved.say(
+            "A search can miss one, so this is no proof of safety.", "搜索可能有遗漏，所以这不等于没有漏洞。"
+        )
+    elif row["leans_on"]:
+        meaning = saved.say(
+            "Consider limiting that rule, or making it cost more.", "可以考虑限制这条规则，或提高使用它的代价。"
+        )
+    else:
+        meaning = saved.say(
+            "It rests on no single rule. Watch its game: it may be a loophole, or simply better play.",
+            "它不依赖某一条规则。请看看它的对局：可能是钻了空子，也可能只是打得更好。",
+        )
+    repairs = [one.headline for one in findings if one.topic.startswith("exploit ") and one.level == "fixed"]
+    repair = saved.say("{a}, as far as the search can tell.", "就搜索所见，{a}。", a=repairs[0]) if repairs else ""
+    return Verdict(level, exploit_headline(saved, row), repair or meaning)
 
 
 def _on_audit(saved: Saved) -> Verdict:
     verdicts = [row["verdict"] for row in saved.rows("audit")]
-    names = {
-        "decisive": saved.say("decisive", "举足轻重"),
-        "minor": saved.say("minor", "影响不大"),
-        "unused": saved.say("unused", "形同虚设"),
-        "trap": saved.say("a trap", "是陷阱"),
-        "undecided": saved.say("not settled", "尚未确定"),
-    }
     counts = [
-        saved.say("{n} {name}", "{n} 条{name}", n=verdicts.count(k), name=v) for k, v in names.items() if k in verdicts
+        saved.say("{word}: {n}.", "{word} {n} 条。", word=word.say(saved.lang), n=verdicts.count(verdict))
+        for verdict, (_, word, _) in AUDIT_VERDICTS.items()
+        if verdict in verdicts
     ]
-    detail = saved.say("Optional rules tried: {counts}.", "试过的附加规则中：{counts}。", counts=saved.listed(counts))
+    detail = saved.joined(*counts)
     if weak := verdicts.count("trap") + verdicts.count("unused"):
-        wording = "{n} of {all} optional rules " + (
-            "does not earn its place" if weak == 1 else "do not earn their place"
-        )
-        headline = saved.say(wording, "{all} 条附加规则中有 {n} 条不值得保留", n=weak, all=len(verdicts))
+        wording = "{n} of {all} optional rules " + ("needs" if weak == 1 else "need") + " a second look"
+        headline = saved.say(wording, "{all} 条附加规则中有 {n} 条需要重新考虑", n=weak, all=len(verdicts))
         return Verdict("problem" if "trap" in verdicts else "watch", headline, detail)
     if "undecided" in verdicts:
         return Verdict("unclear", saved.say("Some rules are too close to call", "有的规则尚难判断"), detail)
@@ -161,10 +160,10 @@ def _on_audit(saved: Saved) -> Verdict:
 def _on_variants(saved: Saved) -> Verdict:
     names = compared_variants(saved)
     real = [name for name in names if saved.rows("comparisons", variant=name, is_finding=True)]
-    method = saved.say("Every variant played the same deals as your rules.", "每个变体与现行规则打的是同样的牌。")
+    method = saved.say("Every variant played the same deals as your rules.", "每个变体与现有规则打的是同样的牌。")
     if not real:
         return Verdict(
-            "unclear", saved.say("No variant differs clearly from your rules", "各变体与现行规则没有明显差别"), method
+            "unclear", saved.say("No variant differs clearly from your rules", "各变体与现有规则没有明显差别"), method
         )
     wording = "{names} " + ("changes" if len(real) == 1 else "change") + " the game"
     return Verdict("note", saved.say(wording, "{names} 确实改变了对局", names=saved.listed(real, 3)), method)
