@@ -41,7 +41,9 @@ class Store(Runner):
         self._used: set[bytes] = set()
         self._wave_games: float = _FIRST_WAVE
         self._expected: list[tuple[Sequence[Match], int]] = []
-        self._committed = time.monotonic()
+        self._opened = self._committed = time.monotonic()
+        #: Time that went on linking and on starting workers.
+        self.seconds_starting = 0.0
         with self._explained():
             self._db = sqlite3.connect(self._path or ":memory:")
             if self._db.execute("PRAGMA user_version").fetchone()[0] > STORE_VERSION:
@@ -59,6 +61,11 @@ class Store(Runner):
                 self._db.commit()
         finally:
             self._db.close()
+
+    @property
+    def seconds_working(self) -> float:
+        """Since it was opened, without start-up."""
+        return time.monotonic() - self._opened - self.seconds_starting
 
     def stage(self, description: str, games_left: int | None = None) -> None:
         self._runner.stage(description, games_left)
@@ -98,11 +105,13 @@ class Store(Runner):
         return len(pieces) if games[-1] <= 1.5 * self._wave_games else int(np.searchsorted(games, self._wave_games)) + 1
 
     def _play(self, wave: Sequence[Request]) -> list[Tally]:
+        started, is_starting = time.monotonic(), bool(self._expected) or not self.games_played
         while self._expected:
             self._runner.expect(*self._expected.pop(0))
         before, games = self._runner.seconds_playing, sum(piece.games for piece in wave)
         tallies = self._runner.play(wave)
         seconds = self._runner.seconds_playing - before
+        self.seconds_starting += (time.monotonic() - started - seconds) * is_starting
         self.games_played += games
         self.seconds_playing += seconds
         # A short wave is mostly overhead, so it may raise the size of the next and never lowers it.

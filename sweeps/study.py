@@ -80,6 +80,9 @@ class Target:
     def terms(self) -> tuple[Term, ...]:
         return tuple(term for term in (self.term, self.minus, self.over) if term)
 
+    def distance_to_edge(self, value: float) -> float:
+        return min(abs(value - self.low), abs(value - self.high))
+
     def verdict(self, estimate: Estimate) -> Verdict:
         if math.isnan(estimate.value):
             return "undecided"

@@ -176,8 +176,7 @@ def _band(
         tolerance = USUAL_TOLERANCE if is_share or not size else max(size * USUAL_RELATIVE_TOLERANCE, FINEST_TOLERANCE)
         if low < high:
             # Limits with no tolerance hold as written; the tolerance then only sets the precision.
-            reach = (high - low) / 2
-            tolerance = max(reach if math.isfinite(reach) else tolerance, FINEST_TOLERANCE)
+            tolerance = max(min(tolerance, (high - low) / 2), FINEST_TOLERANCE)
             return tuple(asked.items()), low, high, round(tolerance, 12)
     return tuple(asked.items()), round(low - tolerance, 12), round(high + tolerance, 12), round(tolerance, 12)
 

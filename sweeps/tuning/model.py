@@ -1,0 +1,114 @@
+"""A Gaussian process for one target, so that a few games on each of many candidates say where to look next.
+
+Optuna's own needs PyTorch and one noise level for all trials. Here each candidate has its own, and candidates that
+share deals share their errors. The model only steers the search: nothing that it predicts is ever reported.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .space import Floats
+
+#: Beyond this many tolerances from the aim, figures are compressed, so that wild ones do not swamp the fit.
+_LINEAR_REACH = 30.0
+#: Priors on the logs of the settings: a smooth trend, and a little roughness from whole chips and cards.
+_USUAL_LENGTH, _USUAL_ROUGHNESS = 1.0, 0.3
+_PRIOR_WEIGHT = 0.7
+_LEAST_ROUGHNESS = 0.1
+#: Correlations read from 128 blocks are noisy, so they are shrunk by this factor.
+_TRUST_IN_SHARING = 0.8
+_FIRST_STEPS, _LATER_STEPS = 14, 6
+_ROOT_5 = 5**0.5
+
+
+@dataclass(frozen=True)
+class Observations:
+    places: Floats
+    #: In tolerances from the aim.
+    values: Floats
+    errors: Floats
+    #: Each candidate's share of error in each block of deals.
+    blocks: Floats
+
+
+class Model:
+    def __init__(self, is_number: NDArray[np.bool_]) -> None:
+        self._is_number = is_number
+        #: The logs of each rule's length scale, of the trend's size and of the roughness.
+        self._settings: Floats | None = None
+
+    def fit(self, seen: Observations, *, retune: bool) -> None:
+        self._places, self._values = seen.places, _LINEAR_REACH * np.arcsinh(seen.values / _LINEAR_REACH)
+        errors = seen.errors / np.cosh(self._values / _LINEAR_REACH)
+        directions = seen.blocks / np.maximum(np.linalg.norm(seen.blocks, axis=1, keepdims=True), 1e-300)
+        correlations = _TRUST_IN_SHARING * _product(directions, directions.T)
+        np.fill_diagonal(correlations, 1.0)
+        self._noise = correlations * np.outer(errors, errors)
+        self._mean, self._size = float(self._values.mean()), max(float(self._values.std()), 1.0)
+        self._squares = self._squared_distances(seen.places)
+        if retune or self._settings is None:
+            self._retune()
+        self._solve(self._current)
+
+    def predict(self, places: Floats) -> tuple[Floats, Floats]:
+        """The figure and its error at candidates not yet tried."""
+        return self._posterior(self._trend(self._squared_distances(places), self._current)[0])
+
+    def smoothed(self) -> tuple[Floats, Floats]:
+        """The figure and its error at the candidates tried, each in the light of all the others."""
+        return self._posterior(self._signal)
+
+    @property
+    def _current(self) -> Floats:
+        assert self._settings is not None
+        return self._settings
+
+    def _posterior(self, covariances: Floats) -> tuple[Floats, Floats]:
+        mean = self._mean + (covariances * self._weights).sum(axis=1)
+        explained = (_product(covariances, self._inverse) * covariances).sum(axis=1)
+        spread = np.sqrt(np.maximum(np.exp(2 * self._current[-2:]).sum() - explained, 1e-6))
+        stretch = np.clip(mean / _LINEAR_REACH, -30, 30)
+        return _LINEAR_REACH * np.sinh(stretch), spread * np.cosh(stretch)
+
+    def _squared_distances(self, places: Floats) -> Floats:
+        """By rule, then by candidate and observation."""
+        apart = places.T[:, :, None] - self._places.T[:, None, :]
+        apart[~self._is_number] = apart[~self._is_number] != 0
+        return apart * apart
+
+    def _trend(self, squares: Floats, settings: Floats) -> tuple[Floats, Floats]:
+        """A Matérn 5/2 covariance, and the factor that its slopes in the length scales share."""
+        distance = _ROOT_5 * np.sqrt(np.einsum("dij,d->ij", squares, np.exp(-2 * settings[:-2])))
+        decay = np.exp(2 * settings[-2] - distance)
+        return decay * (1 + distance + distance * distance / 3), decay * (1 + distance) * 5 / 3
+
+    def _solve(self, settings: Floats) -> tuple[Floats, Floats]:
+        trend, slope = self._trend(self._squares, settings)
+        self._signal = trend + np.exp(2 * settings[-1]) * np.eye(len(trend))
+        self._inverse = np.linalg.inv(self._signal + self._noise)
+        self._weights = (self._inverse * (self._values - self._mean)).sum(axis=1)
+        return trend, slope
+
+    def _retune(self) -> None:
+        """Climbs the likelihood by the signs of its slopes, which rounding in the last digits cannot sway."""
+        usual = np.log([*[_USUAL_LENGTH] * len(self._is_number), 1.5 * self._size, _USUAL_ROUGHNESS])
+        settings = usual if self._settings is None else self._settings
+        steps, last = np.full(len(usual), 0.3), np.zeros(len(usual))
+        for _ in range(_FIRST_STEPS if self._settings is None else _LATER_STEPS):
+            trend, slope = self._solve(settings)
+            pull = np.outer(self._weights, self._weights) - self._inverse
+            lengths = np.einsum("dij,ij->d", self._squares, pull * slope) * np.exp(-2 * settings[:-2]) / 2
+            slopes = np.array([*lengths, (pull * trend).sum(), np.trace(pull) * np.exp(2 * settings[-1])])
+            signs = np.sign(np.round(slopes - _PRIOR_WEIGHT * (settings - usual), 4))
+            steps *= np.where(signs * last < 0, 0.5, 1.2)
+            settings, last = settings + signs * steps, signs
+            settings[-1] = max(settings[-1], np.log(_LEAST_ROUGHNESS))
+        self._settings = settings
+
+
+def _product(left: Floats, right: Floats) -> Floats:
+    """Without BLAS, whose threads would spin against the workers for products this small."""
+    product: Floats = np.einsum("ik,kj->ij", left, right)
+    return product
