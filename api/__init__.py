@@ -26,6 +26,7 @@ _HOMES = {
     "replay": "commands.replay",
     "rules": "commands.rules",
     # Tuning
+    "sweep": "commands.sweep",
     # Analysing
     "compare": "commands.compare",
     "exploit": "commands.exploit",

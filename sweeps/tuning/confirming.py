@@ -66,6 +66,7 @@ def measured(
     wanted: Wanted,
     confidence: float = CONFIDENCE,
     growth: float = 32,
+    is_enough: Callable[[Confirmation], bool] | None = None,
 ) -> Plan[Confirmation]:
     """Plays until each interval is as narrow as wanted, multiplying the deals by at most `growth` at a time."""
     setup, readings = yield from figures.first_look(changes, first_deal)
@@ -80,8 +81,10 @@ def measured(
 
     while True:
         counts = list(map(deals, figures.targets, readings))
-        if all(count <= reading.deals for count, reading in zip(counts, readings, strict=True)):
-            return Confirmation(figures.targets, setup, readings, confidence)
+        result = Confirmation(figures.targets, setup, readings, confidence)
+        is_precise = all(count <= reading.deals for count, reading in zip(counts, readings, strict=True))
+        if is_precise or (is_enough and is_enough(result)):
+            return result
         readings = yield from figures.improved(setup, readings, counts, first_deal)
 
 

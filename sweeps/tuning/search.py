@@ -46,7 +46,10 @@ _TRIES, _TRIES_ANYWHERE = 50, 5_000
 
 def usual_trials(space: Space) -> int:
     """The most trials of a study that names no count."""
-    return space.size if space.size <= SMALL_SPACE else 60 + 40 * len(space.dimensions)
+    rules = len(space.dimensions)
+    if Figures(space.study).fits_players:
+        return min(space.size, 12 + 12 * rules)
+    return space.size if space.size <= SMALL_SPACE else 60 + 50 * rules
 
 
 class Search:
@@ -199,7 +202,7 @@ class Search:
             return "space"
         if len(self.candidates) >= self.most_trials:
             return "trials"
-        if self._budget.trials is None and self.space.size > SMALL_SPACE:
+        if self._budget.trials is None and self.space.size > min(self.most_trials, SMALL_SPACE):
             is_met = race.is_good.any()
             if idle >= (_PATIENCE_WHEN_MET if is_met else _PATIENCE) or (is_met and not race.costs[race.leader]):
                 return "settled"
@@ -228,6 +231,8 @@ class _Clock:
         if self._seconds < seconds:
             now = self._store.seconds_working
             self._readings += 1
-            self._seconds = self._store.first_reading(f"{self._name} {self._readings}", self._seconds + now - self._last)
+            self._seconds = self._store.first_reading(
+                f"{self._name} {self._readings}", self._seconds + now - self._last
+            )
             self._last = now
         return self._seconds >= seconds

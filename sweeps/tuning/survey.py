@@ -63,11 +63,13 @@ class Survey:
         runs = yield from together([self._run(at) for at in rules if self._best.status == "met"])
         is_idle = yield from together([self._is_idle(at) for at in rules])
         map_keys, grid = yield from self._map(lines)
-        reachable, reached = yield from self._reach([*grid.values(), *(p for k in keys for p in lines[k].values())])
+        # A line also shows the designer's own value, which the study may not allow.
+        allowed = [point for d in self._space.dimensions for value, point in lines[d.key].items() if value in d.values]
+        reachable, reached = yield from self._reach([*grid.values(), *allowed])
         idle = frozenset(itertools.compress(keys, is_idle))
         return Findings(lines, map_keys, grid, dict(zip(keys, runs, strict=False)), idle, reachable, reached)
 
-    def _at(self, changes: Changes, wanted: Wanted, growth: float = 32) -> Plan[Confirmation | None]:
+    def _at(self, changes: Changes, wanted: Wanted, *, is_judged: bool = False) -> Plan[Confirmation | None]:
         """None for rules that cannot be played."""
         try:
             folded = self._space.folded({**self._changes, **changes})
@@ -75,7 +77,9 @@ class Survey:
             return None
         if folded == self._changes:
             return self._best
-        return (yield from measured(self._figures, folded, SURVEY_DEALS, wanted, growth=growth))
+        if is_judged:
+            return (yield from measured(self._figures, folded, SURVEY_DEALS, wanted, growth=4, is_enough=_is_hopeless))
+        return (yield from measured(self._figures, folded, SURVEY_DEALS, wanted))
 
     def _line(self, at: int) -> Plan[Line]:
         dimension = self._space.dimensions[at]
@@ -104,7 +108,7 @@ class Survey:
 
     def _meets(self, at: int, position: int) -> Plan[bool]:
         dimension = self._space.dimensions[at]
-        found = yield from self._at({dimension.key: dimension.values[position]}, _until_plain, growth=4)
+        found = yield from self._at({dimension.key: dimension.values[position]}, _until_plain, is_judged=True)
         return found is not None and found.status == "met"
 
     def _run(self, at: int) -> Plan[list[Value]]:
@@ -180,6 +184,12 @@ def _within(tolerances: float) -> Wanted:
         return max(tolerances * target.tolerance, distance * _OF_DISTANCE)
 
     return wanted
+
+
+def _is_hopeless(result: Confirmation) -> bool:
+    """Some figure is too far out for more games to bring its whole interval inside."""
+    widths = (estimate.half_width / t.tolerance for estimate, t in zip(result.estimates, result.targets, strict=True))
+    return any(gap + _JUDGING_WIDTH > width for gap, width in zip(result.gaps, widths, strict=True))
 
 
 def _until_plain(target: Target, estimate: Estimate) -> float:
