@@ -13,6 +13,7 @@ Standing = Literal["inside", "outside", "unclear"]
 
 _POINTS = Text("{number} points", "{number} 个百分点")
 _RANGE = Text("{value} ({low} to {high})", "{value}（{low} 至 {high}）")
+_NONE_SEEN = Text("{value} (at most {high})", "{value}（至多 {high}）")
 _MOST_DECIMALS = 6
 #: An interval is written with ± when its longer side is at most this many times its shorter one.
 _EVEN_ENOUGH = 1.5
@@ -99,11 +100,14 @@ class Figure:
             return unsure.say(lang, value=with_unit(self.short, unit, lang))
         if longer == 0:
             return with_unit(bare(self.value, self.unit), unit, lang)
-        if longer <= shorter * _EVEN_ENOUGH:
+        is_possible = self.unit != "percent" or longer <= min(self.value, 1 - self.value)
+        if longer <= shorter * _EVEN_ENOUGH and is_possible:
             reach = math.ceil(longer / step - 1e-9) * step * factor(self.unit)
             return with_unit(f"{self.short}\u00a0±{reach:,.{decimals}f}", unit, lang)
         low = bare(math.floor(self.low / step + 1e-9) * step, self.unit, decimals)
         high = bare(math.ceil(self.high / step - 1e-9) * step, self.unit, decimals)
+        if self.value == self.low == 0:
+            return _NONE_SEEN.say(lang, value=with_unit(bare(0, self.unit), unit, lang), high=high)
         return _RANGE.say(lang, value=with_unit(self.short, unit, lang), low=low, high=high)
 
     def times(self, amount: float) -> "Figure":

@@ -70,7 +70,7 @@ def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, s
         zone = judged.zone.text(judged.before.unit, saved.lang)
         sentences.append(saved.say("Healthy is {zone}.", "合理范围是 {zone}。", zone=zone))
     sentences += [
-        saved.say("Under {name}: {x}.", "在「{name}」下为 {x}。", name=name, x=figure)
+        saved.say("Under “{name}”: {x}.", "在「{name}」下为 {x}。", name=name, x=figure)
         for name, figure in case.variants.items()
         if {judged.standing, judged.zone.judge(figure)} == {"inside", "outside"}
     ]
@@ -226,8 +226,8 @@ def _never_seen(saved: Saved) -> Iterator[Finding]:
         )
         if still:
             why = saved.say(
-                "Either the rules prevent it, or these players never try.",
-                "可能是规则不允许，也可能是这些玩家从不尝试。",
+                "It may be impossible, very rare, or something these players never try.",
+                "可能是规则不允许、极为罕见，或者这些玩家从不尝试。",
             )
         else:
             why = saved.say("With the changes it does happen.", "修改后就会出现。")

@@ -61,7 +61,7 @@ def _luck(saved: Saved) -> Finding | None:
         saved.say("Skill beats luck", "技巧胜过运气"),
     )
     fact = saved.say(
-        "Against random play the best player, {name}, scores {x}, where a coin toss scores 50%.",
+        "Against random play the best player, “{name}”, scores {x}, where a coin toss scores 50%.",
         "面对随机出牌，表现最好的 {name} 得分率为 {x}（纯靠运气是 50%）。",
         name=bests[0][0],
         x=judged.before,
@@ -84,7 +84,7 @@ def _dominance(saved: Saved) -> Finding | None:
     }
     name = max(names, key=lambda one: hardest[one][1].value)
     rival, score = hardest[name]
-    fact = saved.say("{a} scores {x} against {b}", "{a} 对 {b} 的得分率为 {x}", a=name, b=rival, x=score)
+    fact = saved.say("“{a}” scores {x} against “{b}”", "{a} 对 {b} 的得分率为 {x}", a=name, b=rival, x=score)
     if len(variants) > 1:
         fact = saved.say("With the changes, {fact}", "修改后，{fact}", fact=fact)
     if len(names) == 2:
@@ -95,12 +95,14 @@ def _dominance(saved: Saved) -> Finding | None:
             "That is healthy if it is the most skilful style, and a flaw if it is a simple recipe.",
             "如果它靠的是技术，这很正常；如果只是简单套路，就是规则的缺陷。",
         )
-        headline = saved.say("{a} beats every other style", "{a} 压制其他所有打法", a=name)
+        headline = saved.say("“{a}” beats every other style", "{a} 压制其他所有打法", a=name)
         return Finding("dominance", "watch", headline, saved.joined(fact, advice), "matchups", score.value - 0.5)
     if all(any(x.high < CLEAR_WIN for (row, _), x in pairs.items() if row == one) for one in names):
         headline = saved.say("No style dominates", "没有一家独大的打法")
         return Finding("dominance", "fine", headline, saved.joined(fact, _cycle(saved, variants[-1])), "matchups")
-    return Finding("dominance", "unclear", saved.say("{a} may dominate", "{a} 可能一家独大", a=name), fact, "matchups")
+    return Finding(
+        "dominance", "unclear", saved.say("“{a}” may dominate", "{a} 可能一家独大", a=name), fact, "matchups"
+    )
 
 
 def _head_to_head(saved: Saved, name: str, rival: str, score: Figure, fact: str) -> Finding | None:
@@ -108,9 +110,9 @@ def _head_to_head(saved: Saved, name: str, rival: str, score: Figure, fact: str)
     if any(target.metric.startswith("score") and set(target.players) == {name, rival} for target in saved.targets):
         return None
     if score.low > 0.5:
-        headline = saved.say("{a} beats {b}", "{a} 胜过 {b}", a=name, b=rival)
+        headline = saved.say("“{a}” beats “{b}”", "{a} 胜过 {b}", a=name, b=rival)
     else:
-        headline = saved.say("{a} and {b} are too close to call", "{a} 与 {b} 难分高下", a=name, b=rival)
+        headline = saved.say("“{a}” and “{b}” are too close to call", "{a} 与 {b} 难分高下", a=name, b=rival)
     return Finding("dominance", "note", headline, fact + saved.say(".", "。"), "matchups")
 
 
@@ -121,7 +123,7 @@ def _cycle(saved: Saved, variant: str) -> str:
 
 def circle(saved: Saved, players: tuple[str, ...]) -> str:
     pairs = zip(players, (*players[1:], players[0]), strict=True)
-    return saved.listed(saved.say("{a} beats {b}", "{a} 克 {b}", a=a, b=b) for a, b in pairs)
+    return saved.listed(saved.say("“{a}” beats “{b}”", "{a} 克 {b}", a=a, b=b) for a, b in pairs)
 
 
 def strongest_exploits(saved: Saved) -> list[Row]:
@@ -140,9 +142,9 @@ def exploit_level(row: Row) -> Level:
 def exploit_headline(saved: Saved, row: Row) -> str:
     level, rule = exploit_level(row), saved.rule_name(row["leans_on"] or "")
     if level == "problem":
-        return saved.say("A player can exploit {rule}", "「{rule}」有漏洞可钻", rule=rule)
+        return saved.say("A player can exploit “{rule}”", "「{rule}」有漏洞可钻", rule=rule)
     if level == "watch" and rule:
-        return saved.say("The best play leans hard on {rule}", "最强的打法严重依赖「{rule}」", rule=rule)
+        return saved.say("The best play leans hard on “{rule}”", "最强的打法严重依赖「{rule}」", rule=rule)
     if level == "watch":
         return saved.say("One way of playing beats all your players", "有一种打法能赢过你的所有玩家")
     if level == "unclear":
@@ -152,7 +154,7 @@ def exploit_headline(saved: Saved, row: Row) -> str:
 
 def exploit_facts(saved: Saved, row: Row) -> str:
     fact = saved.say(
-        "The strongest player found scores {x} against your players, and {y} against the toughest, {name}.",
+        "The strongest player found scores {x} against your players, and {y} against the toughest, “{name}”.",
         "搜到的最强打法对你的玩家得分率为 {x}，对其中最难缠的 {name} 为 {y}。",
         x=Figure.read(row, "percent", "score"),
         y=Figure.read(row, "percent", "worst") or "?",
@@ -162,7 +164,7 @@ def exploit_facts(saved: Saved, row: Row) -> str:
         return fact
     rule = saved.rule_name(row["leans_on"])
     return saved.joined(
-        fact, saved.say("Using {rule} is worth {x} to it.", "使用「{rule}」为它带来 {x}。", rule=rule, x=lean)
+        fact, saved.say("Using “{rule}” is worth {x} to it.", "使用「{rule}」为它带来 {x}。", rule=rule, x=lean)
     )
 
 
@@ -180,13 +182,13 @@ def _exploits(saved: Saved) -> Iterator[Finding]:
 def _repair(saved: Saved, old: Row, new: Row, repair: Row) -> Finding:
     level: Level
     if repair["verdict"] == "undecided":
-        level, wording = "unclear", ("{name} makes no clear difference to it", "「{name}」对它没有明显影响")
+        level, wording = "unclear", ("“{name}” makes no clear difference to it", "「{name}」对它没有明显影响")
     elif repair["verdict"] == "stronger":
-        level, wording = "note", ("{name} makes the best play stronger", "「{name}」让最强打法更强")
+        level, wording = "note", ("“{name}” makes the best play stronger", "「{name}」让最强打法更强")
     elif exploit_level(old) in ("problem", "watch") and exploit_level(new) == "fine":
-        level, wording = "fixed", ("{name} repairs it", "「{name}」堵住了漏洞")
+        level, wording = "fixed", ("“{name}” repairs it", "「{name}」堵住了漏洞")
     else:
-        level, wording = "note", ("{name} weakens the best play", "「{name}」削弱了最强打法")
+        level, wording = "note", ("“{name}” weakens the best play", "「{name}」削弱了最强打法")
     change = Figure.read(repair["best_exploit_change"], "points")
     detail = saved.joined(
         saved.say(

@@ -91,7 +91,9 @@ def reach(saved: Saved, target: Target) -> str:
 def _idle_parameters(saved: Saved) -> Iterator[Finding]:
     if idle := [saved.rule_name(one["key"]) for one in saved.tuned if one.get("changed_no_game")]:
         headline = saved.say(
-            "Tuning {rules} changed no game", "调整「{rules}」没有改变任何一局", rules=saved.listed(idle)
+            "Tuning {rules} changed no game",
+            "调整「{rules}」没有改变任何一局",
+            rules=saved.listed(map(saved.quoted, idle)),
         )
         detail = saved.say(
             "Every value tried gave exactly the same games. Either it never comes into play, "
@@ -135,9 +137,10 @@ def audit_effect(row: Row) -> Figure | None:
 def _audit(saved: Saved) -> Iterator[Finding]:
     for row in saved.rows("audit", verdict="trap"):
         gain = Figure.read(row, "points", "gain")
-        headline = saved.say("{rule} is a trap", "「{rule}」是陷阱", rule=audit_name(saved, row))
+        headline = saved.say("“{rule}” is a trap", "「{rule}」是陷阱", rule=audit_name(saved, row))
         detail = saved.say(
-            "Using it changes {user}'s score by {x}, against a twin who never does. No player tried gains by it.",
+            "Using it changes the score of “{user}” by {x}, against a twin who never does. "
+            "No player tried gains by it.",
             "{user} 使用它之后，对从不使用它的自己得分率变动 {x}。试过的玩家没有谁从中获益。",
             user=row["user"],
             x=gain or "?",
@@ -167,7 +170,7 @@ def _largest_effect(saved: Saved, rows: list[Row]) -> str:
     rule, effect, gain = audit_name(saved, row), audit_effect(row), Figure.read(row, "points", "gain")
     if gain and abs(gain.value) == audit_size(row):
         fact = saved.say(
-            "using {rule} is worth {x} to {user}",
+            "using “{rule}” is worth {x} to “{user}”",
             "使用「{rule}」为 {user} 带来 {x}",
             rule=rule,
             x=gain,
@@ -176,7 +179,7 @@ def _largest_effect(saved: Saved, rows: list[Row]) -> str:
     else:
         what = saved.cell(row, "label")
         fact = saved.say(
-            "switching {rule} on moves {what} by {x}",
+            "switching “{rule}” on moves {what} by {x}",
             "启用「{rule}」后，{what}变动 {x}",
             rule=rule,
             what=what,
@@ -225,8 +228,8 @@ def _variants(saved: Saved) -> Iterator[Finding]:
             all=len(rows),
         )
         if real:
-            headline = saved.say("{name} plays differently", "「{name}」确实改变了对局", name=name)
+            headline = saved.say("“{name}” plays differently", "「{name}」确实改变了对局", name=name)
         else:
-            headline = saved.say("{name} shows no clear difference", "「{name}」看不出明显差别", name=name)
+            headline = saved.say("“{name}” shows no clear difference", "「{name}」看不出明显差别", name=name)
         level: Level = "note" if real else "unclear"
         yield Finding(f"variant {name}", level, headline, saved.joined(fact, tally), "variants", ASKED_FOR + shift(row))

@@ -47,7 +47,7 @@ def index_page(folders: Sequence[Path], home: Path, lang: Language) -> str:
     )
     section = Section("figures", voice.say("Side by side", "横向对比"), [table] if table.rows else [], lead)
     games = sum(entry.saved.summary.get("games", 0) for entry in entries)
-    return render("index.html", voice, [section], entries=entries, unread=unread, games=voice.count(games))
+    return render("index.html", voice, [section], entries=entries, unread=unread, games=voice.games(games))
 
 
 def link(path: Path, home: Path) -> str:

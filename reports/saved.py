@@ -53,12 +53,20 @@ class Voice:
                 return f"{number / size:,.1f}".removesuffix(".0") + f" {word}"
         return f"{number:,}"
 
+    def games(self, number: int) -> str:
+        count = self.count(number)
+        return self.say("{n} games", "{n} 局" if count.isascii() else "{n}局", n=count)
+
+    def quoted(self, name: str) -> str:
+        """Players and rules have names like `random` and `capture`, which would melt into an English sentence."""
+        return self.say("“{name}”", "{name}", name=name)
+
     def lineup(self, players: Sequence[str]) -> str:
         if len(set(players)) > 1:
-            return self.say(" against ", " 对 ").join(players)
+            return self.say(" against ", " 对 ").join(map(self.quoted, players))
         if len(players) == 2:
-            return self.say("{a} against itself", "{a} 对 {a}", a=players[0])
-        return self.say("{a} in all {n} seats", "{n} 家都是 {a}", a=players[0], n=len(players))
+            return self.say("“{a}” against itself", "双方都是 {a}", a=players[0])
+        return self.say("“{a}” in all {n} seats", "{n} 家都是 {a}", a=players[0], n=len(players))
 
 
 @dataclass(frozen=True)
@@ -96,6 +104,19 @@ class Saved(Voice):
     @property
     def kind(self) -> str:
         return str(self.summary.get("kind", "sweep"))
+
+    @property
+    def kind_name(self) -> str:
+        if self.kind == "exploit":
+            return self.say("Exploit search", "漏洞搜索")
+        if self.kind == "compare":
+            return self.say("Rule audit", "规则审查") if self.rows("audit") else self.say("Variants", "变体比较")
+        return self.say("Tuning", "调参") if self.tuned else self.say("Measurement", "实测")
+
+    @property
+    def eyebrow(self) -> str:
+        games = self.games(self.summary.get("games", 0))
+        return " · ".join([self.kind_name, *([self.game_title] if self.game_title != self.title else []), games])
 
     @property
     def title(self) -> str:

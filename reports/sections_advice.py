@@ -89,9 +89,7 @@ def _sheet(saved: Saved) -> Sheet | None:
     if saved.is_provisional or (saved.targets and saved.summary.get("status") != "met"):
         footer = saved.say("For trying out: not shown to meet the targets.", "仅供试玩：尚未证实能达成目标。")
     else:
-        footer = saved.say(
-            "From {n} simulated games.", "依据 {n} 局模拟对局。", n=saved.count(saved.summary.get("games", 0))
-        )
+        footer = saved.say("Simulated: {n}.", "共模拟 {n}。", n=saved.games(saved.summary.get("games", 0)))
     return Sheet(saved.game_title, saved.title, lines, footer) if lines else None
 
 
@@ -101,7 +99,7 @@ def rulings_section(saved: Saved) -> Section:
     switched |= {key for target in saved.targets for key in target.entry.get("rules") or ()}
     switched |= {key for variant in saved.summary.get("variants") or () for key in variant.get("changes") or ()}
     rows = [row for row in saved.rows("parameters") if row["in_force"] or row["key"] in switched]
-    entries = [(saved.rule_name(row["key"]), ruling) for row in rows if (ruling := saved.cell(row, "ruling"))]
+    entries = [(_setting(saved, row), ruling) for row in rows if (ruling := saved.cell(row, "ruling"))]
     blocks: list[Block] = []
     if entries:
         blocks.append(
@@ -138,6 +136,11 @@ def rulings_section(saved: Saved) -> Section:
         "如果你们对规则的理解不同，或者打法与这些模拟玩家都不一样，结果可能会有出入。",
     )
     return Section("rulings", saved.say("What this rests on", "结论的前提"), blocks, lead)
+
+
+def _setting(saved: Saved, row: Row) -> str:
+    key, value = row["key"], row["after"]
+    return saved.rule_name(key) if value in ("true", "false") or not row["in_force"] else saved.rules_text({key: value})
 
 
 def _spec(row: Row) -> str:

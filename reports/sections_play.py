@@ -125,7 +125,8 @@ def _lengths(saved: Saved, players: Lineup, variants: Sequence[str]) -> Chart:
         middles = [start + (width - 1) / 2 for start in starts]
         lines.append(charts.Line(saved.variant_name(variant), middles, shares, variant != [*found][-1]))
     x_title = saved.say("length, in {unit}", "对局长度（{unit}）", unit=saved.length_unit)
-    plot = charts.histogram(lines, x_title, saved.say("share of games", "对局占比"), saved.lang)
+    per_bar = saved.say(", {n} to a bar", "，每根柱子合并 {n} 个", n=width) if width > 1 else ""
+    plot = charts.histogram(lines, x_title + per_bar, saved.say("share of games", "对局占比"), saved.lang)
     reading = saved.joined(
         saved.say("The taller the bar, the more games have that length.", "柱子越高，这个长度的对局越多。"),
         _usual_length(saved, [*found][-1], [*found.values()][-1]),

@@ -8,8 +8,8 @@ from .figures import Figure
 from .findings_players import NOT_EXPLOITED, circle, scores
 from .saved import Row, Saved
 
-#: A score this far from even gets the strongest colour.
-_FULL_SHADE = 0.4
+#: The score furthest from even gets the strongest colour, if it is at least this far.
+_FULL_SHADE = 0.2
 
 
 def matchups_section(saved: Saved) -> Section:
@@ -40,6 +40,8 @@ def _matrix(saved: Saved, variant: str, variants: list[str]) -> Chart:
     )
     cells = [[pairs.get((row, column)) for column in names] for row in names]
 
+    widest = max(_FULL_SHADE, *(abs(score.value - 0.5) for one in variants for score in scores(saved, one).values()))
+
     def text(cell: Figure | None, unit: str) -> str:
         return f"{cell.value * 100:.0f}{unit}{'?' if cell.low <= 0.5 <= cell.high else ''}" if cell else ""
 
@@ -47,7 +49,7 @@ def _matrix(saved: Saved, variant: str, variants: list[str]) -> Chart:
         names,
         names,
         cells,
-        [[round((cell.value - 0.5) / _FULL_SHADE, 3) if cell else None for cell in line] for line in cells],
+        [[round((cell.value - 0.5) / widest, 3) if cell else None for cell in line] for line in cells],
         [[text(cell, "%") for cell in line] for line in cells],
         [[text(cell, "") for cell in line] for line in cells],
     )

@@ -73,7 +73,7 @@ def _audited(saved: Saved, row: Row) -> Gauge:
     if gain:
         marks.append(Mark(gain, saved.say("Gain from using it", "使用的收益")))
     if row["fired_per_game"] is not None:
-        notes.append(saved.say("Comes up {n} times a game.", "每局出现 {n} 次。", n=_rate(row["fired_per_game"])))
+        notes.append(saved.say("Times a game: {n}.", "每局出现 {n} 次。", n=_rate(row["fired_per_game"])))
     if row["needs"]:
         notes.append(saved.say("Tried with `{a}`.", "试验时同时设置了 `{a}`。", a=row["needs"]))
     badge = Badge(level, word.say(saved.lang))

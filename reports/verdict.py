@@ -109,7 +109,8 @@ def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Find
     asked = ("target", "trap", *(["exploit"] if saved.kind == "exploit" else []))
     others = [one.headline for one in findings if one.level == "problem" and not one.topic.startswith(asked)]
     if not others:
-        return verdict
+        rest = saved.say("Nothing else measured is clearly out of balance.", "其他已测的方面没有明显失衡。")
+        return replace(verdict, detail=saved.joined(verdict.detail, rest if saved.rows("metrics") else ""))
     also = saved.say("Also needs attention: {what}.", "另外需要注意：{what}。", what=_run_on(saved, others))
     level: Level = "problem" if verdict.level == "problem" else "watch"
     return replace(verdict, level=level, detail=saved.joined(verdict.detail, also))
@@ -166,7 +167,9 @@ def _on_variants(saved: Saved) -> Verdict:
             "unclear", saved.say("No variant differs clearly from your rules", "各变体与现有规则没有明显差别"), method
         )
     wording = "{names} " + ("changes" if len(real) == 1 else "change") + " the game"
-    return Verdict("note", saved.say(wording, "{names} 确实改变了对局", names=saved.listed(real, 3)), method)
+    return Verdict(
+        "note", saved.say(wording, "{names} 确实改变了对局", names=saved.listed(map(saved.quoted, real), 3)), method
+    )
 
 
 def _on_balance(saved: Saved, findings: Sequence[Finding]) -> Verdict:
