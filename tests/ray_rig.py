@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 import psutil
-
 import toy_cli
+
 from evenhand.sweeps.running import embedding
 
 STRATEGIES = Path(__file__).with_name("toy_strategies.py")

@@ -21,8 +21,10 @@ from typing import IO, Any, NoReturn
 import psutil
 
 from ...sim.errors import EvenhandError
+from ...sim.tally import Tally
 from .addresses import JOINING
 from .messages import Advanced, Batch, Connected, Connecting, Finished, Start, Tallied, Waiting, listen, send
+from .parcels import Slim
 from .schedule import Scheduler
 
 _OBJECT_STORE, _OBJECT_STORE_PER_WORKER = 200 << 20, 16 << 20
@@ -82,10 +84,13 @@ class _Driver:
         self._pool.load(batch.parcels, batch.programs)
         self._wait_for("")
         started, spent, tasks = time.perf_counter(), time.process_time(), self._scheduler.tasks_run
-        self._scheduler.run(batch.jobs, self._pool, self._advance, lambda job, tally: self._tell(Tallied(job, tally)))
+        self._scheduler.run(batch.jobs, self._pool, self._advance, self._hand_over)
         self._advance(0, is_last=True)
         seconds, spent = time.perf_counter() - started, time.process_time() - spent
         self._tell(Finished(seconds, self._scheduler.tasks_run - tasks, spent))
+
+    def _hand_over(self, job: int, tally: Tally) -> None:
+        self._tell(Tallied(job, Slim.of(tally)))
 
     def _advance(self, games: int, *, is_last: bool = False) -> None:
         self._untold += games

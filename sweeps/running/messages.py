@@ -7,8 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO
 
-from ...sim.tally import Tally
-from .parcels import Parcel
+from .parcels import Parcel, Slim
 from .schedule import Job
 
 
@@ -56,7 +55,7 @@ class Advanced:
 @dataclass(frozen=True)
 class Tallied:
     job: int
-    tally: Tally
+    tally: Slim
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ _NAMED_NODES = 5
 class RayPool:
     """`most_workers` is None for the whole cluster, however it grows and shrinks."""
 
-    overhead = 1e-3
+    overhead = 2e-3
 
     def __init__(self, most_workers: int | None, on_waiting: Callable[[str], None]) -> None:
         ray.cloudpickle.register_pickle_by_value(remote)
@@ -131,7 +131,7 @@ def _checked(answer: Any) -> list[Tally]:
         raise _refusal([answer])
     if isinstance(answer, EvenhandError):
         raise answer
-    return list(answer)
+    return [slim.whole() for slim in answer]
 
 
 def _refusal(objections: list[str]) -> EvenhandError:

@@ -71,7 +71,7 @@ class Session:
                 case Advanced(games):
                     progress.advance(games)
                 case Tallied(job, tally):
-                    tallies[job] = tally
+                    tallies[job] = tally.whole()
                 case Finished() as finished:
                     return [tallies[job] for job in range(len(jobs))], finished
 

@@ -3,8 +3,8 @@ import subprocess
 import sys
 
 import pytest
-
 import toy_cli
+
 from evenhand import cli
 from evenhand.commands import play
 

@@ -2,12 +2,12 @@ import json
 import math
 
 import pytest
+from toy_game import Pusher, exact_score
 
 import evenhand
 from evenhand import cli
 from evenhand.commands.terminal import figures, table
 from evenhand.sweeps.stats import Estimate
-from toy_game import Pusher, exact_score
 
 PLAYERS = ["steady:edge=10", "random"]
 WORDS = ["play", "toy", "--player", PLAYERS[0], "--player", PLAYERS[1]]
@@ -41,7 +41,7 @@ def test_set_overrides_a_file_which_extends_a_preset(capsys, tmp_path):
 
 def test_a_house_rules_parameter_can_be_set(capsys, tmp_path):
     path = tmp_path / "my rule.py"
-    path.write_text("from toy_game import ToyRule\n\nclass tip(ToyRule):\n    tip_size = 3\n")
+    path.write_text("import toy_game\n\nclass tip(toy_game.ToyRule):\n    tip_size = 3\n")
     data = json.loads(printed(capsys, "--house-rule", str(path), "--set", "tip_size=4", "--games", "2", "--json").out)
     assert data["rules"]["tip_size"] == 4 and data["house_rules"] == [f"{path}:tip"]
 

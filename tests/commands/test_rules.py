@@ -34,7 +34,7 @@ def test_with_no_game_it_lists_them_all(capsys):
 
 
 def test_its_tables(toy, tmp_path):
-    (path := tmp_path / "tip.py").write_text("from toy_game import ToyRule\n\nclass tip(ToyRule):\n    tip_size = 3\n")
+    (path := tmp_path / "tip.py").write_text("import toy_game\n\nclass tip(toy_game.ToyRule):\n    tip_size = 3\n")
     reference = evenhand.rules("toy", house_rules=[path])
     parameters = {row["key"]: row for row in reference.parameters.to_dicts()}
     assert parameters["tip_size"]["default"] == "3" and parameters["sides"]["range"] == "2 to 1,000"

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 import ray_rig as rig
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-
 import ray_rig as rig
+
 from evenhand.sweeps.running import embedding
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -1,10 +1,12 @@
 import pickle
 import socket
 
+import numpy as np
 import pytest
-
 import ray_rig as rig
+
 from evenhand.sim.errors import EvenhandError, InputError, PluginError
+from evenhand.sim.tally import Tally
 from evenhand.strategies.players import read_player
 from evenhand.sweeps.running import parcels, session
 from evenhand.sweeps.running.addresses import read_address
@@ -42,7 +44,14 @@ def test_a_parcel_leaves_its_program_out_and_plays_the_same(toy):
     key, program = parcels.pack_program(launch.program)
     content = parcels.pack(launch, key).content
     assert launch.program.engine.bitcode in pickle.dumps(launch) and launch.program.engine.bitcode not in content
-    assert parcels.play_parcels([(content, 3, 500)], {key: program}) == [launch.play(3, 500)]
+    [answer] = parcels.play_parcels([(content, 3, 500)], {key: program})
+    assert answer.whole() == launch.play(3, 500)
+
+
+@pytest.mark.parametrize("largest", [0, 2**31 - 1, 2**31, -(2**31) - 1, 2**62])
+def test_a_slimmed_tally_loses_nothing(largest):
+    tally = Tally(("a", "b", "c"), np.array([[0, largest, 1], [0, 0, -1]]), {"lengths": np.array([0, 2])})
+    assert parcels.Slim.of(tally).whole() == tally
 
 
 @pytest.mark.parametrize(
