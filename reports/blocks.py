@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Literal
 from .figures import Figure, Unit, Zone, bare
 
 #: From the most urgent to the least. Each has its own sign and word as well as a colour.
-Level = Literal["problem", "watch", "fixed", "unclear", "note", "fine"]
+Level = Literal["problem", "fixed", "watch", "unclear", "note", "fine"]
 Cell = str | int | float | Figure | None
 
 _FORMULA_STARTS = ("=", "+", "-", "@")

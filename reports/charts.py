@@ -20,6 +20,18 @@ _SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "x")
 _TARGET_FILL = "rgba(0,158,115,0.15)"
 #: Light enough throughout for dark figures to be read on it.
 _DIVERGING = [[0, "#ef9a55"], [0.5, "#f8f7f4"], [1, "#6db1dd"]]
+#: The shades of a map of targets. From `OFF_TARGET` on they deepen, to orange at -1 and blue at 1.
+ON_TARGET, NEAR_TARGET, OFF_TARGET = 0.0, 0.1, 0.2
+_AROUND_TARGET = [
+    [0, "#ef9a55"],
+    [0.4, "#fbe6d4"],
+    [0.45, "#f4f3ef"],
+    [0.5, "#5fcfa8"],
+    [0.55, "#f4f3ef"],
+    [0.6, "#dcecf7"],
+    [1, "#8fc3e6"],
+]
+_NAME_ROW = 16
 _MOST_MARKERS = 30
 _MOST_LABELLED_CELLS = 9
 _HEIGHT = 300
@@ -72,22 +84,31 @@ def lines(drawn: Sequence[Line], x_title: str, y_title: str, lang: Language, *, 
 
 
 def point_out(plot: Plot, x: float, name: str, *, is_former: bool = False) -> None:
-    """Draws a named upright line. Former and present names sit at different heights, so they never collide."""
-    colour = MUTED if is_former else INK
+    """Draws an upright line, named above the chart. Each name has a row of its own, so that none collide."""
+    colour, layout = MUTED if is_former else INK, plot["layout"]
+    notes = layout.setdefault("annotations", [])
+    rise = _NAME_ROW * len(notes)
     line = {"color": colour, "width": 1, "dash": "dot" if is_former else "solid"}
-    layout = plot["layout"]
-    layout.setdefault("shapes", []).append(
-        {"type": "line", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": line}
-    )
+    upright = {"type": "line", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": line}
+    layout.setdefault("shapes", []).append(upright)
     xs = [x, *(value for trace in plot["data"] for value in trace["x"])]
-    note = {"x": x, "y": 1, "yref": "paper", "yanchor": "top" if is_former else "bottom", "showarrow": False}
-    note |= {"xanchor": "right" if x > (min(xs) + max(xs)) / 2 else "left"}
-    layout.setdefault("annotations", []).append(note | {"text": label(name), "font": {"size": 12, "color": colour}})
-    layout["margin"]["t"] = 26
+    place = (x - min(xs)) / (max(xs) - min(xs))
+    note = {"x": x, "y": 1, "yref": "paper", "yanchor": "bottom", "yshift": rise, "showarrow": False, "borderpad": 0}
+    note |= {"xanchor": "left" if place < 0.2 else "right" if place > 0.8 else "center"}
+    notes.append(note | {"text": label(name), "font": {"size": 12, "color": colour}})
+    layout["margin"]["t"] = 2 * _NAME_ROW + 6
 
 
-def name_ticks(plot: Plot, names: dict[float, str]) -> None:
-    plot["layout"]["xaxis"] |= {"tickmode": "array", "tickvals": [*names], "ticktext": [*map(label, names.values())]}
+def as_choices(plot: Plot, names: Sequence[str], line: Line) -> None:
+    """Turns a chart of one line at 0, 1, 2... into dots with error bars: nothing lies between two choices."""
+    reaches = [(y.high - y.value, y.value - y.low) if math.isfinite(y.high - y.low) else (0, 0) for y in line.y]
+    up, down = ([_scaled(reach, line.y[0].unit) for reach in side] for side in zip(*reaches, strict=True))
+    bars = {"type": "data", "array": up, "arrayminus": down, "color": COLOURS[0], "width": 0, "thickness": 3}
+    plot["data"] = [
+        plot["data"][-1] | {"mode": "markers", "marker": {"size": 10, "color": COLOURS[0]}, "error_y": bars}
+    ]
+    ticks = {"tickmode": "array", "tickvals": list(line.x), "ticktext": [label(name, 14) for name in names]}
+    plot["layout"]["xaxis"] |= ticks | {"range": [-0.5, len(names) - 0.5]}
 
 
 def histogram(drawn: Sequence[Line], x_title: str, y_title: str, lang: Language) -> Plot:
@@ -117,17 +138,19 @@ class Grid:
     signs: Sequence[Sequence[str]]
 
 
-def heatmap(grid: Grid, x_title: str, y_title: str, lang: Language, *, reads_down: bool = False) -> Plot:
+def heatmap(grid: Grid, x_title: str, y_title: str, lang: Language, *, is_matrix: bool = False) -> Plot:
+    """A matrix reads down from the top left. Otherwise it is a map around a target, and reads up."""
     hovers = [
         [label(f"{row} / {x}: {cell.text(lang)}") if cell else "" for x, cell in zip(grid.columns, cells, strict=True)]
         for row, cells in zip(grid.rows, grid.cells, strict=True)
     ]
     texts = grid.texts if len(grid.columns) <= _MOST_LABELLED_CELLS else grid.signs
-    trace = {"type": "heatmap", "z": grid.shades, "zmin": -1, "zmax": 1, "colorscale": _DIVERGING, "showscale": False}
+    trace: Plot = {"type": "heatmap", "z": grid.shades, "zmin": -1, "zmax": 1, "showscale": False}
+    trace["colorscale"] = _DIVERGING if is_matrix else _AROUND_TARGET
     trace |= {"text": [[label(text) for text in row] for row in texts], "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
     trace |= {"textfont": {"color": INK, "size": 12}, "hovertext": hovers, "hoverinfo": "text", "hoverongaps": False}
     x_axis, y_axis = _named_axis(x_title, grid.columns), _named_axis(y_title, grid.rows)
-    if reads_down:
+    if is_matrix:
         x_axis["side"], y_axis["autorange"] = "top", "reversed"
     height = min(max(42 * len(grid.rows) + 110, 220), 640)
     return {"data": [trace], "layout": _layout(x_axis, y_axis) | {"height": height}}

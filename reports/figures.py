@@ -14,6 +14,7 @@ Standing = Literal["inside", "outside", "unclear"]
 _POINTS = Text("{number} points", "{number} 个百分点")
 _RANGE = Text("{value} ({low} to {high})", "{value}（{low} 至 {high}）")
 _NONE_SEEN = Text("{value} (at most {high})", "{value}（至多 {high}）")
+_NEARLY_ALL = Text("{value} (at least {low})", "{value}（至少 {low}）")
 _MOST_DECIMALS = 6
 #: An interval is written with ± when its longer side is at most this many times its shorter one.
 _EVEN_ENOUGH = 1.5
@@ -100,14 +101,16 @@ class Figure:
             return unsure.say(lang, value=with_unit(self.short, unit, lang))
         if longer == 0:
             return with_unit(bare(self.value, self.unit), unit, lang)
-        is_possible = self.unit != "percent" or longer <= min(self.value, 1 - self.value)
-        if longer <= shorter * _EVEN_ENOUGH and is_possible:
+        is_even = longer <= shorter * _EVEN_ENOUGH or (longer - shorter < step / 2 < shorter)
+        if is_even and (self.unit != "percent" or longer <= min(self.value, 1 - self.value) + step):
             reach = math.ceil(longer / step - 1e-9) * step * factor(self.unit)
             return with_unit(f"{self.short}\u00a0±{reach:,.{decimals}f}", unit, lang)
         low = bare(math.floor(self.low / step + 1e-9) * step, self.unit, decimals)
         high = bare(math.ceil(self.high / step - 1e-9) * step, self.unit, decimals)
         if self.value == self.low == 0:
             return _NONE_SEEN.say(lang, value=with_unit(bare(0, self.unit), unit, lang), high=high)
+        if self.unit == "percent" and high == self.short == bare(1, "percent", decimals):
+            return _NEARLY_ALL.say(lang, value=self.short if self.value < 1 else "100%", low=low)
         return _RANGE.say(lang, value=with_unit(self.short, unit, lang), low=low, high=high)
 
     def times(self, amount: float) -> "Figure":

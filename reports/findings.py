@@ -39,11 +39,13 @@ def badge(voice: Voice, level: Level) -> Badge:
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: (urgency(finding.level), -finding.size))
+    """Problems, then the answers to the study's own questions, then the rest."""
 
+    def rank(one: Finding) -> tuple[bool, bool, int, float]:
+        is_answer = one.size >= ASKED_FOR and one.level != "fine"
+        return one.level != "problem", not is_answer, get_args(Level).index(one.level), -one.size
 
-def urgency(level: Level) -> int:
-    return get_args(Level).index(level)
+    return sorted(findings, key=rank)
 
 
 @dataclass(frozen=True)

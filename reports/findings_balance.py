@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from .figures import Figure, Zone, bare
-from .findings import Finding, Judged, urgency
+from .findings import Finding, Judged
 from .saved import Lineup, Saved
 
 FAIR_SEAT = Zone(-0.02, 0.02)
@@ -56,7 +56,10 @@ def _case(saved: Saved, players: Lineup, metric: str, zone: Zone, scale: float =
 
 
 def _worst(cases: Iterable[_Case | None]) -> _Case | None:
-    return min(filter(None, cases), key=lambda c: (urgency(c.judged.level), -round(c.judged.size, 9)), default=None)
+    def concern(case: _Case) -> tuple[int, float]:
+        return ("problem", "unclear", "fixed", "fine").index(case.judged.level), -round(case.judged.size, 9)
+
+    return min(filter(None, cases), key=concern, default=None)
 
 
 def _worst_of(saved: Saved, metric: str, usual: Zone) -> _Case | None:

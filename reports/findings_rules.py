@@ -96,7 +96,7 @@ def _idle_parameters(saved: Saved) -> Iterator[Finding]:
             rules=saved.listed(map(saved.quoted, idle)),
         )
         detail = saved.say(
-            "Every value tried gave exactly the same games. Either it never comes into play, "
+            "Every value tried gave exactly the same games in the targets' matchups. Either it never comes into play, "
             "or these players ignore it.",
             "试过的每个取值都得到完全相同的对局：要么它从不生效，要么这些玩家不理会它。",
         )

@@ -1,6 +1,8 @@
 """Games to step through. A story is packed for the page: most of the table is the same from step to step."""
 
 import json
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .blocks import Replay, Replays, Section
@@ -14,7 +16,7 @@ def replays_section(saved: Saved) -> Section:
     games, room, left_out = [], ROOM, 0
     is_varied = len({saved.variant_name(variant) for variant in saved.distinct("stories", "variant")}) > 1
     for row in saved.rows("stories"):
-        story = packed(json.loads(saved.cell(row, "story")))
+        story = packed(json.loads(saved.cell(row, "story")), _names(saved, row["players"]))
         size = len(json.dumps(story, ensure_ascii=False, separators=(",", ":")).encode())
         if story["steps"] and size <= room:
             room -= size
@@ -32,7 +34,18 @@ def replays_section(saved: Saved) -> Section:
     return Section("replays", saved.say("Watch a game", "看一局"), [Replays(games)] if games else [], lead)
 
 
-def packed(story: dict[str, Any]) -> dict[str, Any]:
+def _names(saved: Saved, players: Sequence[str]) -> Callable[[str], str]:
+    """A story calls players by their long specs. The rest of the report uses the study's names for them."""
+    names = {saved.spec(name): name for name in players if ":" in saved.spec(name)}
+    if not names:
+        return str
+    specs = re.compile(
+        "(" + "|".join(map(re.escape, sorted(names, key=len, reverse=True))) + r")(?![\w=]|[.,]\w)", re.ASCII
+    )
+    return lambda text: specs.sub(lambda found: names[found[1]], text)
+
+
+def packed(story: dict[str, Any], named: Callable[[str], str] = str) -> dict[str, Any]:
     """Steps point into lists of distinct zones and boards. A step that shows no table keeps the last one shown."""
     zones: dict[Any, int] = {}
     boards: dict[Any, int] = {}
@@ -45,7 +58,8 @@ def packed(story: dict[str, Any]) -> dict[str, Any]:
             shown_board = boards.setdefault(_board(step["board"]), len(boards))
         steps.append([step["heading"], step["lines"], shown_zones, shown_board])
     most_chips = max([1, *(count or 0 for _, _, piles in zones for _, count in piles)])
-    return {"title": story["title"], "steps": steps, "zones": [*zones], "boards": [*boards], "most_chips": most_chips}
+    drawn = {"zones": [(named(label), *rest) for label, *rest in zones], "boards": [*boards], "most_chips": most_chips}
+    return {"title": named(story["title"]), "steps": steps, **drawn}
 
 
 def _zone(zone: dict[str, Any]) -> tuple[Any, ...]:

@@ -14,7 +14,15 @@ def rules_section(saved: Saved) -> Section:
         blocks.append(_tuned_table(saved))
     if rules := saved.summary.get("rules"):
         text = saved.summary.get("rules_toml") or tomli_w.dumps({"game": saved.summary.get("game", ""), "rules": rules})
-        blocks.append(Code(saved.say("To copy: rules.toml", "可直接复制：rules.toml"), text.strip()))
+        text = "\n".join(line for line in text.splitlines() if not line.startswith("#"))
+        blocks.append(
+            Code(
+                saved.say(
+                    "To copy: rules.toml, for --rules or extends", "可直接复制：rules.toml（用于 --rules 或 extends）"
+                ),
+                text.strip(),
+            )
+        )
     if sheet := _sheet(saved):
         blocks.append(sheet)
     is_met = saved.summary.get("status") == "met"
@@ -63,6 +71,8 @@ def _tuned_table(saved: Saved) -> Table:
         if remark := idle or saved.pick(one.get("at_the_table")):
             after = saved.say("{a} ({b})", "{a}（{b}）", a=after, b=remark)
         spans = [values_text(saved, key, one.get(name)) for name in ("still_meets", "searched")]
+        if idle and one.get("still_meets"):
+            spans[0] = saved.say("any value tried", "试过的任何值")
         rows.append([saved.rule_name(key), saved.rule_value(key, one["before"]), after, *spans])
     return Table("tuned-rules", columns, rows)
 
@@ -74,7 +84,8 @@ def _sheet(saved: Saved) -> Sheet | None:
     rows = [
         row
         for row in saved.rows("parameters")
-        if row["key"] in changed or (row["in_force"] and (row["key"] in named or row["after"] not in ("0", "false")))
+        if row["key"] in changed
+        or (row["in_force"] and (row["key"] in named or row["after"] not in ("0", "false", "none")))
     ]
     rows.sort(key=lambda row: (row["key"] not in changed, row["key"] not in named))
     lines = [
@@ -82,7 +93,7 @@ def _sheet(saved: Saved) -> Sheet | None:
             saved.rule_name(row["key"]),
             saved.rule_value(row["key"], row["after"]),
             saved.rule_value(row["key"], row["before"]) if row["key"] in changed else "",
-            " ".join(filter(None, (saved.cell(row, "help"), saved.cell(row, "table")))),
+            saved.say(": ", "：").join(filter(None, (saved.cell(row, "help").rstrip(".。"), saved.cell(row, "table")))),
         )
         for row in rows
     ]
@@ -98,7 +109,7 @@ def rulings_section(saved: Saved) -> Section:
     switched = {*saved.distinct("audit", "rule"), *(one["key"] for one in saved.tuned)}
     switched |= {key for target in saved.targets for key in target.entry.get("rules") or ()}
     switched |= {key for variant in saved.summary.get("variants") or () for key in variant.get("changes") or ()}
-    rows = [row for row in saved.rows("parameters") if row["in_force"] or row["key"] in switched]
+    rows = [row for row in saved.rows("parameters") if _is_at_work(saved, row) or row["key"] in switched]
     entries = [(_setting(saved, row), ruling) for row in rows if (ruling := saved.cell(row, "ruling"))]
     blocks: list[Block] = []
     if entries:
@@ -126,7 +137,7 @@ def rulings_section(saved: Saved) -> Section:
     if notes := saved.summary.get("notes"):
         blocks.append(Prose([saved.pick(note) for note in notes], saved.say("Notes on the rules", "关于规则的提示")))
     players = [
-        (row["name"], " ".join(filter(None, (saved.cell(row, "about"), _spec(row))))) for row in saved.rows("players")
+        (row["name"], "\n".join(filter(None, (saved.cell(row, "about"), _spec(row))))) for row in saved.rows("players")
     ]
     if players:
         blocks.append(Terms(saved.say("The simulated players", "模拟玩家"), players))
@@ -138,9 +149,18 @@ def rulings_section(saved: Saved) -> Section:
     return Section("rulings", saved.say("What this rests on", "结论的前提"), blocks, lead)
 
 
+def _is_at_work(saved: Saved, row: Row) -> bool:
+    """A ruling on `seats` is about tables of more than two."""
+    if row["key"] == "seats":
+        sizes = [len(players) for players in saved.distinct("metrics", "players")]
+        return bool(max([saved.summary.get("seats") or 0, *sizes]) > 2)
+    return bool(row["in_force"]) and not row["after"] == row["default"] == "none"
+
+
 def _setting(saved: Saved, row: Row) -> str:
     key, value = row["key"], row["after"]
-    return saved.rule_name(key) if value in ("true", "false") or not row["in_force"] else saved.rules_text({key: value})
+    is_plain = value in ("true", "false") or key == "seats" or not row["in_force"]
+    return saved.rule_name(key) if is_plain else saved.rules_text({key: value})
 
 
 def _spec(row: Row) -> str:

@@ -59,7 +59,7 @@ def _matrix(saved: Saved, variant: str, variants: list[str]) -> Chart:
     )
     columns = [saved.say("Player", "玩家"), saved.say("Opponent", "对手"), saved.say("Score", "得分率")]
     table = Table(f"matchups-{variant}", columns, [[row, column, score] for (row, column), score in pairs.items()])
-    plot = charts.heatmap(grid, "", "", saved.lang, reads_down=True)
+    plot = charts.heatmap(grid, "", "", saved.lang, is_matrix=True)
     title = saved.variant_name(variant) if len(variants) > 1 else saved.say("Head to head", "两两对阵")
     return Chart(title, reading, plot, table, is_wide=len(names) > 6)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..sim.values import shown
 from . import charts
-from .blocks import Badge, Block, Cell, Chart, Gauge, Gauges, Mark, Section, Table, Terms
+from .blocks import Badge, Block, Cell, Chart, Gauge, Gauges, Mark, Prose, Section, Table, Terms
 from .figures import Figure
 from .findings_rules import reach, tuned_part
 from .saved import AFTER, BEFORE, Row, Saved, Target
@@ -59,11 +59,19 @@ def targets_section(saved: Saved) -> Section:
 
 def effects_section(saved: Saved) -> Section:
     blocks: list[Block] = []
+    idle = [one["key"] for one in saved.tuned if one.get("changed_no_game")]
     for key, (number, target) in itertools.product(saved.distinct("effects", "parameter"), enumerate(saved.targets)):
-        rows = sorted(saved.rows("effects", parameter=key, target=number), key=lambda row: row["x"])
+        rows = sorted(saved.rows("effects", parameter=key, target=number), key=lambda row: row["x"] or 0)
         points = [(row, figure) for row in rows if (figure := Figure.read(row, target.unit))]
-        if len(points) > 1:
+        if len(points) > 1 and key not in idle:
             blocks.append(_effect(saved, key, number, points))
+    if idle:
+        line = saved.say(
+            "No chart for {rules}: every value tried gave exactly the same games in the targets' matchups.",
+            "「{rules}」没有图：在各目标的对阵中，试过的每个取值都得到完全相同的对局。",
+            rules=saved.listed(saved.quoted(saved.rule_name(key)) for key in idle),
+        )
+        blocks.append(Prose([line]))
     lead = saved.say(
         "Each chart moves one rule while the others stay as recommended.", "每张图只改动一条规则，其余保持推荐值。"
     )
@@ -72,28 +80,25 @@ def effects_section(saved: Saved) -> Section:
 
 def _effect(saved: Saved, key: str, number: int, points: list[tuple[Row, Figure]]) -> Chart:
     target, name = saved.targets[number], saved.rule_name(key)
-    line = charts.Line("", [row["x"] for row, _ in points], [figure for _, figure in points])
+    is_number = all(row["x"] is not None for row, _ in points)
+    places = {row["setting"]: row["x"] if is_number else place for place, (row, _) in enumerate(points)}
+    line = charts.Line("", [*places.values()], [figure for _, figure in points])
     plot = charts.lines([line], name, _unit_title(saved, target), saved.lang, zone=target.zone)
-    places = {row["setting"]: row["x"] for row, _ in points}
-    is_number = all(setting.lstrip("-").replace(".", "", 1).isdigit() for setting in places)
     if not is_number:
-        charts.name_ticks(plot, {x: saved.rule_value(key, setting) for setting, x in places.items()})
+        charts.as_choices(plot, [saved.rule_value(key, setting) for setting in places], line)
     tuned = next((one for one in saved.tuned if one["key"] == key), {})
-    for variant in (AFTER,) if tuned.get(BEFORE) == tuned.get(AFTER) else (BEFORE, AFTER):
+    for variant in (AFTER,) if tuned.get(BEFORE) == tuned.get(AFTER) else (AFTER, BEFORE):
         value = tuned.get(variant)
         if (x := value if is_number else places.get(shown(value))) is not None:
-            text = f"{saved.variant_name(variant)} {saved.rule_value(key, value)}"
-            charts.point_out(plot, x, text, is_former=variant == BEFORE)
+            text = f"{saved.variant_name(variant)} {saved.rule_value(key, value) if is_number else ''}"
+            charts.point_out(plot, x, text.strip(), is_former=variant == BEFORE)
     reading = saved.say(
-        "Good values are where the line and its band lie in the green zone.",
-        "曲线连同误差带落在绿色区域内的取值就是好的。",
+        "Good values are those whose dot and uncertainty lie in the green zone.",
+        "圆点连同误差都落在绿色区域内的取值就是好的。",
     )
-    if tuned.get("changed_no_game"):
-        reading = saved.say("The line is flat: no value changed any game.", "曲线是平的：任何取值都没有改变任何一局。")
     rows: list[list[Cell]] = [[saved.rule_value(key, row["setting"]), figure] for row, figure in points]
-    return Chart(
-        name, reading, plot, Table(f"effect-{key}-{number + 1}", [name, target.label], rows), caption=target.label
-    )
+    table = Table(f"effect-{key}-{number + 1}", [name, target.label], rows)
+    return Chart(name, reading, plot, table, caption=target.label)
 
 
 def _unit_title(saved: Saved, target: Target) -> str:
@@ -116,15 +121,16 @@ def _map(saved: Saved, x_key: str, y_key: str, number: int, rows: list[Row]) -> 
     widest = max((target.zone.miss(cell.value) for cell in found.values() if cell), default=0) or 1
 
     def shade(cell: Figure) -> float:
-        miss = target.zone.miss(cell.value)
-        # Even a narrow miss gets some colour, so that only the cells on target are white.
-        return round(math.copysign(0.25 + 0.75 * miss / widest, cell.value - target.zone.low), 3) if miss else 0
+        if (standing := target.zone.judge(cell)) != "outside":
+            return charts.ON_TARGET if standing == "inside" else charts.NEAR_TARGET
+        strength = charts.OFF_TARGET + (1 - charts.OFF_TARGET) * target.zone.miss(cell.value) / widest
+        return round(math.copysign(strength, cell.value - target.zone.low), 3)
 
     def sign(cell: Figure | None) -> str:
         return {"inside": "✓", "unclear": "?", "outside": ""}[target.zone.judge(cell)] if cell else ""
 
     def text(cell: Figure | None) -> str:
-        return f"{sign(cell)}{cell.rough}" if cell else ""
+        return f"{cell.rough}{sign(cell)}" if cell else ""
 
     grid = charts.Grid(
         [saved.rule_value(x_key, x) for x in xs],
@@ -136,8 +142,8 @@ def _map(saved: Saved, x_key: str, y_key: str, number: int, rows: list[Row]) -> 
     )
     names = saved.rule_name(x_key), saved.rule_name(y_key)
     reading = saved.say(
-        "White is on target (✓ for sure, ? too close to call). Orange is too low and blue too high.",
-        "白色表示达标（✓ 确定达标，? 尚难判断），橙色偏低，蓝色偏高。",
+        "Green with ✓ is on target, and ? is too close to call. Orange is too low, blue too high.",
+        "绿色带 ✓ 的达标，? 表示尚难判断；橙色偏低，蓝色偏高。",
     )
     table = Table(f"map-{number + 1}", [*names, target.label], [[x, y, cell] for (x, y), cell in found.items()])
     plot = charts.heatmap(grid, *names, saved.lang)
@@ -194,8 +200,8 @@ def _tradeoff(saved: Saved, pair: tuple[int, int], candidates: list[dict[int, Ro
     table = Table(
         f"tradeoff-{pair[0] + 1}-{pair[1] + 1}", columns, [[r, x, y] for x, y, r in points[True] + points[False]]
     )
-    title = saved.say("Target {a} and target {b}", "目标 {a} 与目标 {b}", a=pair[0] + 1, b=pair[1] + 1)
-    yield Chart(title, reading, plot, table)
+    caption = saved.say("Across: {a}. Up: {b}.", "横轴：{a}；纵轴：{b}。", a=first.label, b=second.label)
+    yield Chart(saved.say("One target against another", "两个目标的取舍"), reading, plot, table, caption=caption)
 
 
 def adapting_section(saved: Saved) -> Section:

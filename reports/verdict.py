@@ -66,19 +66,16 @@ def _on_targets(saved: Saved) -> Verdict:
         headline = saved.say("Your rules meet your targets as they are", "现有规则已经达标")
         return Verdict("fine", headline, saved.say("The targets call for no change.", "就这些目标而言，无需修改。"))
     count = len(saved.changes)
+    remedy = saved.say("one change meets" if count == 1 else "{n} changes meet", "改 {n} 处即可达标", n=count)
     if any(target.before and target.zone.judge(target.before) == "outside" for target in saved.targets):
-        opening = saved.say("Off target as it stands.", "现有规则未达标，")
+        headline = saved.say("Off target as it stands, but {a} your targets", "现有规则未达标，{a}", a=remedy)
     else:
-        opening = ""
-    if count == 1:
-        remedy = saved.say("One change meets your targets", "改一处即可达标")
-    else:
-        remedy = saved.say("{n} changes meet your targets", "改 {n} 处即可达标", n=count)
+        headline = saved.say("Borderline as it stands, and {a} your targets", "现有规则处在边缘，{a}", a=remedy)
     detail = saved.joined(
         _changes(saved, "Change {changes}.", "把{changes}。"),
         saved.say("This was confirmed on fresh deals.", "已用全新的牌局复核。"),
     )
-    return Verdict("fixed", saved.joined(opening, remedy), detail)
+    return Verdict("fixed", headline, detail)
 
 
 def _on_missed(saved: Saved, detail: str) -> Verdict:

@@ -79,11 +79,19 @@ function drawCard([face, colour, ...marks]) {
   return element("span", looks.join(" "), face || "?");
 }
 
+// Up to this many chips are drawn one by one; more make a bar.
+const COUNTABLE = 40;
+
 function drawChips([name, count], most) {
-  const stack = element("span", "stack");
-  stack.style.width = `${(100 * Math.max(count ?? 0, 0)) / most}%`;
+  const held = Math.max(count ?? 0, 0);
+  const tray = element("span", "tray");
+  if (most <= COUNTABLE) {
+    tray.append(...Array.from({ length: held }, () => element("span", "chip")));
+  } else {
+    tray.appendChild(element("span", "stack")).style.width = `${(100 * held) / most}%`;
+  }
   const figure = element("b", "", count === null ? "?" : String(count));
-  return element("div", "chips", element("span", "group-name", name), figure, element("span", "tray", stack));
+  return element("div", "chips", element("span", "group-name", name), figure, tray);
 }
 
 function drawZone([label, groups, piles], most) {
