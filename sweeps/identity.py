@@ -41,9 +41,10 @@ def identity_of(study: Study, kind: str) -> dict[str, Any]:
 
 def player_identity(player: Player) -> list[Any]:
     parts = [[role, player_identity(part)] for role, part in player.parts]
-    defaults = _defaults(player.strategy)
+    strategy: Any = player.strategy
+    defaults = _defaults(strategy)
     knobs = [[key, value] for key, value in player.knobs if value != defaults[key]]
-    return [code_name(player.strategy), knobs, list(player.without), parts]
+    return [code_name(strategy), knobs, list(player.without), parts]
 
 
 @cache
@@ -52,7 +53,7 @@ def _defaults(cls: type[Any]) -> dict[str, Any]:
 
 
 @cache
-def code_name(cls: type[Any]) -> str:
+def code_name(cls: Any) -> str:
     """A class by name; a user's also by its code and all that the code names, wherever the file is kept."""
     if is_ours(cls):
         return cls.__qualname__

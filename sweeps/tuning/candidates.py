@@ -7,7 +7,7 @@ import numpy as np
 
 from ..study import Target
 from .aims import UNMEASURED, Aims
-from .figures import Reading, Setup
+from .figures import Fingerprint, Reading, Setup
 from .model import Model, Observations
 from .space import Changes, Floats, Point, Points, Space
 
@@ -25,6 +25,8 @@ class Candidate:
     #: Its distance from the designer's rules.
     change: float
     readings: list[Reading]
+    #: Of its first games. Twins, which share it, are one game to these players as far as anyone has seen.
+    fingerprint: Fingerprint
 
     @property
     def changes(self) -> Changes:

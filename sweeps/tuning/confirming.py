@@ -5,7 +5,7 @@ most four more a 99% one: a target that is truly outside its band is called met 
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..analysis.plans import Plan, carry_out
@@ -94,41 +94,45 @@ def half_width(study: Study, target: Target) -> float:
     return min(QUARTER * target.tolerance, study.precision if study.precision and is_share else math.inf)
 
 
-def confirm(runner: Runner, figures: Figures, search: Search | None) -> tuple[Confirmation, Candidate | None, int]:
-    """The best confirmation, its candidate, and how many candidates were tried. With no search, the study's rules."""
-    tried: list[Candidate] = []
-    latest: dict[Candidate | None, Confirmation] = {}
-    candidate = None
-    if search:
-        race = search.choose()
-        candidate = race.candidates[race.leader]
-    is_closer = False
-    for look in range(LOOKS):
-        latest[candidate] = result = carry_out(
-            runner, _look(figures, candidate, len(tried), look, latest[candidate] if is_closer else None)
-        )
+def confirm(runner: Runner, figures: Figures, search: Search | None) -> list[Confirmation]:
+    """The last look at each set of rules that was tried, the best first. With no search, the study's own rules."""
+    outcomes: list[Confirmation] = []
+    looks = iter(range(LOOKS))
+    for attempt, (look, changes) in enumerate(zip(looks, _finalists(runner, search), strict=False)):
+        result = carry_out(runner, _look(figures, changes, attempt, look, None))
+        if _deserves_a_closer_look(result) and (look := next(looks, 0)):
+            result = carry_out(runner, _look(figures, changes, attempt, look, result))
+        outcomes.append(result)
         if result.status == "met":
             break
-        if is_closer := not is_closer and _deserves_a_closer_look(result):
-            continue
-        tried += [candidate] if candidate else []
-        if not search or look == LOOKS - 1 or len(tried) == len(search.candidates):
-            break
-        race = search.choose(tried)
-        if race.misses[race.safest] > _WORTH_TRYING:
-            break
-        candidate = race.candidates[race.safest]
-    best = min(latest, key=lambda one: (latest[one].status != "met", sum(max(g, -QUARTER) for g in latest[one].gaps)))
-    return latest[best], best, len(latest)
+    return sorted(outcomes, key=lambda one: (one.status != "met", sum(max(gap, -QUARTER) for gap in one.gaps)))
+
+
+def _finalists(runner: Runner, search: Search | None) -> Iterator[Changes]:
+    """The smallest good change; if that fails, whichever other is likeliest to pass."""
+    if search is None:
+        yield {}
+        return
+    race = search.choose()
+    row, failed = race.leader, list[Candidate]()
+    while True:
+        candidate = race.candidates[row]
+        yield carry_out(runner, search.simplified(candidate))
+        failed += [other for other in race.candidates if other.fingerprint == candidate.fingerprint]
+        if len(failed) == len(search.candidates):
+            return
+        race = search.choose(failed)
+        if race.misses[row := race.safest] > _WORTH_TRYING:
+            return
 
 
 def _look(
-    figures: Figures, candidate: Candidate | None, attempt: int, look: int, earlier: Confirmation | None
+    figures: Figures, changes: Changes, attempt: int, look: int, earlier: Confirmation | None
 ) -> Plan[Confirmation]:
     widths = {id(target): half_width(figures.study, target) for target in figures.targets}
     for target, verdict in zip(figures.targets, earlier.verdicts if earlier else (), strict=False):
         widths[id(target)] /= 2 if verdict == "undecided" else 1
-    changes, confidence = candidate.changes if candidate else {}, LATER_CONFIDENCE if look else CONFIDENCE
+    confidence = LATER_CONFIDENCE if look else CONFIDENCE
     return measured(figures, changes, confirming_deals(attempt), lambda target, _: widths[id(target)], confidence)
 
 

@@ -1,7 +1,7 @@
 """Measuring a study's targets under any rules, with players re-fitted where the study asks for it."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -28,6 +28,8 @@ _SPARE = 1.15
 _ERRORS_PER_HALF_WIDTH = 2.0
 
 Overlay = tuple[tuple[str, Value], ...]
+#: Equal for two setups whose games were the same, over the same deals.
+Fingerprint = tuple[tuple[int, ...], ...]
 
 
 def confirming_deals(attempt: int) -> int:
@@ -98,6 +100,10 @@ class Reading:
         return self.deals * ratio**2 * (_SPARE if ratio > 1 else 1)
 
 
+def fingerprint_of(readings: Iterable[Reading]) -> Fingerprint:
+    return tuple((reading.deals, *reading.fingerprint) for reading in readings)
+
+
 class Figures:
     """With `adapting` off, the players keep their knobs whatever the study says."""
 
@@ -125,8 +131,8 @@ class Figures:
     def read(self, setup: Setup, deals: Sequence[float], first_deal: int) -> Plan[dict[int, Reading]]:
         """Each target on at least its count of `deals`, and on more where another target plays its matches anyway."""
         wanted: dict[Match, float] = {}
-        for target, count in enumerate(deals):
-            wanted |= {match: max(count, wanted.get(match, 0)) for match in setup.matches(target) if count}
+        for number, count in enumerate(deals):
+            wanted |= {match: max(count, wanted.get(match, 0)) for match in setup.matches(number) if count}
         ends = {match: rungs(count) for match, count in wanted.items()}
         asked = {match: list(_between(match, counts, first_deal)) for match, counts in ends.items()}
         played = iter((yield [request for requests in asked.values() for request in requests]))
@@ -150,6 +156,20 @@ class Figures:
         more = [count if count > reading.deals else 0 for count, reading in zip(deals, readings, strict=True)]
         new = yield from self.read(setup, more, first_deal)
         return [max(old, new.get(at, old), key=lambda reading: reading.deals) for at, old in enumerate(readings)]
+
+    def moved(self, setup: Setup, changes: Changes) -> Setup:
+        """The same players, fitted as they are, under other rules. Raises InputError if those cannot be played."""
+
+        def figure(term: Term, old: Figure) -> Figure:
+            rules = {**changes, **dict(term.rules)}
+            return Figure(tuple(self.study.match(match.players, rules) for match in old.matches), old.metric)
+
+        pairs = zip(self.targets, setup.figures, strict=True)
+        return Setup(changes, tuple(tuple(map(figure, target.terms, own)) for target, own in pairs), setup.adapted)
+
+    def fingerprint(self, setup: Setup, deals: int, first_deal: int) -> Plan[Fingerprint]:
+        readings = yield from self.read(setup, [deals] * len(self.targets), first_deal)
+        return fingerprint_of(readings.values())
 
     def exploiters(self, target: Target) -> tuple[Player, ...]:
         assert target.exploit
@@ -201,5 +221,5 @@ def _reading(target: Target, figures: Sequence[Figure], tallies: Mapping[Match, 
     first, *rest = (mean_of([measure(one.metric, tallies[match]) for match in one.matches]) for one in figures)
     combined = first - rest[0] if target.minus else first / rest[0] if target.over else first
     played = list(tallies.values())
-    fingerprint = tuple(tally.total("fingerprint") for tally in played)
+    fingerprint = tuple(tallies[match].total("fingerprint") for figure in figures for match in figure.matches)
     return Reading(combined, played[0].deals, sum(tally.games for tally in played), fingerprint)

@@ -66,7 +66,8 @@ class Race:
 
     @property
     def costs(self) -> Floats:
-        return self.misses + CHANGE_WEIGHT * self._changes
+        costs: Floats = self.misses + CHANGE_WEIGHT * self._changes
+        return costs
 
     @property
     def leader(self) -> int:
@@ -89,9 +90,16 @@ class Race:
             is_open, order = (hopes == 0) & (gains >= self._strictness.gain), -self._chances * gains
         else:
             is_open, order = hopes <= self.misses[self.leader], self.costs - self._chances
+        if self.is_good.any() or self._strictness is not THOROUGH:
+            is_open &= self._stands_for_its_twins()
         rows = np.flatnonzero(is_open & self._is_rough.any(axis=1))
         chosen = rows[np.argsort(np.round(order[rows], 6), kind="stable")[:count]]
         return [(self.candidates[row], (2.0 * self._deals[row] * self._is_rough[row]).tolist()) for row in chosen]
+
+    def _stands_for_its_twins(self) -> NDArray[np.bool_]:
+        """Of candidates whose games were the same, only the smallest change races."""
+        rows = {self.candidates[row].fingerprint: row for row in np.argsort(self._changes, kind="stable")[::-1]}
+        return np.isin(np.arange(len(self.candidates)), list(rows.values()))
 
 
 def _first(among: NDArray[np.bool_], key: Floats, tie_break: Floats) -> int:

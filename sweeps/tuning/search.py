@@ -18,9 +18,10 @@ from ..analysis.plans import Plan, carry_out, together
 from ..store import Store
 from .aims import Aims
 from .candidates import Beliefs, Candidate, Landscape
-from .figures import SEARCH_DEALS, Figures, Reading, Setup
+from .figures import SEARCH_DEALS, Figures, Reading, Setup, fingerprint_of
 from .proposals import Proposer
 from .racing import CHOOSING, EXPLORING, THOROUGH, Race, Strictness
+from .simplest import simplest_twin
 from .space import Changes, Point, Space
 
 T = TypeVar("T")
@@ -103,6 +104,15 @@ class Search:
                 return race
         return self._race(THOROUGH, _THOROUGH_ROUNDS if self.is_exhaustive else _CHOOSING_ROUNDS, excluded)
 
+    def simplified(self, candidate: Candidate) -> Plan[Changes]:
+        """The rules to recommend for a candidate."""
+        changes = yield from simplest_twin(self.space, self.figures, candidate.setup)
+        self._numbers.setdefault(tuple(changes.values()), candidate.number)
+        return changes
+
+    def trial_of(self, changes: Changes) -> Candidate:
+        return self.candidates[self._numbers[tuple(changes.values())]]
+
     def standings(self, strictness: Strictness = THOROUGH, excluded: Collection[Candidate] = ()) -> Race:
         """The field as it stands, each candidate on its own games."""
         field = [candidate for candidate in self.candidates if candidate not in excluded]
@@ -166,7 +176,8 @@ class Search:
         looks = self._play([glance(changes) for changes in new.values()])
         for point, (setup, readings) in zip(new, looks, strict=True):
             change = self.space.change(setup.changes)
-            self.candidates.append(Candidate(len(self.candidates), batch, point, setup, change, readings))
+            number, fingerprint = len(self.candidates), fingerprint_of(readings)
+            self.candidates.append(Candidate(number, batch, point, setup, change, readings, fingerprint))
 
     def _race(
         self, strictness: Strictness, rounds: int, excluded: Collection[Candidate] = (), *, retune: bool = False

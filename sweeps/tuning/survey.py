@@ -9,10 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...sim.errors import InputError
-from ...sim.game import Match
 from ...sim.parameters import Value
 from ..analysis.plans import Plan, together
-from ..running.runner import Request
 from ..stats import Estimate
 from ..study import Target
 from .aims import Aims
@@ -29,8 +27,8 @@ _LINE_WIDTH, _MAP_WIDTH, _JUDGING_WIDTH = 1.0, 2.0, 0.35
 _OF_DISTANCE = 1 / 10
 #: A run of values is measured to within this part of its length.
 _RUN_PRECISION = 1 / 4
-#: A rule is said to change no game only after this many deals at each setting.
-_IDLE_DEALS = 2048
+#: A rule is said to change no game only after this many deals at each setting, around this many other candidates too.
+_IDLE_DEALS, _IDLE_BASES = 2048, 3
 
 Line = Mapping[Value, Sequence[Estimate]]
 
@@ -138,27 +136,16 @@ class Survey:
         values = [dimension.values[position] for position in self._space.spread(at, _COSTLY_LINE)]
         if len(values) < 2:
             return False
-        others = [candidate.changes for candidate in self._candidates[:4]]
+        others = [candidate.changes for candidate in self._candidates[:_IDLE_BASES]]
         for deals, base in [(FEWEST_DEALS, self._changes), *((_IDLE_DEALS, b) for b in (self._changes, *others))]:
-            groups = self._variations(base, dimension.key, values)
-            tallies = iter((yield [Request(match, deals, SURVEY_DEALS) for group in groups for match in group]))
-            if any(len({next(tallies).total("fingerprint") for _ in group}) > 1 for group in groups):
+            setups = []
+            for value in values:
+                with suppress(InputError):
+                    setups.append(self._figures.moved(self._best.setup, {**base, dimension.key: value}))
+            prints = yield from together([self._figures.fingerprint(one, deals, SURVEY_DEALS) for one in setups])
+            if len(set(prints)) > 1:
                 return False
         return True
-
-    def _variations(self, base: Changes, key: str, values: Sequence[Value]) -> list[list[Match]]:
-        """For each match of each target, that match at each playable value. Its players stay as they were fitted."""
-        groups: dict[tuple[Match, ...], None] = {}
-        for target, figures in zip(self._figures.targets, self._best.setup.figures, strict=True):
-            for term, figure in zip(target.terms, figures, strict=True):
-                for match in figure.matches:
-                    group = []
-                    for value in values:
-                        with suppress(InputError):
-                            changes = {**base, key: value, **dict(term.rules)}
-                            group.append(self._space.study.match(match.players, changes))
-                    groups[tuple(dict.fromkeys(group))] = None
-        return [list(group) for group in groups]
 
     def _reach(self, known: Sequence[Sequence[Estimate]]) -> Plan[tuple[list[tuple[float, float]], list[bool]]]:
         """The search's extremes are lucky ones, so they are measured again, with the closest to each band."""

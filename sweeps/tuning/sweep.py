@@ -40,7 +40,6 @@ class Sweep:
         self.search = Search(self.space, self._figures, store) if study.tune else None
         self.pilot: Sequence[Reading] = ()
         self.best: Confirmation | None = None
-        self.chosen: Candidate | None = None
         self.confirmations = 0
         self.before: Confirmation | None = None
         self.findings: Findings | None = None
@@ -78,7 +77,13 @@ class Sweep:
             left = plan.games - plan.searching * done // (plan.trials + 1)
             self._stage(f"trial {done + 1} of {'' if self.study.budget.trials else 'at most '}{plan.trials}", left)
         self._stage("confirming", plan.games - plan.searching)
-        self.best, self.chosen, self.confirmations = confirm(self.store, self._figures, self.search)
+        outcomes = confirm(self.store, self._figures, self.search)
+        self.best, self.confirmations = outcomes[0], len(outcomes)
+
+    @property
+    def chosen(self) -> Candidate | None:
+        """The trial behind the recommendation."""
+        return self.search.trial_of(self.best.setup.changes) if self.search and self.best else None
 
     @property
     def _own_rules(self) -> Changes:
@@ -101,7 +106,7 @@ class Sweep:
         search = Search(self.space, figures, self.store)
         for _ in search.batches():
             self._stage("tuning against fixed players", self._forecast.confirming + self._forecast.tables)
-        confirmed, _, _ = confirm(self.store, figures, search)
+        confirmed = confirm(self.store, figures, search)[0]
         assert self.best
         is_same = confirmed.setup.changes == self.best.setup.changes
         return FixedPlayers(confirmed, self.best if is_same else self._roughly(self._figures, confirmed.setup.changes))
