@@ -21,6 +21,13 @@ _HOMES = {
     "DuelStrategy": "sim.duel.strategy",
     **dict.fromkeys(("DRAW", "HIDDEN", "NOBODY", "PASS", "TOTAL", "UNDECIDED", "UNSEEN", "Result"), "sim.duel.codes"),
     # Marshal
+    "MarshalBuilder": "strategies.marshal.builder",
+    "MarshalRule": "sim.marshal.interfaces",
+    "MarshalStrategy": "sim.marshal.interfaces",
+    **dict.fromkeys(("NO_WIN", "MarshalEnding", "MeldKind"), "sim.marshal.events"),
+    **dict.fromkeys(
+        ("ACE", "JOKER", "NO_CARD", "Suit", "card_of", "colour_of", "rank_of", "suit_of"), "sim.marshal.cards"
+    ),
     # Playing
     "play": "commands.play",
     "replay": "commands.replay",

@@ -15,13 +15,13 @@ def choose_offer(table: Table, seat: int, question: int, chosen: Meld) -> bool:
         return False
     if question == Question.CLAIM:
         answer = player.claim(view)
-        require(player, PASS <= answer < count, answer, "`claim` must return an index into `view.offers`, or PASS")
+        require(player, _is_listed(answer, count), answer, "`claim` must return an index into `view.offers`, or PASS")
     elif question == Question.DECLARE:
         answer = player.declare(view)
-        require(player, PASS <= answer < count, answer, "`declare` must return an index into `view.offers`, or PASS")
+        require(player, _is_listed(answer, count), answer, "`declare` must return an index into `view.offers`, or PASS")
     else:
         answer = player.link(view)
-        require(player, PASS <= answer < count, answer, "`link` must return an index into `view.offers`, or PASS")
+        require(player, _is_listed(answer, count), answer, "`link` must return an index into `view.offers`, or PASS")
     table.decision[seat] += 1
     table.run.referee.note(Event.ANSWER, seat, question, answer, count)
     table.offer_count = 0
@@ -29,6 +29,10 @@ def choose_offer(table: Table, seat: int, question: int, chosen: Meld) -> bool:
         return False
     copy(chosen, table.offers[answer])
     return True
+
+
+def _is_listed(answer: int, count: int) -> bool:
+    return (answer == PASS) | (answer >= 0) & (answer < count)
 
 
 def choose_discard(table: Table, seat: int) -> int:

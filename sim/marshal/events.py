@@ -2,8 +2,8 @@
 
 from ..native.layout import Codes
 
-#: The answer that declines every offer.
-PASS = -1
+#: The answer that declines every offer. It is the duel's too, since users import one PASS.
+PASS = -2
 #: The seat of an event that belongs to no one.
 NOBODY = -1
 #: What a house rule's `wins` hears and answers when the game goes on.
@@ -79,3 +79,7 @@ class Chance(Codes):
     REPLACEMENT = 2
     #: The card that the seat, a fire attacker, loses. It must be in that hand.
     TAKE = 3
+
+
+# The names that users import.
+MeldKind, MarshalEnding = Kind, Ending

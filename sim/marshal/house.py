@@ -36,20 +36,20 @@ def _check_cards(table: Table, rule: MarshalRule, deal: Deal) -> None:
         rule,
         missing.size == 0,
         missing.size,
-        "its `deal` lost that many cards: add each card that it takes out to a seat's hand or to the wall",
+        "lost cards, {answer} in all. Add each card that it takes out to a hand or to the wall",
     )
 
 
 def _strike_off(missing: Cards, rule: MarshalRule, pile: Pile) -> None:
-    require(rule, 0 <= pile.size <= len(pile.places), pile.size, "its `deal` cannot leave a pile of that size")
+    require(rule, 0 <= pile.size <= len(pile.places), pile.size, "left a pile of {answer} cards")
     for card in pile.cards:
         is_card = card == JOKER or (0 < card < SUITS * LANE and NATURALS >> card & 1 == 1)
-        require(rule, is_card, card, "its `deal` added that, and it is no card: `remove` gives -1 if it finds none")
+        require(rule, is_card, card, "added {answer}, which is no card. `remove` gives -1 when it finds none")
         require(
             rule,
             missing.count(card) > 0,
             card,
-            "its `deal` created that card: take each card that it adds out of a hand or the wall",
+            "created a card, number {answer}. Take each card that it adds out of a hand or the wall",
         )
         missing.remove(card)
 

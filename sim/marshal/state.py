@@ -1,6 +1,6 @@
 """Where the cards of a game lie."""
 
-from ..native.layout import Row, Spec, Struct, row
+from ..native.layout import Row, Struct, byte, row
 from ..native.primitives import clear, copy, either
 from .cards import LANE, MAX_CARDS, MAX_DECKS, NO_CARD, SUITS, Cards, rank_of
 from .events import Kind
@@ -51,11 +51,11 @@ class Meld(Struct):
     """A meld on the table, or an offer to lay cards there."""
 
     places: Row[int] = row(SUITS * MAX_DECKS, small=True)
-    size: int = Spec(small=True)  # type: ignore[assignment]
+    size: int = byte()
     #: A `Kind`.
-    kind: int = Spec(small=True)  # type: ignore[assignment]
+    kind: int = byte()
     #: In an offer of an added kong or a link, the number of the meld that grows; else -1.
-    onto: int = Spec(small=True)  # type: ignore[assignment]
+    onto: int = byte()
 
     @property
     def cards(self) -> Row[int]:

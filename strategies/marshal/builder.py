@@ -1,29 +1,29 @@
-"""The meld builder, and the styles that its knobs make."""
+"""The meld builder: a player whose knobs reach every built-in style."""
 
-from ...sim.marshal.cards import ACE, JOKER, LANE, NO_CARD, RANKS, SUITS, Cards, of_rank, rank_of
-from ...sim.marshal.distance import MATES, Plan, arrange, shortfall
+from ...sim.marshal.cards import ACE, JOKER, NO_CARD, Cards, of_rank, rank_of
+from ...sim.marshal.distance import MATES, Plan, arrange
 from ...sim.marshal.events import PASS, Kind
 from ...sim.marshal.interfaces import MarshalStrategy
 from ...sim.marshal.melds import with_mates
-from ...sim.marshal.state import NEW_MELD, Meld
+from ...sim.marshal.state import Meld
 from ...sim.marshal.view import View
-from ...sim.native.layout import Row, Struct, row
-from ...sim.native.primitives import copy, count_bits, either, lowest_bit, scratch
+from ...sim.native.primitives import copy, count_bits, lowest_bit, scratch
 from ...sim.parameters import knob
 from ...sim.text import Text
 from .judging import CARD, can_capture, danger, enemy_suits, hunt_progress, live_among, outs, use_to_partner
+from .lookahead import (
+    CARD_CODES,
+    WIN,
+    Costs,
+    cheapest_with_distance,
+    distance_after,
+    enemies_in,
+    forming_discard,
+    wipes_out,
+)
 
 #: No move gains or loses this many points, so as a threshold it means never, and its opposite always.
 NEVER = 3000
-_WIN = 1_000_000
-_CARDS = SUITS * LANE
-
-
-class _Costs(Struct):
-    """For each card that might be discarded, `points * _CARDS + card`."""
-
-    count: int
-    of: Row[int] = row(SUITS * RANKS)
 
 
 def _threshold(default: int, en: str, zh: str) -> int:
@@ -33,7 +33,7 @@ def _threshold(default: int, en: str, zh: str) -> int:
     return knob(default, wording, low=-NEVER, high=NEVER)  # type: ignore[no-any-return]
 
 
-class Builder(MarshalStrategy):
+class MarshalBuilder(MarshalStrategy):
     ABOUT = Text(
         "Discards by distance from a formed hand and by live cards; lays cards down when that brings it nearer.",
         "按离定阵的距离和剩余活牌打牌；吃碰杠能更接近定阵时才亮牌。",
@@ -76,7 +76,7 @@ class Builder(MarshalStrategy):
         if view.is_formed and view.drawn != NO_CARD and self.laid_on != view.turn and can_capture(view):
             return view.drawn
         plan = self.planned(view, len(view.hand) - 1)
-        card = _forming_discard(view) if 0 < plan.distance <= held.jokers + 1 and held.jokers else NO_CARD
+        card = forming_discard(view) if 0 < plan.distance <= held.jokers + 1 and held.jokers else NO_CARD
         return card if card != NO_CARD else self.cheapest(view, plan)
 
     def planned(self, view: View, slots: int) -> Plan:
@@ -88,7 +88,7 @@ class Builder(MarshalStrategy):
 
     def cheapest(self, view: View, plan: Plan) -> int:
         """The card whose loss costs the fewest points."""
-        per_card, loose, costs = CARD if can_capture(view) else 1, plan.loose, scratch(_Costs)
+        per_card, loose, costs = CARD if can_capture(view) else 1, plan.loose, scratch(Costs)
         # A complete meld is broken only for something worth more, or when no card is loose.
         is_tempted = 3 * self.hunt // 4 + self.guard + self.feed + self.ace_value > 2 * per_card
         choices = view.held.once if is_tempted or not loose.once else loose.once
@@ -103,9 +103,9 @@ class Builder(MarshalStrategy):
                 chances += 8 * (all_outs - outs(view, loose))
                 loose.add_each(1 << card)
             cost = per_card * self.live_weight * chances // (8 * CARD) + self.side_value(view, card)
-            costs.of[number] = (cost + 2 * per_card * (~loose.once >> card & 1)) * _CARDS + card
+            costs.of[number] = (cost + 2 * per_card * (~loose.once >> card & 1)) * CARD_CODES + card
             costs.count += 1
-        return _cheapest_with_distance(view, plan, costs, per_card)
+        return cheapest_with_distance(view, plan, costs, per_card)
 
     def side_value(self, view: View, card: int) -> int:
         """What keeping a card is worth, apart from melds."""
@@ -139,9 +139,9 @@ class Builder(MarshalStrategy):
         best, most = PASS, -1
         for number in range(len(view.offers)):
             offer = view.offers[number]
-            gain = CARD * now - _distance_after(view, offer, claimed) if can_capture(view) else 0
+            gain = CARD * now - distance_after(view, offer, claimed) if can_capture(view) else 0
             gain = max(1 - NEVER, min(gain + self.hunt_gain(view, offer, claimed), NEVER - 1))
-            surplus = _WIN if _wipes_out(view, offer) else gain - self.threshold(offer)
+            surplus = WIN if wipes_out(view, offer) else gain - self.threshold(offer)
             if surplus > most:
                 best, most = number, surplus
         if best != PASS:
@@ -157,124 +157,15 @@ class Builder(MarshalStrategy):
 
     def hunt_gain(self, view: View, offer: Meld, claimed: int) -> int:
         """Enemy cards laid down leave the hunt, unless they make a pung that one more would turn into a wipe-out."""
-        progress, enemies = 0, _enemies_in(view, offer)
+        progress, enemies = 0, enemies_in(view, offer)
+        from_hand = enemies - (claimed != NO_CARD and view.is_enemy_card(claimed))
         for card in offer.cards if offer.is_legion else offer.cards.first(1):
             rank = rank_of(card)
             before = view.held.count_among(of_rank(rank) & enemy_suits(view))
-            laid = (
-                view.is_enemy_card(card) and card != claimed
-                if offer.is_legion
-                else enemies - (claimed != NO_CARD and view.is_enemy_card(claimed))
-            )
+            laid = int(view.is_enemy_card(card) and card != claimed) if offer.is_legion else from_hand
             after = hunt_progress(view, rank, before - laid)
             if offer.kind == Kind.PUNG and enemies + 1 == view.rules.wipe_out_size:
                 # The last card must now be drawn, and can no longer be claimed.
                 after = max(after, hunt_progress(view, rank, enemies) // 2)
             progress += after - hunt_progress(view, rank, before)
         return self.hunt * progress // 100
-
-
-def _cheapest_with_distance(view: View, plan: Plan, costs: _Costs, per_card: int) -> int:
-    """Distance is dear to work out, so it is added only to the costs that could still be the least."""
-    least = _WIN * _CARDS
-    for _ in range(costs.count):
-        first = 0
-        for number in range(1, costs.count):
-            first = either(costs.of[number] < costs.of[first], number, first)
-        cost, card = costs.of[first], costs.of[first] & _CARDS - 1
-        if cost >= least:
-            break
-        if plan.loose.once >> card & 1:
-            plan.loose.remove_each(1 << card)
-            far = shortfall(plan.loose, plan.slots - plan.melded, plan.melded > 0, view.rules)
-            plan.loose.add_each(1 << card)
-            cost += per_card * max(0, far - plan.distance) * _CARDS
-        least, costs.of[first] = min(least, cost), _WIN * _CARDS
-    return least & _CARDS - 1
-
-
-def _forming_discard(view: View) -> int:
-    """The estimate of distance misses some uses of a joker, so near the end the exact test decides."""
-    choices = view.held.once
-    while choices:
-        if view.all_melded(view.held, lowest_bit(choices)):
-            return lowest_bit(choices)
-        choices &= choices - 1
-    return NO_CARD
-
-
-def _distance_keeping(view: View, cards: Cards, slots: int) -> int:
-    if slots <= 0:
-        return 0
-    plan = scratch(Plan)
-    arrange(plan, cards, slots, view.rules)
-    return plan.distance
-
-
-def _distance_after(view: View, offer: Meld, claimed: int) -> int:
-    """In points, once the offer is laid and the turn is over."""
-    rest = scratch(Cards)
-    copy(rest, view.held)
-    if claimed != NO_CARD:
-        rest.add(claimed)
-    for card in offer.cards:
-        rest.remove(card)
-    size = rest.size
-    lost = min(size, view.rules.fire_cards) if offer.kind == Kind.FIRE_ATTACK else 0
-    slots = size if offer.is_kong else size - lost - 1
-    far = _distance_keeping(view, rest, slots)
-    # Each card that the enemy takes may be one that the plan keeps.
-    return CARD * far + (CARD * lost * max(0, slots - far) // size if lost else 0)
-
-
-def _enemies_in(view: View, meld: Meld) -> int:
-    enemies = 0
-    for card in meld.cards:
-        enemies += view.is_enemy_card(card)
-    return enemies
-
-
-def _wipes_out(view: View, offer: Meld) -> bool:
-    if offer.onto == NEW_MELD or not view.rules.wipe_out:
-        return False
-    meld = view.melds(view.seat)[offer.onto]
-    return not meld.is_legion and _enemies_in(view, meld) + _enemies_in(view, offer) >= view.rules.wipe_out_size
-
-
-class Eager(Builder):
-    ABOUT = Text("A builder that claims whenever doing so does not set it back.", "只要不吃亏就吃碰杠的组阵者。")
-
-    chow_gain = -50
-    pung_gain = -50
-    kong_gain = -100
-
-
-class Concealed(Builder):
-    ABOUT = Text("A builder that lays nothing on the table, except to win.", "除非能获胜，否则从不亮牌的组阵者。")
-
-    chow_gain = NEVER
-    pung_gain = NEVER
-    kong_gain = NEVER
-    fire_gain = NEVER
-
-
-class Hunter(Builder):
-    ABOUT = Text("Gathers enemy-colour cards of one rank for a wipe-out.", "收集敌方同点数的牌，专攻灭兵。")
-
-    hunt = 1200
-
-
-class Defender(Builder):
-    ABOUT = Text("Holds back the aces that the enemy needs, and feeds its partner.", "扣住敌方需要的 A，并给队友喂牌。")
-
-    guard = 150
-    feed = 30
-
-
-class FireAttacker(Builder):
-    ABOUT = Text(
-        "A builder that makes a fire attack whenever that costs less than two cards.",
-        "只要代价不到两张牌就使用火计的组阵者。",
-    )
-
-    fire_gain = -200

@@ -1,13 +1,14 @@
 """`marshal`, joined with its strategies."""
 
 from ...sim.marshal.game import Marshal
-from .builder import Builder, Concealed, Defender, Eager, FireAttacker, Hunter
+from .builder import MarshalBuilder
+from .styles import Concealed, Defender, Eager, FireAttacker, Hunter
 from .uniform import Random
 
 GAME = Marshal(
     {
         "random": Random,
-        "builder": Builder,
+        "builder": MarshalBuilder,
         "eager": Eager,
         "concealed": Concealed,
         "hunter": Hunter,

@@ -1,7 +1,9 @@
 """The player with no plan."""
 
+from ...sim.marshal.events import PASS
 from ...sim.marshal.interfaces import MarshalStrategy
 from ...sim.marshal.view import View
+from ...sim.native.primitives import either
 from ...sim.text import Text
 
 
@@ -24,5 +26,5 @@ class Random(MarshalStrategy):
         return 1 - view.colour + 2 * self.random(2)
 
     def any_offer(self, view: View) -> int:
-        """PASS is -1."""
-        return self.random(len(view.offers) + 1) - 1
+        number = self.random(len(view.offers) + 1)
+        return either(number < len(view.offers), number, PASS)
