@@ -93,9 +93,8 @@ def is_self_destructed(table: Table) -> bool:
         seat = table.in_turn(turn)
         purse = table.seats[seat]
         is_big_enough = purse.bet >= rules.self_destruct_min
-        has_one_left = rules.self_destruct_limit == 0 or purse.round.self_destructs < rules.self_destruct_limit
         # A framed player is not told the bet, so is always asked; the attempt fails if the bet is too small.
-        is_asked = has_one_left and (is_big_enough or rules.is_framing)
+        is_asked = View(table, seat).can_self_destruct and (is_big_enough or rules.is_framing)
         if is_asked and table.players[seat].self_destruct(View(table, seat)) and is_big_enough:
             purse.safe -= purse.safe_bet
             purse.vault += purse.safe_bet

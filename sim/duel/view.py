@@ -106,6 +106,10 @@ class GameView(Window):
         return self._state.house_pot
 
     @property
+    def has_house_rules(self) -> bool:
+        return self._state.run.house_rules > 0
+
+    @property
     def board_lead(self) -> int:
         """Board wins ahead when the round began; negative when behind."""
         return self._state.seats[self.seat].board_lead
@@ -116,7 +120,7 @@ class GameView(Window):
 
     def house_gain(self, mine: int, theirs: int, stake: int) -> float:
         """About what house rules add to my winnings when these ranks are compared."""
-        if self._state.run.house_rules == 0:
+        if not self.has_house_rules:
             return 0.0
         return self._state.house_gains[mine][theirs] * stake / self._state.house_stake
 
@@ -272,6 +276,14 @@ class View(CardView):
         return self._state.trick.doubles
 
     @property
+    def pot(self) -> int:
+        """Chips left by surrenders, with three or more players."""
+        return self._state.trick.pot
+
+    def has_offered(self, seat: int) -> bool:
+        return has(self._state.trick.offered, seat)
+
+    @property
     def they_offered(self) -> bool:
         """Whether anyone else has offered a double in this trick."""
         return self._state.trick.offered & ~(1 << self.seat) != 0
@@ -301,6 +313,12 @@ class View(CardView):
     @property
     def has_free_surrender(self) -> bool:
         return self.rules.restricted_action and self._state.seats[self.seat].round.free_surrenders > 0
+
+    @property
+    def can_self_destruct(self) -> bool:
+        """Whether the rule is on and I have not used up this round's limit."""
+        limit, used = self.rules.self_destruct_limit, self._state.seats[self.seat].round.self_destructs
+        return self.rules.self_destruct and (limit == 0 or used < limit)
 
     @property
     def min_bet(self) -> int:

@@ -2,5 +2,17 @@
 
 from ...sim.duel.game import Duel
 from .simple import Random, Threshold
+from .styles import Aggressive, Alarmist, Bluffer, Cautious, Counter, Smuggler
 
-GAME = Duel({"random": Random, "threshold": Threshold}, ("threshold:double_from=8,surrender_upto=2", "random"))
+STRATEGIES = {
+    "counter": Counter,
+    "cautious": Cautious,
+    "aggressive": Aggressive,
+    "bluffer": Bluffer,
+    "smuggler": Smuggler,
+    "alarmist": Alarmist,
+    "threshold": Threshold,
+    "random": Random,
+}
+
+GAME = Duel(STRATEGIES, ("counter", "cautious", "aggressive", "bluffer"))

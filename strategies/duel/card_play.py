@@ -1,0 +1,240 @@
+"""A thinking player's choices about cards: picking, ordering, playing, showing and swapping them."""
+
+from typing import Any
+
+from ...sim.batch import ANY
+from ...sim.duel.codes import NOWHERE, PASS, TOTAL, UNSEEN
+from ...sim.duel.view import View
+from ...sim.native.primitives import scratch
+from ...sim.parameters import knob
+from ...sim.text import Text
+from .beliefs import Belief
+from .odds import Reckoner
+
+_WORST, _BEST = -1000.0, 1000.0
+#: Differences in worth below this are noise, and a player who acted on them would only be predictable.
+_WORTH_A_MOVE = 0.05
+
+
+def urge(action: Text, default: int = 0) -> Any:
+    """A knob for an optional action."""
+    help = Text(
+        f"Urge to {action.en}: -100 never, 0 when it pays, 100 always",
+        f"{action.zh}的倾向：-100从不，0划算才做，100总是",
+    )
+    return knob(default, help, low=-100, high=100)
+
+
+class CardPlay(Reckoner):
+    greed: int = knob(
+        50,
+        Text(
+            "Chance of picking the best card for itself, or the worst for the other",
+            "为己方选最好、为对手选最差的牌的概率",
+        ),
+        unit="percent",
+    )
+    matching: int = knob(
+        100,
+        Text("Chance of matching its cards against those that it knows are coming", "针对已知的对手出牌来排牌的概率"),
+        unit="percent",
+    )
+    shedding: int = knob(
+        100,
+        Text(
+            "Chance of giving away or lighting its worst card, not a random one", "换出或点亮最差的牌（而非随机）的概率"
+        ),
+        unit="percent",
+    )
+    showing: int = knob(
+        100,
+        Text(
+            "Which of their cards it shows the opponent: 0 the weakest, 100 the strongest",
+            "给对手看哪张牌：0最弱，100最强",
+        ),
+        unit="percent",
+    )
+    telling: int = knob(
+        0, Text("Chance of telling the total instead, in mercy", "仁慈时改为告知牌力的概率"), unit="percent"
+    )
+    fortune_urge: int = urge(Text("swap fortunes", "换钱换运"))
+    handicap_urge: int = urge(Text("use a board handicap", "使用棋局优势"))
+
+    def pick(self, view: View) -> int:
+        self.size_up_ranks(view)
+        return self.greedy_pick(view, view.subject, UNSEEN) if self.chance(self.greed) else ANY
+
+    def strength_in(self, view: View, seat: int, slot: int) -> float:
+        """An unseen card counts as average."""
+        return self.strength[view.card_at(seat, slot)]
+
+    def weakest_slot(self, view: View, skip_lit: bool, skip_fixed: bool) -> int:
+        self.size_up_ranks(view)
+        if not self.chance(self.shedding):
+            return ANY
+        weakest, lowest = ANY, _BEST
+        for slot in range(view.rules.hand_size):
+            is_barred = (skip_lit and view.is_lit(view.seat, slot)) or (skip_fixed and view.is_fixed(view.seat, slot))
+            if not is_barred and self.strength_in(view, view.seat, slot) < lowest:
+                weakest, lowest = slot, self.strength_in(view, view.seat, slot)
+        return weakest
+
+    def light(self, view: View) -> int:
+        return self.weakest_slot(view, True, False)
+
+    def give(self, view: View) -> int:
+        return self.weakest_slot(view, False, True)
+
+    def swap_fate(self, view: View) -> int:
+        return self.weakest_slot(view, False, False)
+
+    def slot_to_show(self, view: View, is_gift: bool) -> int:
+        """A card that they know already, if there is one; else the nearest to the `showing` knob."""
+        self.size_up_ranks(view)
+        chosen, nearest = ANY, _BEST
+        for slot in range(view.rules.hand_size):
+            if is_gift and not view.can_gift(slot):
+                continue
+            if view.is_lit(view.opponent, slot) or not view.can_gift(slot):
+                return slot
+            if view.rules.is_blind or view.their_card_in(slot) == UNSEEN:
+                distance = abs(self.strength_in(view, view.opponent, slot) - (self.showing / 50 - 1))
+                if distance < nearest:
+                    chosen, nearest = slot, distance
+        return chosen
+
+    def gift(self, view: View) -> int:
+        return self.slot_to_show(view, True)
+
+    def show_mercy(self, view: View) -> int:
+        return TOTAL if self.chance(self.telling) and view.knows_their_hand else self.slot_to_show(view, False)
+
+    def fit(self, view: View, slot: int, theirs: int) -> float:
+        """How much better my card in `slot` does against this rank than it would on average."""
+        mine = self.seen(view, view.seat, slot)
+        return self.worth(view, mine, theirs) - self.worth_against_hand(view, mine)
+
+    def worth_against_hand(self, view: View, mine: int) -> float:
+        total, cards = 0.0, 0
+        for slot in range(view.rules.hand_size):
+            if not view.is_spent(view.opponent, slot):
+                total += self.worth(view, mine, self.seen(view, view.opponent, slot))
+                cards += 1
+        return total / cards
+
+    def best_fit(self, view: View, theirs: int, is_placing: bool) -> int:
+        if theirs == UNSEEN or not self.chance(self.matching):
+            return ANY
+        best, highest, lowest = ANY, _WORST, _BEST
+        for slot in range(view.rules.hand_size):
+            if view.can_place(slot) if is_placing else view.can_play(slot):
+                fit = self.fit(view, slot, theirs)
+                lowest = min(lowest, fit)
+                if fit > highest:
+                    best, highest = slot, fit
+        return best if highest - lowest > _WORTH_A_MOVE else ANY
+
+    def place(self, view: View, trick: int) -> int:
+        if view.subject != view.seat:
+            return self.weakest_first(view)
+        if not view.is_settled_in(view.opponent, trick):
+            return ANY
+        self.size_up_ranks(view)
+        return self.best_fit(view, self.seen(view, view.opponent, trick), True)
+
+    def weakest_first(self, view: View) -> int:
+        """Ordering the enemy's hand: early losses leave a short stack, and may end the game."""
+        self.size_up_ranks(view)
+        if not self.chance(self.greed):
+            return ANY
+        weakest, lowest = ANY, _BEST
+        for slot in range(view.rules.hand_size):
+            if view.can_place(slot) and self.strength_in(view, view.subject, slot) < lowest:
+                weakest, lowest = slot, self.strength_in(view, view.subject, slot)
+        return weakest
+
+    def place_traded(self, view: View, slot: int) -> int:
+        """Opposite a card of theirs that is already fixed, if that is a good match."""
+        for target in range(view.rules.hand_size):
+            theirs = self.seen(view, view.opponent, target)
+            is_open = view.is_fixed(view.opponent, target) and not view.is_fixed(view.seat, target)
+            if is_open and theirs != UNSEEN and self.chance(self.matching) and self.fit(view, slot, theirs) > 0:
+                return target
+        return ANY
+
+    def choose_card(self, view: View) -> int:
+        if not view.is_fixed(view.opponent, view.trick):
+            return ANY
+        return self.best_fit(view, self.seen(view, view.opponent, view.trick), False)
+
+    def gain_from_swapping(self, view: View, slot: int, partner: int) -> float:
+        mine, my_other = self.seen(view, view.seat, slot), self.seen(view, view.seat, partner)
+        theirs, their_other = self.seen(view, view.opponent, slot), self.seen(view, view.opponent, partner)
+        if (
+            mine == my_other
+            or theirs == their_other
+            or view.is_fixed(view.seat, slot)
+            or view.is_fixed(view.seat, partner)
+        ):
+            return 0.0
+        before = self.worth(view, mine, theirs) + self.worth(view, my_other, their_other)
+        return self.worth(view, my_other, theirs) + self.worth(view, mine, their_other) - before
+
+    #: The second slot of the swap that `adjust` chose.
+    adjusting_with: int
+
+    def adjust(self, view: View) -> int:
+        self.size_up_ranks(view)
+        best, highest = PASS, _WORTH_A_MOVE
+        for slot in range(view.rules.hand_size if self.chance(self.matching) else 0):
+            for partner in range(slot):
+                gain = self.gain_from_swapping(view, slot, partner)
+                if gain > highest:
+                    best, self.adjusting_with, highest = slot, partner, gain
+        return best
+
+    def adjust_with(self, view: View, slot: int) -> int:
+        return self.adjusting_with
+
+    def swap_fortune(self, view: View) -> bool:
+        """Pays when the other side's chips and cards together are worth more than mine."""
+        self.size_up_ranks(view)
+        if view.rules.is_smuggling:
+            is_known = not view.rules.no_access
+            return self.leaning(
+                self.fortune_urge, is_known and view.their_safe > view.safe and view.their_vault <= view.vault
+            )
+        odds, stake, gain = self.odds, self.usual_stake(view), 0.0
+        for slot in range(view.rules.hand_size):
+            mine, theirs = self.seen(view, view.seat, slot), self.seen(view, view.opponent, slot)
+            self.reckon(view, odds, mine, view.opponent, theirs, False)
+            gain += odds.gain(view, stake)
+        self.odds_moment = 0
+        return self.leaning(self.fortune_urge, view.chips - view.their_chips + 2 * gain < 0)
+
+    def ask_rank(self, view: View) -> int:
+        """The rank that they most likely hold; among equals, the strongest."""
+        self.size_up_ranks(view)
+        belief, likeliest = scratch(Belief), self.ranking[0]
+        self.believe(view, belief, view.opponent)
+        for rank in self.ranking.first(view.rules.highest_rank):
+            if belief.weights[rank] > belief.weights[likeliest]:
+                likeliest = rank
+        return likeliest if self.leaning(self.handicap_urge, True) else PASS
+
+    def make_reversal(self, view: View) -> int:
+        """The card most likely to lose me its trick: my weakest, or in a blind mode their strongest."""
+        self.size_up_ranks(view)
+        seat = view.opponent if view.rules.is_blind else view.seat
+        chosen, worst = NOWHERE, _BEST
+        for slot in range(view.rules.hand_size):
+            worth = self.strength_in(view, seat, slot) * (1 if seat == view.seat else -1)
+            if (
+                worth < worst
+                and not view.is_reversal(seat, slot)
+                and not view.rules.is_monster(view.card_at(seat, slot))
+            ):
+                chosen, worst = slot, worth
+        if chosen == NOWHERE or not self.leaning(self.handicap_urge, worst < 0):
+            return PASS
+        return chosen if seat == view.seat else view.rules.hand_size + chosen
