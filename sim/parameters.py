@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from .errors import InputError, did_you_mean
 from .native.layout import Codes, Spec, Struct
-from .text import Text, as_text
+from .text import Note, Text, as_text
 from .values import is_percentage, plain_key, read_flag, read_number, read_whole, shown
 
 Value = int | bool | float | str
@@ -67,6 +67,8 @@ class Parameter(Spec):
     low: float = 0
     high: float = WIDEST
     codes: type[Codes] | None = None
+    #: The rulebook's name for each of its choices, in their order.
+    terms: tuple[str, ...] = ()
     unit: Unit = ""
     #: Makes it an optional rule, off at its default: the value that switches it on as the rulebook has it.
     on: Value | None = None
@@ -140,6 +142,7 @@ class _Details(TypedDict, total=False):
     low: float
     high: float
     unit: Unit
+    terms: tuple[str, ...]
     on: Value
     ruling: Text
     needs: tuple[Need, ...]
@@ -208,5 +211,7 @@ def resolve(parameters: Mapping[str, Parameter], given: Mapping[str, Value], sea
         for need in declared.needs:
             if not need.holds(rules):
                 raise InputError(f"{setting} needs {need.what}. Change that, or leave `{key}` out.")
-        notes += [f"{setting} changes nothing without {n.what}." for n in declared.matters if not n.holds(rules)]
+        zh = f"{declared.chinese} {setting} 在现有的其他规则下不起作用。".strip()
+        unmet = [need for need in declared.matters if not need.holds(rules)]
+        notes += [Note(f"{setting} changes nothing without {need.what}.", zh) for need in unmet]
     return Rules(values, seats, tuple(notes))

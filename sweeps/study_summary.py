@@ -6,6 +6,7 @@ from importlib import metadata
 from typing import Any
 
 from ..sim.parameters import Value
+from ..sim.text import in_chinese
 from .study import Study
 from .study_file import SHIPPED
 
@@ -36,6 +37,7 @@ def summary_of(study: Study, kind: str, games: int, changes: Mapping[str, Value]
         "rules_before": {**study.given, **{key: before[key] for key in changes}},
         "targets": [],
         "notes": list(study.rules(changes).notes),
+        "notes_zh": [in_chinese(note) for note in study.rules(changes).notes],
         "commands": [shlex.join(["evenhand", kind, _name_to_run(study)])],
         "study": {"name": study.name, "file": study.path and study.path.name, "text": study.text},
     }

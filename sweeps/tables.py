@@ -23,6 +23,8 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
         **dict.fromkeys(("key", "chinese", "unit", "default", "before", "after"), _TEXT),
         **dict.fromkeys(("in_force", "tuned", "changed_no_game"), _FLAG),
         **_texts("help", "ruling", "table"),
+        # The values of a rule that is a choice, and the rulebook's name for each.
+        **dict.fromkeys(("choices", "terms"), _NAMES),
     },
     # `role` is `strongest` for the one who plays the mirror match, and `random` for the yardstick of luck.
     "players": {"name": _TEXT, "spec": _TEXT, "role": _TEXT, **_texts("about")},

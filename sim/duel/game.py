@@ -11,7 +11,7 @@ from ..native.plugin import overridden
 from ..parameters import Rules, Value
 from ..story import Story
 from ..tally import Curve, Metric, Tally
-from ..text import Language, Text
+from ..text import Language, Note, Text
 from . import charts, engine, penalties
 from .codes import KING, SUITS
 from .house import DuelRule
@@ -117,8 +117,17 @@ def _check_cards(rules: Rules) -> None:
 
 def _notes(rules: Rules) -> Iterator[str]:
     if rules["one_blind_card"] and rules["mode"] == "ten_number":
-        yield "In `ten_number` a holder has picked the blind card and remembers it; only the opponent learns anything."
+        yield Note(
+            "In `ten_number` a holder has picked the blind card and remembers it; only the opponent learns anything.",
+            "十数顺序局中，盲牌是持牌者自己挑的，他记得是什么；只有对手多知道了一张牌。",
+        )
     if rules["mode"] == "blind" and rules["fixed_order"]:
-        yield "`blind` with `fixed_order=true` is `blind_ordered`: players order cards that they cannot see."
+        yield Note(
+            "`blind` with `fixed_order=true` is `blind_ordered`: players order cards that they cannot see.",
+            "简单盲牌局加上固定顺序，就是盲牌顺序局：牌手要给自己看不见的牌排顺序。",
+        )
     if 0 < rules.number("max_bet") <= rules.number("alarm_threshold"):
-        yield f"The alarm never rings: `max_bet={rules['max_bet']}` is not above `alarm_threshold`."
+        yield Note(
+            f"The alarm never rings: `max_bet={rules['max_bet']}` is not above `alarm_threshold`.",
+            f"警报永远不会响：下注上限 {rules['max_bet']} 没有超过警报线。",
+        )

@@ -30,6 +30,7 @@ class DuelRules(StakeRules):
         Text("The board game that the chips are tied to", "与筹码相连的棋局"),
         needs=(TWO_PLAYERS,),
         ruling=Text("Passing is always legal, and a trick's loser moves first.", "随时可以不走；每回合的输家先走。"),
+        terms=("无", "招兵买马", "简单象棋版招兵买马", "十六筹码-象棋"),
     )
     teams: bool = parameter(
         False,
@@ -126,6 +127,7 @@ class DuelRules(StakeRules):
         on="alternate",
         needs=(*_COMEBACK, on("teams"), ORDERED),
         ruling=_ADDS_UP,
+        terms=("无", "双方棋手交替", "败方棋手独定"),
     )
     darkness_lead: int = _lead(5, _DARKNESS, "无边黑暗领先数")
 

@@ -20,11 +20,13 @@ class CoreRules(Struct):
         ruling=Text(
             "Initiative starts with seat 0 and passes on with every trick.", "先手从0号位开始，每回合轮换一次。"
         ),
+        terms=("简易二人局", "简单十数顺序局", "简单盲牌局", "盲牌顺序局", "盲牌十数顺序局"),
     )
     economy: int = parameter(
         Economy.SIXTEEN,
         "筹码机制",
         Text("Sixteen chips with doubling, or smuggling with sealed bets", "十六筹码（可加倍）或走私（暗注）"),
+        terms=("十六筹码", "走私"),
     )
     seats: int = parameter(
         0,

@@ -132,6 +132,7 @@ class StakeRules(CardRules):
             "the round limit its larger safe wins.",
             "各种终局方式都保留轮数上限，持平为平局。诬陷局先判保险箱，到轮数上限时保险箱多者胜。",
         ),
+        terms=("标准", "即死局", "缓死局", "诬陷局"),
     )
     safe_goal: int = parameter(
         200,

@@ -11,7 +11,7 @@ from ..game import Match
 from ..parameters import Rules, Value
 from ..story import Story
 from ..tally import POINTS, Curve, Metric, Tally
-from ..text import Language, Text
+from ..text import Language, Note, Text
 from .cards import RANKS, SUITS
 from .engine import play_deals, set_up
 from .interfaces import MarshalRule, MarshalStrategy
@@ -66,11 +66,18 @@ class Marshal(CompiledGame):
         notes = []
         if rules["wipe_out"] and rules.number("wipe_out_size") > (most := 2 * rules.number("decks")):
             notes.append(
-                f"A wipe-out is impossible: it takes {rules['wipe_out_size']} enemy cards of a rank, "
-                f"and `decks={rules['decks']}` has {most}."
+                Note(
+                    f"A wipe-out is impossible: it takes {rules['wipe_out_size']} enemy cards of a rank, "
+                    f"and `decks={rules['decks']}` has {most}.",
+                    f"灭兵不可能达成：它需要 {rules['wipe_out_size']} 张同点数的敌方牌，而全部牌中只有 {most} 张。",
+                )
             )
         if not (self.house or rules["capture"] or rules["wipe_out"] or rules["heavenly"]):
-            notes.append("Every way to win is switched off, so every game is drawn.")
+            notes.append(
+                Note(
+                    "Every way to win is switched off, so every game is drawn.", "所有获胜方式都已关闭，每局都是平局。"
+                )
+            )
         return tuple(notes)
 
     def simplest(self, rules: Rules, key: str) -> Value:

@@ -53,6 +53,7 @@ class MarshalRules(Struct):
             "The text gives jokers no rule. A joker is never claimed, exposed, or the ace that wins.",
             "原文没有规定大小王的用法。王不能被吃碰杠，不能亮出，也不能充当擒帅的 A。",
         ),
+        terms=("百搭", "不能组阵", "不使用"),
     )
     jokers_per_deck: int = parameter(
         2, "每副王数", Text("jokers in each deck", "每副牌中王的张数"), high=MAX_JOKERS_PER_DECK, matters=(_HAS_JOKERS,)

@@ -25,6 +25,8 @@ def parameter_rows(variants: Sequence[Variant], tuned: Collection[str]) -> Itera
             "key": key,
             "chinese": declared.chinese,
             "unit": declared.unit,
+            "choices": list(declared.choices),
+            "terms": list(declared.terms),
             "default": shown(declared.default_under(after)),
             "before": shown(before[key]),
             "after": shown(after[key]),

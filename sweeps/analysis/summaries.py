@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from ...sim.text import Note, in_chinese
 from ..study import Study
 from ..study_summary import summary_of
 from .variants import BASELINE, Variant
@@ -14,6 +15,7 @@ def summary_for(study: Study, kind: str, variants: Sequence[Variant]) -> dict[st
     """Whoever owns the runner fills in `games`."""
     summary = summary_of(study, kind, 0)
     summary["notes"] += _notes(variants)
+    summary["notes_zh"] += map(in_chinese, _notes(variants))
     return summary | {"variants": [_described(variant, variants[0]) for variant in variants[1:]]}
 
 
@@ -35,10 +37,12 @@ def _described(variant: Variant, baseline: Variant) -> dict[str, object]:
     return {"name": variant.name, "changes": changes | added, "house_rules": list(variant.game.house_files)}
 
 
-def _notes(variants: Sequence[Variant]) -> list[str]:
+def _notes(variants: Sequence[Variant]) -> list[Note]:
     baseline, notes = variants[0], []
     for variant in variants[1:]:
         if (variant.game.house_files, variant.rules) == (baseline.game.house_files, baseline.rules):
-            notes.append(f"Variant `{variant.name}` has the same rules as `{BASELINE}`.")
-        notes += [f"Variant `{variant.name}`: {n}" for n in variant.rules.notes if n not in baseline.rules.notes]
+            same = f"Variant `{variant.name}` has the same rules as `{BASELINE}`."
+            notes.append(Note(same, f"变体 `{variant.name}` 与现有规则相同。"))
+        own = [note for note in variant.rules.notes if note not in baseline.rules.notes]
+        notes += [Note(f"Variant `{variant.name}`: {n}", f"变体 `{variant.name}`：{in_chinese(n)}") for n in own]
     return notes
