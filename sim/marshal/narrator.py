@@ -96,7 +96,9 @@ class Narrator:
         return Zone(self._named(seat), ((self._say(wording.HAND), hand), *melds))
 
     def _face(self, card: int) -> Card:
-        return Card(self.card(card), "red" if colour_of(card) == RED else "black", ("special",) * (card == JOKER))
+        return Card(
+            self.card(card), "red" if colour_of(card) == RED else "black", ("special",) if card == JOKER else ()
+        )
 
     def _named(self, seat: int) -> str:
         return f"{self.who(seat)} {self._names[seat]}" if self._names else self.who(seat)
