@@ -3,6 +3,7 @@
 import html
 import math
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -39,7 +40,8 @@ _HEIGHT = 300
 
 def label(text: str, width: int = 0, lines: int = 2) -> str:
     """Text that Plotly shows as it is: it would read tags, entities and `%{...}`. Wrapped to `width` if given."""
-    width = width if text.isascii() else (width + 1) * 3 // 5
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    width = width * len(text) // (len(text) + wide or 1)
     parts = textwrap.wrap(text, width, max_lines=lines, placeholder="…") if width > 1 else [text]
     return "<br>".join(html.escape(part, quote=False).replace("%{", "%&#123;") for part in parts)
 
@@ -229,7 +231,7 @@ def _layout(x_axis: Plot, y_axis: Plot, *, has_legend: bool = False) -> Plot:
 def _axis(title: str, unit: Unit = "number") -> Plot:
     # A chart that zooms would catch the finger that scrolls the page.
     return {
-        "title": {"text": label(title, 40), "font": {"size": 12}, "standoff": 8},
+        "title": {"text": label(title, 46), "font": {"size": 12}, "standoff": 8},
         "automargin": True,
         "fixedrange": True,
         "ticklabelstandoff": 4,

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from .figures import Figure, Zone, bare
 from .findings import Finding, Judged
+from .findings_rules import target_level
 from .saved import Lineup, Saved
 
 FAIR_SEAT = Zone(-0.02, 0.02)
@@ -31,8 +32,16 @@ class _Case:
 def balance_findings(saved: Saved) -> Iterator[Finding]:
     if not saved.rows("metrics"):
         return
-    for find in (_seats, _draws, _comebacks, _length):
-        if finding := find(saved):
+    finders = {
+        _seats: ["seat_advantage"],
+        _draws: ["draw_rate"],
+        _comebacks: [COMEBACKS],
+        _length: ["length", "minutes"],
+    }
+    for find, metrics in finders.items():
+        # A target's own finding is enough, unless another line-up tells a worse story.
+        told = {target_level(saved, target) for target in saved.targets if target.metric in metrics}
+        if (finding := find(saved)) and not (told and finding.level in {*told, "fine"}):
             yield finding
     yield from _never_seen(saved)
 
@@ -71,7 +80,7 @@ def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, s
     sentences = [saved.say("{a} ({b}).", "{a}（{b}）。", a=fact, b=saved.lineup(case.players)), judged.sequel(saved)]
     if judged.level != "fine":
         zone = judged.zone.text(judged.before.unit, saved.lang)
-        sentences.append(saved.say("Healthy is {zone}.", "合理范围是 {zone}。", zone=zone))
+        sentences.append(saved.say("Healthy is {zone}.", "合理范围：{zone}。", zone=zone))
     sentences += [
         saved.say("Under “{name}”: {x}.", "在「{name}」下为 {x}。", name=name, x=figure)
         for name, figure in case.variants.items()
@@ -81,10 +90,14 @@ def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, s
     return Finding(topic, judged.level, headline, saved.joined(*sentences), "fairness", judged.size)
 
 
-def seats_of(saved: Saved, players: Lineup) -> range:
-    """The seats worth a figure. With two, the second mirrors the first."""
-    count = sum(name.startswith("seat_score.") for name in saved.distinct("metrics", "metric", players=players))
-    return range(count if count > 2 else min(count, 1))
+def seats_of(saved: Saved, players: Lineup) -> list[int]:
+    """The seats worth a figure. Partners share theirs, and of two sides the second mirrors the first."""
+    names = [name for name in saved.distinct("metrics", "metric", players=players) if name.startswith("seat_score.")]
+    sides: dict[tuple[float, ...], int] = {}
+    for seat, name in enumerate(names):
+        sides.setdefault(tuple(row["value"] for row in saved.rows("metrics", players=players, metric=name)), seat)
+    is_two_sided = len(sides) == 2 and all(abs(a + b - 1) < 1e-9 for a, b in zip(*sides, strict=True))
+    return [0] if is_two_sided else [*sides.values()]
 
 
 def fair_score(saved: Saved, players: Lineup) -> float:
@@ -111,7 +124,7 @@ def _seats(saved: Saved) -> Finding | None:
         if (seat or players in open_lineups)
         and (case := _case(saved, players, f"seat_score.{seat}", seat_zone(saved, players, seat)))
     ]
-    if not (case := _worst(cases)) or (case.judged.level == "fine" and not open_lineups):
+    if not (case := _worst(cases)):
         return None
     name, fair = seat_name(saved, case.seat), fair_score(saved, case.players)
     edge = case.judged.telling.above(fair)

@@ -71,7 +71,7 @@ def _target(saved: Saved, number: int, target: Target) -> Finding:
         )
     else:
         fact = saved.say("Measured: {x}.", "实测为 {x}。", x=target.measured)
-    aim = saved.say("The target is {zone}.", "目标是 {zone}。", zone=target.zone.text(target.unit, saved.lang))
+    aim = saved.say("The target is {zone}.", "目标：{zone}。", zone=target.zone.text(target.unit, saved.lang))
     detail = saved.joined(fact, aim, reach(saved, target) if level == "problem" else "")
     size = ASKED_FOR + (Judged(target.zone, telling).size if telling else 0)
     headline = saved.say("{label}: {state}", "{label}：{state}", label=target.label, state=state)

@@ -197,14 +197,28 @@ class Saved(Voice):
     def spec(self, player: str) -> str:
         return next((str(row["spec"]) for row in self.rows("players", name=player)), player)
 
+    @property
+    def cast(self) -> list[tuple[str, str]]:
+        """The players that the findings rest on, each with a line about it."""
+        named = {name for players in self.distinct("metrics", "players") for name in players}
+        rows = [row for row in self.rows("players") if row["name"] in named and not self.is_random(row["name"])]
+        abouts = [self.cell(row, "about") for row in rows]
+        # Players of one strategy differ only in their knobs.
+        return [
+            (row["name"], about if about and abouts.count(about) == 1 else f"`{row['spec']}`")
+            for row, about in zip(rows, abouts, strict=True)
+        ]
+
     def is_random(self, player: str) -> bool:
         """Every game has a strategy called `random`."""
         return self.spec(player) == "random"
 
+    def _described(self, key: str) -> list[Row]:
+        return [*self.rows("parameters", key=key), *(one for one in self.tuned if one["key"] == key)]
+
     def rule_name(self, key: str, chinese: str | None = None) -> str:
         """The rulebook's name for a Chinese reader, and the key for others."""
-        entries = [*self.rows("parameters", key=key), *(one for one in self.tuned if one["key"] == key)]
-        names = [chinese, *(entry.get("chinese") for entry in entries)]
+        names = [chinese, *(entry.get("chinese") for entry in self._described(key))]
         return next((str(name) for name in names if name), key) if self.lang == "zh" else key
 
     def help(self, key: str) -> str:
@@ -214,7 +228,9 @@ class Saved(Voice):
         text = shown(value)
         if text in ("true", "false"):
             return self.say("on", "开") if text == "true" else self.say("off", "关")
-        entries = [*self.rows("parameters", key=key), *(one for one in self.tuned if one["key"] == key)]
+        entries = self._described(key)
+        for entry in entries if self.lang == "zh" else ():
+            text = dict(zip(entry.get("choices") or (), entry.get("terms") or (), strict=False)).get(text, text)
         return f"{text}%" if any(entry.get("unit") == "percent" for entry in entries) else text
 
     def rules_text(self, rules: Mapping[str, object]) -> str:

@@ -74,6 +74,9 @@ def _tuned_table(saved: Saved) -> Table:
         if idle and one.get("still_meets"):
             spans[0] = saved.say("any value tried", "试过的任何值")
         rows.append([saved.rule_name(key), saved.rule_value(key, one["before"]), after, *spans])
+    if not any(one.get("still_meets") for one in saved.tuned):
+        for line in (columns, *rows):
+            del line[-2]
     return Table("tuned-rules", columns, rows)
 
 
@@ -134,8 +137,8 @@ def rulings_section(saved: Saved) -> Section:
         blocks.append(
             Prose(lines, saved.say("What the players cannot see of your house rules", "玩家看不到自定规则的哪些部分"))
         )
-    if notes := saved.summary.get("notes"):
-        blocks.append(Prose([saved.pick(note) for note in notes], saved.say("Notes on the rules", "关于规则的提示")))
+    if notes := saved.summary.get(f"notes_{saved.lang}") or saved.summary.get("notes"):
+        blocks.append(Prose(notes, saved.say("Notes on the rules", "关于规则的提示")))
     players = [
         (row["name"], "\n".join(filter(None, (saved.cell(row, "about"), _spec(row))))) for row in saved.rows("players")
     ]

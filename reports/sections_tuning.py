@@ -73,7 +73,8 @@ def effects_section(saved: Saved) -> Section:
         )
         blocks.append(Prose([line]))
     lead = saved.say(
-        "Each chart moves one rule while the others stay as recommended.", "每张图只改动一条规则，其余保持推荐值。"
+        "Each chart moves one rule, while the others stay as the search left them.",
+        "每张图只改动一条规则，其余保持搜索得出的值。",
     )
     return Section("effects", saved.say("What each number does", "每个数字的作用"), blocks, lead)
 

@@ -79,28 +79,29 @@ function drawCard([face, colour, ...marks]) {
   return element("span", looks.join(" "), face || "?");
 }
 
-// Up to this many chips are drawn one by one; more make a bar.
+// Up to this many of a seat's chips are drawn one by one. More make a bar, and so does a shared pile such as a wall.
 const COUNTABLE = 40;
 
-function drawChips([name, count], most) {
+function drawChips([name, count], most, isShared) {
   const held = Math.max(count ?? 0, 0);
   const tray = element("span", "tray");
-  if (most <= COUNTABLE) {
+  if (most <= COUNTABLE && !isShared) {
     tray.append(...Array.from({ length: held }, () => element("span", "chip")));
   } else {
-    tray.appendChild(element("span", "stack")).style.width = `${(100 * held) / most}%`;
+    tray.appendChild(element("span", isShared ? "stack shared" : "stack")).style.width = `${(100 * held) / most}%`;
   }
   const figure = element("b", "", count === null ? "?" : String(count));
   return element("div", "chips", element("span", "group-name", name), figure, tray);
 }
 
-function drawZone([label, groups, piles], most) {
+function drawZone([label, groups, piles], most, table) {
+  const holders = (name) => table.filter((zone) => zone[2].some((pile) => pile[0] === name)).length;
   const cards = groups
     .filter(([, held]) => held.length)
     .map(([name, held]) =>
       element("div", "group", element("span", "group-name", name), element("div", "cards", ...held.map(drawCard))),
     );
-  const chips = piles.map((pile) => drawChips(pile, most));
+  const chips = piles.map((pile) => drawChips(pile, most, holders(pile[0]) === 1));
   return element("div", "zone", element("h5", "", label), ...chips, element("div", "groups", ...cards));
 }
 
@@ -148,7 +149,8 @@ function startReplays(root) {
     part("position").textContent = `${at + 1} / ${last + 1}`;
     part("step-heading").textContent = heading;
     part("step-lines").replaceChildren(...lines.map((line) => element("li", "", line)));
-    part("zones").replaceChildren(...zones.map((number) => drawZone(story.zones[number], story.most_chips)));
+    const table = zones.map((number) => story.zones[number]);
+    part("zones").replaceChildren(...table.map((zone) => drawZone(zone, story.most_chips, table)));
     part("board").replaceChildren(...(board === null ? [] : drawBoard(story.boards[board])));
     for (const name of ["first", "back"]) part(name).setAttribute("aria-disabled", at === 0);
     for (const name of ["next", "last"]) part(name).setAttribute("aria-disabled", at === last);

@@ -129,5 +129,5 @@ def _notes(rules: Rules) -> Iterator[str]:
     if 0 < rules.number("max_bet") <= rules.number("alarm_threshold"):
         yield Note(
             f"The alarm never rings: `max_bet={rules['max_bet']}` is not above `alarm_threshold`.",
-            f"警报永远不会响：下注上限 {rules['max_bet']} 没有超过警报线。",
+            f"警报永远不会响：最高赌注 {rules['max_bet']} 没有超过警报阈值。",
         )
