@@ -2,9 +2,9 @@
 
 import inspect
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from .native.layout import Field
+from .native.layout import Field, Spec
 from .native.plugin import Plugin, header
 from .parameters import WIDEST, Parameter
 from .streams import Stream
@@ -32,6 +32,11 @@ class Configurable(Plugin):
                 else:
                     setattr(cls, name, Parameter(default=value, low=-WIDEST if value < 0 else 0))
         return super()._declared_fields()
+
+
+def lasting(declared: Any = None) -> Any:
+    """Marks memory as kept between games. Only for what follows from the rules alone, or results will not repeat."""
+    return replace(declared or Spec(), kept=True)
 
 
 def about(cls: type[Configurable]) -> Text:

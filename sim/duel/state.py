@@ -1,7 +1,7 @@
 """Everything on the table during a duel. Strategies see it only through a View."""
 
 from ..batch import MAX_SEATS, Run
-from ..native.layout import Row, Struct, byte, row
+from ..native.layout import Row, Struct, byte, row, switch
 from ..streams import Stream
 from .codes import MAX_DECK, MAX_HAND, MAX_RANK
 from .rules import DuelRules
@@ -131,6 +131,8 @@ class State(Struct):
     house_gains: Row[Row[int]] = row(RANKS, RANKS)
     #: The stake at which `house_gains` was worked out.
     house_stake: int
+    #: A house rule with memory may compare or settle differently from round to round.
+    house_rules_drift: bool = switch()
     run: Run
 
     @property

@@ -1,7 +1,7 @@
 """The whole of a duel kernel's memory: the state, the people at the table, and the tallies."""
 
 from ..batch import MAX_HOUSE_RULES, MAX_LENGTH, MAX_SEATS
-from ..native.layout import Row, row, switch
+from ..native.layout import Row, row
 from ..streams import Stream
 from .codes import MAX_HAND
 from .counts import Counts
@@ -21,8 +21,6 @@ class Table(State):
     whole_deck: Deck
     spare_hand: Row[Card] = row(MAX_HAND)
     closest_deal: Row[Row[int]] = row(MAX_SEATS, MAX_HAND, small=True)
-    #: A house rule with memory may compare or settle differently from round to round.
-    house_rules_drift: bool = switch()
     #: By viewer: the seats' players, then their teammates.
     players: Row[DuelStrategy] = row(MAX_SEATS)
     house: Row[DuelRule] = row(MAX_HOUSE_RULES)

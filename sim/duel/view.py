@@ -110,6 +110,11 @@ class GameView(Window):
         return self._state.run.house_rules > 0
 
     @property
+    def odds_may_change(self) -> bool:
+        """Whether a house rule may make `outcome` and `house_gain` differ from round to round."""
+        return self._state.house_rules_drift
+
+    @property
     def board_lead(self) -> int:
         """Board wins ahead when the round began; negative when behind."""
         return self._state.seats[self.seat].board_lead

@@ -3,23 +3,34 @@
 import math
 
 from ...sim.duel.codes import NOWHERE, UNSEEN, Mode
-from ...sim.duel.state import RANKS
+from ...sim.duel.state import RANKS, has
 from ...sim.duel.strategy import DuelStrategy
 from ...sim.duel.view import View
 from ...sim.native.layout import Row, Struct, row
+from ...sim.native.primitives import clear, either
 from ...sim.parameters import knob
+from ...sim.strategy import lasting
 from ...sim.text import Text
 
 #: A card this strong or better is what an honest double or alarm stands for.
 STRONG = 0.45
 #: How many observations a starting belief about the opponent is worth.
 PRIOR_WEIGHT = 4.0
+#: The weight of one card in a belief.
+ONE_CARD = 1 << 16
+_SURE = 256
 
 
 class Belief(Struct):
-    """Relative chances, by rank."""
+    """Relative chances, by rank. They are whole numbers because those add up several times faster."""
 
-    weights: Row[float] = row(RANKS)
+    weights: Row[int] = row(RANKS)
+
+    def total(self, highest: int) -> int:
+        total = 0
+        for rank in range(1, highest + 1):
+            total += self.weights[rank]
+        return total
 
 
 class Habit(Struct):
@@ -53,15 +64,26 @@ class Believer(DuelStrategy):
     )
 
     #: Each rank's average winnings per chip staked, and the ranks from strongest to weakest.
-    strength: Row[float] = row(RANKS)
-    ranking: Row[int] = row(RANKS, small=True)
+    strength: Row[float] = lasting(row(RANKS))
+    ranking: Row[int] = lasting(row(RANKS, small=True))
+    #: The ranks, as bits, that a signal stands for: strong ones, and weak ones where the signaller sees my card.
+    strong_ranks: int = lasting()
+    weak_ranks: int = lasting()
+    rounds_sized_up: int
     greedy_picks: Habit
     bluffs: Habit
+    #: The rank that a greedy picker would have put in the card now hidden, and the chance of it by luck.
+    suspected_rank: int
+    suspected_share: float
 
     def size_up_ranks(self, view: View) -> None:
-        """Once a game, or once a round under house rules, which may change what wins."""
-        if self.ranking[0] != UNSEEN and not (view.has_house_rules and view.trick == 0):
-            return
+        is_stale = view.odds_may_change and self.rounds_sized_up <= view.round
+        if self.ranking[0] == UNSEEN or is_stale:
+            self.rounds_sized_up = view.round + 1
+            self.rate_ranks(view)
+
+    def rate_ranks(self, view: View) -> None:
+        self.strong_ranks = self.weak_ranks = 0
         highest, stake = view.rules.highest_rank, self.usual_stake(view)
         for mine in range(1, highest + 1):
             total = 0.0
@@ -69,6 +91,8 @@ class Believer(DuelStrategy):
                 total += view.winnings(mine, theirs, view.outcome(mine, theirs), stake)
                 total += view.house_gain(mine, theirs, stake)
             self.strength[mine] = total / (highest * stake)
+            self.strong_ranks |= (self.strength[mine] >= STRONG) << mine
+            self.weak_ranks |= (self.strength[mine] <= -STRONG) << mine
             place = mine - 1
             while place > 0 and self.strength[self.ranking[place - 1]] < self.strength[mine]:
                 self.ranking[place] = self.ranking[place - 1]
@@ -85,31 +109,41 @@ class Believer(DuelStrategy):
             return UNSEEN
         return view.card_at(seat, slot)
 
-    def believe(self, view: View, belief: Belief, seat: int) -> None:
+    def believe(self, view: View, belief: Belief, seat: int, with_signal: bool) -> None:
         """The chances for a card of `seat`'s hand that has not been seen."""
-        rules, total = view.rules, 0.0
-        if (rules.holder_sees or rules.has_teammates) and self.heeds_shown:
-            for rank in range(1, rules.highest_rank + 1):
-                belief.weights[rank] = view.unplaced(seat, rank)
-                total += belief.weights[rank]
-            if total > 0:
-                return
-        for rank in range(1, rules.highest_rank + 1):
-            belief.weights[rank] = view.unseen(seat, rank) if self.counts_cards else 1
-            total += belief.weights[rank]
-        if rules.has_own_decks and self.learns and total > 0:
-            greed = self.greedy_picks.rate
-            belief.weights[self.greedy_pick(view, seat, UNSEEN)] += total * greed / (1 - greed)
-        if self.heeds_shown:
-            self.heed_what_was_told(view, belief, seat)
+        if not self.recall_hand(view, belief, seat):
+            self.count_deck(view, belief, seat)
+            if self.heeds_shown:
+                self.heed_what_was_told(view, belief, seat)
+        if with_signal:
+            self.heed_signal(view, belief, seat == view.seat)
 
-    def greedy_pick(self, view: View, holder: int, just_shown: int) -> int:
+    def recall_hand(self, view: View, belief: Belief, seat: int) -> bool:
+        """Whether the hand's ranks are known, though not their slots."""
+        if not ((view.rules.holder_sees or view.rules.has_teammates) and self.heeds_shown):
+            return False
+        for rank in range(1, view.rules.highest_rank + 1):
+            belief.weights[rank] = ONE_CARD * view.unplaced(seat, rank)
+        return belief.total(view.rules.highest_rank) > 0
+
+    def count_deck(self, view: View, belief: Belief, seat: int) -> None:
+        cards = 0
+        for rank in range(1, view.rules.highest_rank + 1):
+            left = either(self.counts_cards, view.unseen(seat, rank), 1)
+            belief.weights[rank] = ONE_CARD * left
+            cards += left
+        if view.rules.has_own_decks and self.learns and cards > 0:
+            rank, greed = self.greedy_pick(view, seat), self.greedy_picks.rate
+            self.suspected_rank, self.suspected_share = rank, belief.weights[rank] / (ONE_CARD * cards)
+            belief.weights[rank] += int(ONE_CARD * cards * greed / (1 - greed))
+
+    def greedy_pick(self, view: View, holder: int) -> int:
         """The rank that a greedy picker would take next for this hand: the best for a friend, else the worst."""
         highest = view.rules.highest_rank
         is_friendly = view.rules.mode == Mode.TEN_NUMBER or view.rules.assistants
         for place in range(highest):
             rank = self.ranking[place if is_friendly else highest - 1 - place]
-            if view.unseen(holder, rank) > 0 or rank == just_shown:
+            if view.unseen(holder, rank) > 0:
                 return rank
         return highest
 
@@ -126,14 +160,15 @@ class Believer(DuelStrategy):
 
     def fit_count(self, view: View, belief: Belief, seat: int, rank: int, count: int) -> None:
         """The hand is known to hold `count` of `rank`."""
-        unseen_slots, others = 0, 0.0
+        unseen_slots = 0
         for slot in range(view.rules.hand_size):
             unseen_slots += view.card_at(seat, slot) == UNSEEN
             count -= view.card_at(seat, slot) == rank
         belief.weights[rank] = 0
-        for weight in belief.weights.first(view.rules.highest_rank + 1):
-            others += weight
-        belief.weights[rank] = max(others, 1.0) * count / max(unseen_slots - count, 0.001)
+        if count >= unseen_slots:
+            clear(belief)
+        others = max(belief.total(view.rules.highest_rank), ONE_CARD)
+        belief.weights[rank] = others * count // max(unseen_slots - count, 1)
 
     def fit_total(self, view: View, belief: Belief) -> None:
         """A rank is as likely as it is that my other unseen cards make up the rest of the total."""
@@ -144,14 +179,15 @@ class Believer(DuelStrategy):
         variance = max(others * (highest * highest - 1) / 12, 0.05)
         for rank in range(1, highest + 1):
             miss = rest - rank - others * (highest + 1) / 2
-            belief.weights[rank] *= math.exp(-miss * miss / (2 * variance))
+            belief.weights[rank] = int(belief.weights[rank] * math.exp(-miss * miss / (2 * variance)))
 
     def heed_signal(self, view: View, belief: Belief, is_mine: bool) -> None:
         """A double or an alarm says that their card is strong, or, if it is mine that they see, that mine is weak."""
-        doubt = 1 - self.trust / 100 * (1 - self.bluffs.rate)
+        doubt = int(_SURE * (1 - self.trust / 100 * (1 - self.bluffs.rate)))
+        meant = self.weak_ranks if is_mine else self.strong_ranks
         for rank in range(1, view.rules.highest_rank + 1):
-            if (-self.strength[rank] if is_mine else self.strength[rank]) < STRONG:
-                belief.weights[rank] *= doubt
+            # Some doubt stays, for when no card that fits the signal is left.
+            belief.weights[rank] *= either(has(meant, rank), _SURE, max(doubt, 1))
 
     def has_signalled(self, view: View) -> bool:
         return view.alarm if view.rules.is_smuggling else view.they_offered or view.doubles > 0
@@ -160,12 +196,10 @@ class Believer(DuelStrategy):
         """After a trick: was the card that was hidden from me a greedy pick, and was a signal a bluff?"""
         holder = view.seat if view.rules.is_blind else view.opponent
         rank = view.card_of(holder)
+        suspected, self.suspected_rank = self.suspected_rank, UNSEEN
         if rank == UNSEEN or not self.learns:
             return
-        if view.rules.has_own_decks:
-            ranks_left = 0
-            for other_rank in range(1, view.rules.highest_rank + 1):
-                ranks_left += view.unseen(holder, other_rank) > 0 or other_rank == rank
-            self.greedy_picks.observe(rank == self.greedy_pick(view, holder, rank), 1 / ranks_left)
+        if suspected != UNSEEN:
+            self.greedy_picks.observe(rank == suspected, self.suspected_share)
         if self.has_signalled(view):
             self.bluffs.observe((-self.strength[rank] if holder == view.seat else self.strength[rank]) < 0, 0.0)

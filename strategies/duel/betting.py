@@ -29,6 +29,11 @@ class Betting(Wagering):
     safe_bet: int = knob(
         0, Text("Percent of its safe that it adds to a bet", "下注时追加保险箱的百分比"), unit="percent"
     )
+    fake_alarm: int = knob(
+        0,
+        Text("Chance of setting off the alarm on a card not worth a bet", "拿着不值得下注的牌触发警报的概率"),
+        unit="percent",
+    )
     stays_quiet: bool = knob(
         False, Text("Keeps its bets under the alarm while there is time", "只要来得及就不触发警报")
     )
@@ -89,7 +94,7 @@ class Betting(Wagering):
         edge = self.edge(view)
         if view.vault > 0 and edge >= min(self.bet_edge, 100 - 200 * share_needed):
             return self.short_of_sudden_death(view, min(size, view.vault))
-        if view.vault > rules.alarm_threshold and self.chance(self.bluff):
+        if view.vault > rules.alarm_threshold and self.chance(self.fake_alarm):
             return self.short_of_sudden_death(view, rules.alarm_threshold + 1)
         can_veto = view.can_self_destruct and self.destruct_urge >= 0 and view.vault >= rules.self_destruct_min
         return rules.self_destruct_min if can_veto and edge < 0 else 0
@@ -110,7 +115,7 @@ class Betting(Wagering):
         overflow = rules.safe_goal + 1 - view.their_safe
         if edge < 0 and view.their_safe != HIDDEN and overflow <= view.max_bet and self.bet_size > 0:
             return overflow
-        return rules.alarm_threshold + 1 if self.chance(self.bluff) else 0
+        return rules.alarm_threshold + 1 if self.chance(self.fake_alarm) else 0
 
     def bet_from_safe(self, view: View, from_vault: int) -> int:
         extra = self.wanted - from_vault if self.is_stalling else 0

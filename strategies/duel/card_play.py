@@ -9,7 +9,7 @@ from ...sim.native.primitives import scratch
 from ...sim.parameters import knob
 from ...sim.text import Text
 from .beliefs import Belief
-from .odds import Reckoner
+from .odds import Odds, Reckoner
 
 _WORST, _BEST = -1000.0, 1000.0
 #: Differences in worth below this are noise, and a player who acted on them would only be predictable.
@@ -27,7 +27,7 @@ def urge(action: Text, default: int = 0) -> Any:
 
 class CardPlay(Reckoner):
     greed: int = knob(
-        50,
+        35,
         Text(
             "Chance of picking the best card for itself, or the worst for the other",
             "为己方选最好、为对手选最差的牌的概率",
@@ -62,7 +62,7 @@ class CardPlay(Reckoner):
 
     def pick(self, view: View) -> int:
         self.size_up_ranks(view)
-        return self.greedy_pick(view, view.subject, UNSEEN) if self.chance(self.greed) else ANY
+        return self.greedy_pick(view, view.subject) if self.chance(self.greed) else ANY
 
     def strength_in(self, view: View, seat: int, slot: int) -> float:
         """An unseen card counts as average."""
@@ -204,19 +204,18 @@ class CardPlay(Reckoner):
             return self.leaning(
                 self.fortune_urge, is_known and view.their_safe > view.safe and view.their_vault <= view.vault
             )
-        odds, stake, gain = self.odds, self.usual_stake(view), 0.0
+        odds, stake, gain = scratch(Odds), self.usual_stake(view), 0.0
         for slot in range(view.rules.hand_size):
             mine, theirs = self.seen(view, view.seat, slot), self.seen(view, view.opponent, slot)
             self.reckon(view, odds, mine, view.opponent, theirs, False)
             gain += odds.gain(view, stake)
-        self.odds_moment = 0
         return self.leaning(self.fortune_urge, view.chips - view.their_chips + 2 * gain < 0)
 
     def ask_rank(self, view: View) -> int:
         """The rank that they most likely hold; among equals, the strongest."""
         self.size_up_ranks(view)
         belief, likeliest = scratch(Belief), self.ranking[0]
-        self.believe(view, belief, view.opponent)
+        self.believe(view, belief, view.opponent, False)
         for rank in self.ranking.first(view.rules.highest_rank):
             if belief.weights[rank] > belief.weights[likeliest]:
                 likeliest = rank

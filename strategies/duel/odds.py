@@ -1,10 +1,11 @@
 """What a comparison is worth, under the rules in force."""
 
 from ...sim.duel.chips import percent_of
-from ...sim.duel.codes import LOSES, NOWHERE, UNSEEN, WINS
+from ...sim.duel.codes import LOSES, MAX_HAND, NOWHERE, UNSEEN, WINS
+from ...sim.duel.state import RANKS
 from ...sim.duel.view import View
 from ...sim.native.layout import Struct
-from ...sim.native.primitives import clear, scratch
+from ...sim.native.primitives import clear, either, scratch
 from .beliefs import Belief, Believer
 
 
@@ -41,6 +42,27 @@ class Odds(Struct):
         if view.has_house_rules:
             self.house += chance * view.house_gain(mine, theirs, 1)
 
+    def add_unseen(self, view: View, known: int, belief: Belief, is_mine_known: bool, share: float) -> None:
+        """One rank against a belief. This is the hot loop, so ordinary ranks are added up together."""
+        rules, is_reversed = view.rules, view.is_reversed
+        total = wins = losses = 0
+        for rank in range(1, rules.highest_rank + 1):
+            total += belief.weights[rank]
+            wins += either(view.outcome(known, rank) == WINS, belief.weights[rank], 0)
+            losses += either(view.outcome(known, rank) == LOSES, belief.weights[rank], 0)
+        scale = share / max(total, 1)
+        first, last = 1, rules.highest_rank
+        if not (is_reversed or view.has_house_rules or rules.is_monster(known)):
+            first, last = max(rules.monster_rank, 1), rules.monster_rank
+            if rules.monster_rank > 0:
+                wins -= either(view.outcome(known, last) == WINS, belief.weights[last], 0)
+                losses -= either(view.outcome(known, last) == LOSES, belief.weights[last], 0)
+            self.win += scale * (wins if is_mine_known else losses)
+            self.lose += scale * (losses if is_mine_known else wins)
+        for rank in range(first, last + 1):
+            mine, theirs = (known, rank) if is_mine_known else (rank, known)
+            self.add(view, mine, theirs, is_reversed, scale * belief.weights[rank])
+
     def gain(self, view: View, stake: int) -> float:
         """Expected chips from a comparison, with equal stakes."""
         plain = (self.win - self.lose + self.house) * stake + self.win * view.house_pot
@@ -67,44 +89,30 @@ class Reckoner(Believer):
     def reckon(self, view: View, odds: Odds, mine: int, seat: int, theirs: int, with_signal: bool) -> None:
         """The odds of rank `mine` against `seat`'s rank `theirs`. Either may be UNSEEN."""
         clear(odds)
-        is_reversed, highest = view.is_reversed, view.rules.highest_rank
         if mine != UNSEEN and theirs != UNSEEN:
-            odds.add(view, mine, theirs, is_reversed, 1.0)
+            odds.add(view, mine, theirs, view.is_reversed, 1.0)
             return
         belief = scratch(Belief)
-        self.chances_for(view, belief, view.seat if mine == UNSEEN else seat, with_signal)
-        if mine != UNSEEN:
-            for rank in range(1, highest + 1):
-                odds.add(view, mine, rank, is_reversed, belief.weights[rank])
-        elif theirs != UNSEEN:
-            for rank in range(1, highest + 1):
-                odds.add(view, rank, theirs, is_reversed, belief.weights[rank])
+        self.believe(view, belief, view.seat if mine == UNSEEN else seat, with_signal)
+        if mine != UNSEEN or theirs != UNSEEN:
+            odds.add_unseen(view, max(mine, theirs), belief, mine != UNSEEN, 1.0)
         else:
-            their_belief = scratch(Belief)
-            self.chances_for(view, their_belief, seat, with_signal)
-            for rank in range(1, highest + 1):
-                for against in range(1, highest + 1):
-                    odds.add(view, rank, against, is_reversed, belief.weights[rank] * their_belief.weights[against])
+            self.reckon_blindly(view, odds, belief, seat, with_signal)
 
-    def chances_for(self, view: View, belief: Belief, seat: int, with_signal: bool) -> None:
-        """A belief whose weights add up to one."""
-        self.believe(view, belief, seat)
-        if with_signal:
-            self.heed_signal(view, belief, seat == view.seat)
-        total = 0.0
-        for weight in belief.weights.first(view.rules.highest_rank + 1):
-            total += weight
-        scale = 1 / total if total > 0 else 0.0
+    def reckon_blindly(self, view: View, odds: Odds, mine: Belief, seat: int, with_signal: bool) -> None:
+        theirs = scratch(Belief)
+        self.believe(view, theirs, seat, with_signal)
+        total = max(theirs.total(view.rules.highest_rank), 1)
         for rank in range(1, view.rules.highest_rank + 1):
-            belief.weights[rank] *= scale
+            odds.add_unseen(view, rank, mine, False, theirs.weights[rank] / total)
 
     def now(self, view: View) -> Odds:
         """The odds of the cards in play, against the main opponent."""
         opponent, with_signal = view.opponent, self.trust > 0 and self.has_signalled(view)
         my_slot, their_slot = view.slot_of(view.seat), view.slot_of(opponent)
         mine, theirs = self.seen(view, view.seat, my_slot), self.seen(view, opponent, their_slot)
-        moment = (view.tricks_left << 8 | mine) << 8 | theirs
-        moment = (moment << 8 | view.round) << 2 | with_signal << 1 | view.is_reversed
+        moment = ((view.round * MAX_HAND + view.trick) * RANKS + mine) * RANKS + theirs + 1
+        moment = moment << 2 | with_signal << 1 | view.is_reversed
         if moment != self.odds_moment:
             self.odds_moment = moment
             if their_slot == NOWHERE and view.rules.is_blind:
@@ -117,15 +125,14 @@ class Reckoner(Believer):
         """The opponent's cards are in sight, but not which they will play."""
         belief, share = scratch(Belief), 1 / (view.rules.hand_size - view.trick)
         if mine == UNSEEN:
-            self.chances_for(view, belief, view.seat, with_signal)
+            self.believe(view, belief, view.seat, with_signal)
         else:
             belief.weights[mine] = 1
         clear(self.odds)
         for slot in range(view.rules.hand_size):
             theirs = view.their_card_in(slot)
             if theirs != UNSEEN and not view.is_spent(view.opponent, slot):
-                for rank in range(1, view.rules.highest_rank + 1):
-                    self.odds.add(view, rank, theirs, view.is_reversed, belief.weights[rank] * share)
+                self.odds.add_unseen(view, theirs, belief, False, share)
 
     def expected_gain(self, view: View, stake: int) -> float:
         """From playing the trick out, against everyone still in it."""

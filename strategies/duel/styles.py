@@ -17,8 +17,9 @@ class Cautious(Betting):
     learns = False
     trust = 95
     greed = 20
-    double_edge = 50
+    double_edge = 70
     caution = 30
+    bluff = 0
     bet_edge = 75
     bet_size = 10
 
@@ -43,7 +44,8 @@ class Bluffer(Betting):
         "Doubles and sets off alarms on weak cards too, to win by surrender", "烂牌也加倍、也触发警报，靠对手投降取胜"
     )
     learns = False
-    bluff = 40
+    bluff = 60
+    fake_alarm = 25
     bet_edge = 40
 
 
@@ -62,5 +64,5 @@ class Alarmist(Betting):
     ABOUT = Text("Reads alarms as strength, and fakes them", "把警报当作好牌的信号，也会伪造警报")
     learns = False
     trust = 95
-    bluff = 15
+    fake_alarm = 10
     bet_edge = 40

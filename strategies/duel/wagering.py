@@ -17,7 +17,7 @@ _WORTH_OF_A_SEEN_CARD, _WORTH_OF_A_MONSTER_COUNT = 0.02, 0.1
 
 class Wagering(CardPlay):
     double_edge: int = knob(
-        25,
+        50,
         Text("Doubles when it expects this percent of the stake", "预期收益达到赌注的此百分比即加倍"),
         low=-EDGE_LIMIT,
         high=EDGE_LIMIT,
@@ -30,11 +30,7 @@ class Wagering(CardPlay):
         low=-EDGE_LIMIT,
         high=EDGE_LIMIT,
     )
-    bluff: int = knob(
-        0,
-        Text("Chance of doubling, or setting off the alarm, without the card for it", "没有好牌却加倍或触发警报的概率"),
-        unit="percent",
-    )
+    bluff: int = knob(25, Text("Chance of offering to double on a weak card", "拿着烂牌提议加倍的概率"), unit="percent")
     flip_urge: int = urge(Text("see through", "识破"))
     look_back_urge: int = urge(Text("look back", "回头"))
     clear_urge: int = urge(Text("clear its monsters", "再回头"))
@@ -112,11 +108,12 @@ class Wagering(CardPlay):
     def look_back(self, view: View) -> bool:
         self.size_up_ranks(view)
         rules, belief = view.rules, scratch(Belief)
-        self.chances_for(view, belief, view.seat, False)
+        self.believe(view, belief, view.seat, False)
+        chance = belief.weights[rules.monster_rank] / max(belief.total(rules.highest_rank), 1)
         monsters, unseen = 0.0, 0
         for slot in range(rules.hand_size):
             rank = view.card_in(slot)
-            monsters += belief.weights[rules.monster_rank] if rank == UNSEEN else rules.is_monster(rank)
+            monsters += chance if rank == UNSEEN else rules.is_monster(rank)
             unseen += rank == UNSEEN
         # Clearing is chosen knowing the count, so it is judged on hands that do hold a monster.
         gain = min(monsters, 1.0) * max(self.gain_from_clearing(view, max(monsters, 1.0)), 0.0)
