@@ -14,7 +14,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from ..sim.errors import EvenhandError
-from ..sweeps.results import write_whole
+from ..sweeps.writing import write_whole
 from .blocks import Cell, Chart, Replays, Section, Table
 from .figures import Figure
 from .findings import badge

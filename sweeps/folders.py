@@ -10,7 +10,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ..sim.errors import InputError
-from .results import FORMAT_VERSION, SUMMARY, write_whole
+from .results import FORMAT_VERSION, SUMMARY
+from .writing import write_whole
 
 IDENTITY = "identity.json"
 #: Where results go when no folder is named.

@@ -1,7 +1,6 @@
 """A result folder on disk: `summary.json` and Parquet tables."""
 
 import json
-import os
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from ..sim.errors import InputError
+from .writing import write_whole
 
 FORMAT_VERSION = 1
 SUMMARY = "summary.json"
@@ -49,16 +49,3 @@ class Results:
                 "or run the sweep again."
             ) from None
         return Results(summary, tables, folder)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replaces a file in one step: a crash or a full disk leaves the old one."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

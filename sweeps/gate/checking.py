@@ -11,6 +11,7 @@ from ...sim.errors import InputError
 from ...sim.tally import Tally
 from ..running.runner import Request, Runner
 from ..stats import Estimate, measure
+from ..writing import write_whole
 from .baseline import DECIMALS, Record, baseline_text, read_baseline
 from .causes import Cause, causes, file_digests
 from .scenarios import DEFAULT_FILE, Gate, Limit, Scenario
@@ -117,8 +118,6 @@ def compare(gate: Gate, records: Mapping[str, Record], runner: Runner) -> Verdic
 
 def update(gate: Gate, old: Mapping[str, Record], runner: Runner) -> Verdicts:
     """Writes a new baseline, unless any band is broken. What it writes never depends on the old one."""
-    from ..results import write_whole
-
     outcomes, records = [], {}
     for scenario, played in zip(gate.scenarios, sample(gate.scenarios, runner), strict=True):
         before, tally = old.get(scenario.name), played.tally

@@ -7,9 +7,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..results import SUMMARY, Results, write_whole
+from ..results import SUMMARY, Results
 from ..store import Store
 from ..study import Study
+from ..writing import write_whole
 from . import write_tables, write_up
 from .dashboard import JOURNAL, journal
 from .sweep import Sweep
