@@ -56,9 +56,9 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     add_house_rules(parser)
 
 
-def add_match(parser: argparse.ArgumentParser) -> None:
+def add_match(parser: argparse.ArgumentParser, *, needs_game: bool = True) -> None:
     """The game, its rules, the players and the seed. `match_arguments` reads them back."""
-    parser.add_argument("game", metavar="GAME", help=" or ".join(GAME_MODULES))
+    parser.add_argument("game", nargs=None if needs_game else "?", metavar="GAME", help=" or ".join(GAME_MODULES))
     add_rules(parser)
     help = "NAME, NAME:KNOB=VALUE,... or FILE.py:NAME; give it once per player"
     parser.add_argument("--player", action="append", default=[], metavar="SPEC", help=help)

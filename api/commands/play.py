@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..sim.errors import InputError
+from ..sim.values import plain_key
+from ..strategies.players import HUMAN
 from ..sweeps.analysis.precision import play_to_precision, read_precision
 from ..sweeps.running.runner import MAX_GAMES, Request, Runner
 from ..sweeps.table_time import metrics_with_minutes
@@ -62,12 +64,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     help = "instead of --games: play until every share of games is within this half-width, such as 0.002"
     parser.add_argument("--precision", metavar="X", help=help)
     parser.add_argument("--minutes-each", metavar="X", help="minutes per trick or turn; adds the metric `minutes`")
+    parser.add_argument("--save", metavar="FILE", help="with --player human: save the game, for `replay --script`")
+    # A person gets fresh cards each time, unless they name a seed.
+    parser.set_defaults(seed=None)
     options.add_json(parser)
     options.add_language(parser)
     options.add_running(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if HUMAN in map(plain_key, args.player):
+        from .human import play_by_hand
+
+        return play_by_hand(args)
+    if args.save is not None:
+        raise InputError("`--save` keeps a game that a person played. Add `--player human`, or leave it out.")
+    args.seed = DEFAULT_SEED if args.seed is None else args.seed
     own: dict[str, Any] = {
         name: getattr(args, name) for name in ("games", "precision", "minutes_each", "workers", "ray")
     }

@@ -1,8 +1,11 @@
 """`evenhand replay`: one game, told in plain words."""
 
 import argparse
+import shlex
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from ..sim.errors import InputError
@@ -27,11 +30,14 @@ class Replay:
         #: The shell command that tells this game again.
         self.command = f"{match.command('replay')} --index {index}"
         self.notes = match.rules.notes
+        #: What a script expected and the engine did not bear out, each with its place in the file.
+        self.mismatches: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `evenhand replay --json` prints."""
         story = _with_lists(asdict(self._story))
-        return {"format_version": FORMAT_VERSION, "index": self.index, "command": self.command, **story}
+        head = {"format_version": FORMAT_VERSION, "index": self.index, "command": self.command}
+        return {**head, "mismatches": list(self.mismatches), **story}
 
     def __str__(self) -> str:
         return str(self._story)
@@ -40,8 +46,9 @@ class Replay:
 
 
 def replay(
-    game: str,
+    game: str | None = None,
     *,
+    script: File | None = None,
     rules: Mapping[str, object] | None = None,
     players: Sequence[PlayerSpec] = (),
     seed: int = DEFAULT_SEED,
@@ -58,7 +65,15 @@ def replay(
 
     With `where`, such as `["ending=wipe_out", "length>60"]`, tells the first game from `index` on that meets every
     condition, looking through at most `games` games (200,000 unless told).
+
+    With `script`, tells a saved game or a hand-written script of deals and moves, which names its own game.
     """
+    if script is not None:
+        if rules or players or index or where or games or extends or house_rules or seed != DEFAULT_SEED:
+            raise InputError("A script names its own rules, players and seed. Give only a seat or a language with it.")
+        return _performed(Path(script), game, seat, lang)
+    if game is None:
+        raise InputError("Name a game, as in `evenhand replay duel ...`, or a script with `--script FILE`.")
     match = options.read_match(game, rules=rules, extends=extends, house_rules=house_rules, players=players, seed=seed)
     index = options.read_count("index", index, 0, 2 * MAX_GAMES)
     seat = None if seat is None else options.read_count("seat", seat, 0, match.rules.seats - 1)
@@ -72,6 +87,21 @@ def replay(
     return Replay(match, index, match.game.tell(match, index, seat=seat, lang=language))
 
 
+def _performed(path: Path, game: str | None, seat: int | None, lang: str) -> Replay:
+    from ..sweeps.playing.acting import perform
+    from ..sweeps.playing.script import load_script
+
+    script = load_script(path)
+    if game is not None and options.read_game(game).name != script.match.game.name:
+        raise InputError(f"{path} is a game of `{script.match.game.name}`, not `{game}`. Leave the name out.")
+    seat = None if seat is None else options.read_count("seat", seat, 0, script.match.rules.seats - 1)
+    done = perform(script, seat, options.read_language(lang))
+    told = Replay(done.match, 0, done.story)
+    told.command, told.mismatches = shlex.join(["evenhand", "replay", "--script", str(path)]), done.mismatches
+    told.notes += done.notes
+    return told
+
+
 def _with_lists(data: Any) -> Any:
     if isinstance(data, dict):
         return {key: _with_lists(value) for key, value in data.items()}
@@ -79,7 +109,8 @@ def _with_lists(data: Any) -> Any:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_match(parser)
+    options.add_match(parser, needs_game=False)
+    parser.add_argument("--script", metavar="FILE", help="tell a saved game, or check a script of deals and moves")
     help = "which game of the seed, from 0; with --where, where the search starts"
     parser.add_argument("--index", type=options.whole, default=0, metavar="I", help=help)
     help = "find a game: ending=NAME, winner=I, 'length>60' or any counter; may be repeated"
@@ -92,7 +123,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    own = {name: getattr(args, name) for name in ("index", "where", "games", "seat", "lang")}
+    own = {name: getattr(args, name) for name in ("script", "index", "where", "games", "seat", "lang")}
     told = replay(args.game, **options.match_arguments(args), **own, progress=True)
     print_notes(told.notes)
     if args.where:
@@ -101,4 +132,6 @@ def run(args: argparse.Namespace) -> int:
         print_json(told.to_dict())
     else:
         print(told)
-    return 0
+    for mismatch in told.mismatches:
+        print(f"evenhand: {mismatch}", file=sys.stderr)
+    return 1 if told.mismatches else 0

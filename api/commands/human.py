@@ -1,0 +1,213 @@
+"""`evenhand play --player human`: one game at the terminal, against the bots or other people."""
+
+import argparse
+import io
+import os
+import secrets
+import shlex
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..sim.errors import InputError
+from ..sim.game import Match
+from ..sim.prompts import NO, YES, Question
+from ..sim.story import Card, Zone, drawn
+from ..sim.text import Language, Text
+from ..sweeps.playing.live import LiveGame, human, human_seats, is_human
+from ..sweeps.playing.script import saved_game
+from ..sweeps.writing import write_whole
+from . import options
+from .terminal import print_notes
+
+_FRESH_SEEDS = 1_000_000
+_QUIT, _HELP = ("quit", "exit", "退出"), ("?", "help", "帮助")
+_CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"
+_MOST_LISTED = 40
+_WORDS = {
+    "welcome": Text(
+        "{game}, seed {seed}. You play seat {seats}. Type ? to see the table again, or quit to leave.",
+        "{game}，种子 {seed}。你在 {seats} 号位。输入 ? 重看牌桌，输入 quit 退出。",
+    ),
+    "mistyped": Text("`{typed}` is not one of the choices.", "`{typed}` 不在可选范围内。"),
+    "span": Text("{low} to {high}", "{low} 至 {high}"),
+    "usual": Text("Enter: {word}", "回车：{word}"),
+    "hand_over": Text(
+        "Seat {seat} is next. Press Enter when no one else is looking.", "轮到 {seat} 号位。其他人回避后请按回车。"
+    ),
+    "left": Text("You left the game.", "你退出了对局。"),
+    "saved": Text("Saved. To see every card: {command}", "已保存。要看全部牌面：{command}"),
+    YES: Text("yes", "是"),
+    NO: Text("no", "否"),
+}
+
+
+class _Left(Exception):
+    """The player quit, or there is no more input."""
+
+
+def play_by_hand(args: argparse.Namespace) -> int:
+    for flag in ("games", "precision", "json", "minutes_each", "ray"):
+        if getattr(args, flag, None):
+            raise InputError(f"`--{flag.replace('_', '-')}` is for bots alone: a human plays one game. Leave it out.")
+    given = options.match_arguments(args)
+    game = options.read_game(args.game, args.house_rule)
+    given["players"] = [human(game) if is_human(spec) else spec for spec in args.player]
+    given["seed"] = secrets.randbelow(_FRESH_SEEDS) if args.seed is None else args.seed
+    match = options.read_match(args.game, **given)
+    path = None if args.save is None else _checked_path(Path(args.save))
+    print_notes(match.rules.notes)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        # Backspacing over a Chinese character can leave half of it behind.
+        sys.stdin.reconfigure(errors="replace")
+    _Sitting(match, options.read_language(args.lang), path).play()
+    return 0
+
+
+def _checked_path(path: Path) -> Path:
+    if os.path.lexists(path):
+        raise InputError(f"`--save`: {path} is there already. Name a new file.")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise InputError(f"`--save`: {path.parent} is not a folder that you can write to. Name another place.")
+    return path
+
+
+class _Sitting:
+    def __init__(self, match: Match, lang: Language, path: Path | None) -> None:
+        self._game, self._lang, self._path = LiveGame(match, lang, is_script=False), lang, path
+        self._prompts, self._seats = self._game.prompts, human_seats(match)
+        self._narrators = {seat: self._prompts.narrator(seat) for seat in self._seats}
+        self._moves: list[tuple[int, str]] = []
+        #: Who is at the keyboard, and the table as they last saw it.
+        self._seat, self._shown = self._seats[0], list[str]()
+        #: Answers typed ahead, with the seat, the clock and the verb that they are for.
+        self._ahead: tuple[tuple[int, int, str], Sequence[str]] | None = None
+
+    def play(self) -> None:
+        match = self._game.match
+        seats = Text(" and ", "、").say(self._lang).join(map(str, self._seats))
+        print(self._say("welcome", game=match.game.title.say(self._lang), seed=match.seed, seats=seats))
+        print(self._prompts.HELP.say(self._lang))
+        try:
+            self._game.play(self._seats, self._decide, [narrator.note for narrator in self._narrators.values()])
+            self._catch_up()
+        except (_Left, KeyboardInterrupt):
+            print(f"\n{self._say('left')}")
+        finally:
+            self._save()
+        if self._path:
+            print(self._say("saved", command=shlex.join(["evenhand", "replay", "--script", str(self._path)])))
+
+    def _save(self) -> None:
+        if self._path:
+            outcome = self._game.outcome() if self._game.is_over else None
+            write_whole(self._path, saved_game(self._game.match, self._moves, outcome, self._path.parent).encode())
+
+    def _decide(self, seat: int, question: Question) -> int | None:
+        if question.is_delegated:
+            return None
+        ahead, self._ahead = self._ahead, None
+        moment = (seat, self._prompts.clock, question.verbs[0])
+        found = question.read(moment[2], ahead[1]) if ahead and ahead[0] == moment else None
+        if found is None and question.only_answer is not None:
+            return question.only_answer
+        answer, rest = found or self._ask(seat, question)
+        self._ahead = (moment, rest) if rest else None
+        self._moves.append((moment[1], f"{seat} {question.written(answer)}"))
+        self._save()
+        return answer
+
+    def _ask(self, seat: int, question: Question) -> tuple[int, Sequence[str]]:
+        if seat != self._seat:
+            self._hand_over(seat)
+        self._catch_up()
+        self._show_table()
+        while True:
+            words = self._prompts.words(typed := self._read(self._worded(question)))
+            if words and words[0] in _HELP:
+                print(self._prompts.HELP.say(self._lang))
+                self._show_table(again=True)
+            elif found := self._understood(question, words):
+                return found
+            elif words:
+                print(self._say("mistyped", typed="".join(filter(str.isprintable, typed.strip()))[:40]))
+
+    def _understood(self, question: Question, words: list[str]) -> tuple[int, Sequence[str]] | None:
+        if not words:
+            return None if question.passive is None else (question.passive, ())
+        numbered = {str(number): option.answer for number, option in enumerate(question.options)}
+        if question.is_menu and len(words) == 1 and words[0] in numbered:
+            return numbered[words[0]], ()
+        if (verb := self._prompts.verb(words[0])) in question.verbs:
+            found = question.read(verb, words[1:])
+        else:
+            found = question.read(question.verbs[0], words)
+        # Only a question that comes several times running takes several answers at once.
+        return None if found and found[1] and not question.repeats else found
+
+    def _worded(self, question: Question) -> str:
+        if question.is_menu:
+            lines = [f"  {number}) {option.label}" for number, option in enumerate(question.options)]
+            choices = [self._say("span", low=0, high=len(lines) - 1)]
+            usual = next((str(n) for n, option in enumerate(question.options) if option.answer == question.passive), "")
+        else:
+            labels = {option.answer: option.label or self._label(option.words[1:]) for option in question.listed}
+            lines, listed = [], [*labels.values()]
+            choices = [*listed[:_MOST_LISTED], *["..."] * (len(listed) > _MOST_LISTED)]
+            if numbers := question.numbers:
+                choices.append(self._say("span", low=numbers[0], high=numbers[-1]))
+            usual = "" if question.passive is None else labels.get(question.passive, str(question.passive))
+        hint = " / ".join(choices) + (f"; {self._say('usual', word=usual)}" if usual else "")
+        return "\n".join(
+            [question.text, *lines, f"[{hint}] > "] if lines or len(hint) > 30 else [f"{question.text} [{hint}] > "]
+        )
+
+    def _label(self, words: Sequence[str]) -> str:
+        return " ".join(self._say(word) if word in (YES, NO) else word for word in words)
+
+    def _read(self, prompt: str) -> str:
+        print(prompt, end="", flush=True)
+        line = sys.stdin.readline() if sys.stdin else ""
+        if not (sys.stdin and sys.stdin.isatty()):
+            print(line.rstrip("\n"))
+        if not line or line.strip().lower() in _QUIT:
+            raise _Left
+        return line
+
+    def _hand_over(self, seat: int) -> None:
+        """People who share a keyboard must not see each other's cards."""
+        if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+            self._read(_CLEAR_SCREEN + self._say("hand_over", seat=seat))
+        self._seat, self._shown = seat, []
+
+    def _catch_up(self) -> None:
+        if lines := self._narrators[self._seat].take_lines():
+            print("\n" + "\n".join(lines).strip("\n"))
+
+    def _show_table(self, again: bool = False) -> None:
+        board = self._prompts.board(self._seat)
+        lines = [line for zone in self._narrators[self._seat].zones() for line in _zone_lines(zone)]
+        lines += drawn(board) if board else []
+        if again or lines != self._shown:
+            print("", *(f"  | {line}" for line in lines), sep="\n")
+        self._shown = lines
+
+    def _say(self, key: str, **values: object) -> str:
+        return _WORDS[key].say(self._lang, **values)
+
+
+def _zone_lines(zone: Zone) -> Iterator[str]:
+    chips = ", ".join(f"{name} {'?' if count is None else count}" for name, count in zone.chips)
+    yield f"{zone.label}: {chips}" if chips else zone.label
+    width = max(shutil.get_terminal_size().columns - 6, 30)
+    for name, cards in zone.cards:
+        if cards:
+            line = f"{name}: {' '.join(map(_face, cards))}"
+            yield from textwrap.wrap(line, width, initial_indent="  ", subsequent_indent="    ")
+
+
+def _face(card: Card) -> str:
+    face = card.face or "?"
+    return f"[{face}]" if "active" in card.marks else f"({face})" if "spent" in card.marks else face
