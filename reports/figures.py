@@ -90,28 +90,27 @@ class Figure:
         size = abs(self.value) * factor(self.unit)
         return bare(self.value, self.unit, 0 if size >= 9.95 else 2 if size < 1 and factor(self.unit) == 1 else 1)
 
-    def text(self, lang: Language, *, with_word: bool = True) -> str:
+    def text(self, lang: Language) -> str:
         """The value and its uncertainty, which is rounded outward."""
         decimals = self.decimals
         step = 10.0**-decimals / factor(self.unit)
         shorter, longer = sorted((self.value - self.low, self.high - self.value))
-        unit: Unit = self.unit if with_word else "number"
         if math.isinf(longer):
             unsure = Text("{value} (uncertainty unknown)", "{value}（误差未知）")
-            return unsure.say(lang, value=with_unit(self.short, unit, lang))
+            return unsure.say(lang, value=with_unit(self.short, self.unit, lang))
         if longer == 0:
-            return with_unit(bare(self.value, self.unit), unit, lang)
+            return with_unit(bare(self.value, self.unit), self.unit, lang)
         is_even = longer <= shorter * _EVEN_ENOUGH or (longer - shorter < step / 2 < shorter)
         if is_even and (self.unit != "percent" or longer <= min(self.value, 1 - self.value) + step):
             reach = math.ceil(longer / step - 1e-9) * step * factor(self.unit)
-            return with_unit(f"{self.short}\u00a0±{reach:,.{decimals}f}", unit, lang)
+            return with_unit(f"{self.short}\u00a0±{reach:,.{decimals}f}", self.unit, lang)
         low = bare(math.floor(self.low / step + 1e-9) * step, self.unit, decimals)
         high = bare(math.ceil(self.high / step - 1e-9) * step, self.unit, decimals)
         if self.value == self.low == 0:
-            return _NONE_SEEN.say(lang, value=with_unit(bare(0, self.unit), unit, lang), high=high)
+            return _NONE_SEEN.say(lang, value=with_unit(bare(0, self.unit), self.unit, lang), high=high)
         if self.unit == "percent" and high == self.short == bare(1, "percent", decimals):
             return _NEARLY_ALL.say(lang, value=self.short if self.value < 1 else "100%", low=low)
-        return _RANGE.say(lang, value=with_unit(self.short, unit, lang), low=low, high=high)
+        return _RANGE.say(lang, value=with_unit(self.short, self.unit, lang), low=low, high=high)
 
     def times(self, amount: float) -> "Figure":
         return Figure(self.value * amount, self.low * amount, self.high * amount, self.unit)

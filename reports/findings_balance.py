@@ -1,9 +1,9 @@
-"""Findings about the game between equal players: seats, draws, runaway leaders, length, and what never happens.
+"""Findings about the game between equal players: seats, draws, runaway leaders and length.
 
 The limits are rules of thumb. A study's own target for the same metric takes their place.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .figures import Figure, Zone, bare
@@ -32,18 +32,30 @@ class _Case:
 def balance_findings(saved: Saved) -> Iterator[Finding]:
     if not saved.rows("metrics"):
         return
-    finders = {
-        _seats: ["seat_advantage"],
-        _draws: ["draw_rate"],
-        _comebacks: [COMEBACKS],
-        _length: ["length", "minutes"],
-    }
-    for find, metrics in finders.items():
+    topics = (
+        (["seat_advantage"], _seat_cases(saved), _seats),
+        (["draw_rate"], _cases(saved, "draw_rate", FEW_DRAWS), _draws),
+        ([COMEBACKS], _cases(saved, COMEBACKS, ENOUGH_COMEBACKS), _comebacks),
+        (["length", "minutes"], _length_cases(saved), _length),
+    )
+    for metrics, cases, word in topics:
+        if not cases:
+            continue
+        case = min(cases, key=_concern)
+        finding = word(saved, case)
         # A target's own finding is enough, unless another line-up tells a worse story.
         told = {target_level(saved, target) for target in saved.targets if target.metric in metrics}
-        if (finding := find(saved)) and not (told and finding.level in {*told, "fine"}):
+        if not (told and finding.level in {*told, "fine"}):
             yield finding
-    yield from _never_seen(saved)
+        for name, figure in case.variants.items():
+            if case.judged.standing != "outside" == case.judged.zone.judge(figure):
+                harm = word(saved, _Case(Judged(case.judged.zone, figure), case.players, {}, case.seat))
+                headline = saved.say("{what}, under “{name}”", "在「{name}」下，{what}", name=name, what=harm.headline)
+                yield replace(harm, topic=f"variant {harm.topic} {name}", level="watch", headline=headline)
+
+
+def _concern(case: _Case) -> tuple[int, float]:
+    return ("problem", "unclear", "fixed", "fine").index(case.judged.level), -round(case.judged.size, 9)
 
 
 def zone_for(saved: Saved, metric: str, usual: Zone) -> Zone:
@@ -64,15 +76,9 @@ def _case(saved: Saved, players: Lineup, metric: str, zone: Zone, scale: float =
     return _Case(Judged(zone, first, *later), players, figures if saved.kind != "sweep" else {}) if first else None
 
 
-def _worst(cases: Iterable[_Case | None]) -> _Case | None:
-    def concern(case: _Case) -> tuple[int, float]:
-        return ("problem", "unclear", "fixed", "fine").index(case.judged.level), -round(case.judged.size, 9)
-
-    return min(filter(None, cases), key=concern, default=None)
-
-
-def _worst_of(saved: Saved, metric: str, usual: Zone) -> _Case | None:
-    return _worst(_case(saved, players, metric, zone_for(saved, metric, usual)) for players in _lineups(saved, metric))
+def _cases(saved: Saved, metric: str, usual: Zone) -> list[_Case]:
+    zone = zone_for(saved, metric, usual)
+    return [case for players in _lineups(saved, metric) if (case := _case(saved, players, metric, zone))]
 
 
 def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, str], fact: str) -> Finding:
@@ -84,7 +90,7 @@ def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, s
     sentences += [
         saved.say("Under “{name}”: {x}.", "在「{name}」下为 {x}。", name=name, x=figure)
         for name, figure in case.variants.items()
-        if {judged.standing, judged.zone.judge(figure)} == {"inside", "outside"}
+        if (judged.standing, judged.zone.judge(figure)) == ("outside", "inside")
     ]
     headline = judged.headline(saved, *headlines)
     return Finding(topic, judged.level, headline, saved.joined(*sentences), "fairness", judged.size)
@@ -115,17 +121,17 @@ def seat_name(saved: Saved, seat: int) -> str:
     return saved.say("Seat {n}", "{n}号位", n=seat) if seat else saved.say("The first seat", "先手")
 
 
-def _seats(saved: Saved) -> Finding | None:
-    open_lineups = _lineups(saved, "seat_advantage")
-    cases = [
+def _seat_cases(saved: Saved) -> list[_Case]:
+    return [
         replace(case, seat=seat)
         for players in saved.fair_lineups("metrics")
         for seat in seats_of(saved, players)
-        if (seat or players in open_lineups)
+        if (seat or players in _lineups(saved, "seat_advantage"))
         and (case := _case(saved, players, f"seat_score.{seat}", seat_zone(saved, players, seat)))
     ]
-    if not (case := _worst(cases)):
-        return None
+
+
+def _seats(saved: Saved, case: _Case) -> Finding:
     name, fair = seat_name(saved, case.seat), fair_score(saved, case.players)
     edge = case.judged.telling.above(fair)
     if edge.low > 0 and case.judged.telling.value > case.judged.zone.high:
@@ -150,9 +156,7 @@ def _seats(saved: Saved) -> Finding | None:
     return _finding(saved, "seats", case, headlines, fact)
 
 
-def _draws(saved: Saved) -> Finding | None:
-    if not (case := _worst_of(saved, "draw_rate", FEW_DRAWS)):
-        return None
+def _draws(saved: Saved, case: _Case) -> Finding:
     too_many = case.judged.telling.value > case.judged.zone.high
     headlines = (
         saved.say("Too many draws", "平局太多") if too_many else saved.say("Fewer draws than asked", "平局少于目标"),
@@ -163,9 +167,7 @@ def _draws(saved: Saved) -> Finding | None:
     return _finding(saved, "draws", case, headlines, fact)
 
 
-def _comebacks(saved: Saved) -> Finding | None:
-    if not (case := _worst_of(saved, COMEBACKS, ENOUGH_COMEBACKS)):
-        return None
+def _comebacks(saved: Saved, case: _Case) -> Finding:
     too_few = case.judged.telling.value < case.judged.zone.low
     headlines = (
         saved.say("The leader runs away with it", "领先者一路滚雪球")
@@ -180,16 +182,23 @@ def _comebacks(saved: Saved) -> Finding | None:
     return _finding(saved, "comebacks", case, headlines, fact)
 
 
-def _length(saved: Saved) -> Finding | None:
-    each = saved.summary.get("minutes_each")
-    targeted = {target.metric for target in saved.targets if target.players}
-    if each and ("minutes" in targeted or "length" not in targeted):
-        zone, unit = zone_for(saved, "minutes", USUAL_MINUTES), saved.say("minutes at the table", "分钟")
-        case = _worst(_case(saved, players, "length", zone, each) for players in _lineups(saved, "minutes"))
-    else:
-        case, unit = _worst_of(saved, "length", USUAL_LENGTH), saved.length_unit
-    if not case:
-        return None
+def _targeted(saved: Saved) -> set[str]:
+    return {target.metric for target in saved.targets if target.players} & {"length", "minutes"}
+
+
+def _is_by_the_clock(saved: Saved) -> bool:
+    return bool(saved.summary.get("minutes_each")) and _targeted(saved) != {"length"}
+
+
+def _length_cases(saved: Saved) -> list[_Case]:
+    if not _is_by_the_clock(saved):
+        return _cases(saved, "length", USUAL_LENGTH)
+    zone, each = zone_for(saved, "minutes", USUAL_MINUTES), saved.summary["minutes_each"]
+    return [case for players in _lineups(saved, "minutes") if (case := _case(saved, players, "length", zone, each))]
+
+
+def _length(saved: Saved, case: _Case) -> Finding:
+    unit = saved.say("minutes at the table", "分钟") if _is_by_the_clock(saved) else saved.length_unit
     too_long = case.judged.telling.value > case.judged.zone.high
     headlines = (
         saved.say("Games run long", "对局偏长") if too_long else saved.say("Games end early", "对局偏短"),
@@ -199,57 +208,5 @@ def _length(saved: Saved) -> Finding | None:
     fact = saved.say("An average game takes {x} {unit}", "平均每局 {x} {unit}", x=case.judged.before, unit=unit)
     finding = replace(_finding(saved, "length", case, headlines, fact), anchor="length")
     # The right length is a matter of taste, until a target states it.
-    is_taste = finding.level == "problem" and not targeted & {"length", "minutes"}
+    is_taste = finding.level == "problem" and not _targeted(saved)
     return replace(finding, level="watch") if is_taste else finding
-
-
-def endings_of(saved: Saved) -> list[str]:
-    """A game lists every ending that it has. These happened, are aimed at, or have a rule of their own that is on."""
-    wanted = {f"ending.{row['key']}" for row in saved.rows("parameters", after="true", in_force=True)}
-    wanted |= {target.entry.get("metric", "") for target in saved.targets}
-    wanted |= {row["metric"] for row in saved.rows("metrics") if row["value"]}
-    return [name for name in totals_of(saved, "ending.") if name in wanted]
-
-
-def totals_of(saved: Saved, prefix: str) -> list[str]:
-    """The metrics of one family that are about the whole table, and not one player."""
-    names = saved.distinct("metrics", "metric")
-    return [name for name in names if name.startswith(prefix) and not name.rpartition(".")[2].isdigit()]
-
-
-def _never_seen(saved: Saved) -> Iterator[Finding]:
-    """Endings and actions that the rules in force provide for, and that no line-up ever produced."""
-    first, last = saved.variants("metrics")[0], saved.variants("metrics")[-1]
-    kinds = (
-        (endings_of(saved), "length", saved.say("An ending never happened", "有的结局从未出现")),
-        (totals_of(saved, "per_game."), "actions", saved.say("A rule never came into play", "有的规则从未生效")),
-    )
-    for names, anchor, headline in kinds:
-        still = [name for name in names if _is_unseen(saved, last, name)]
-        cured = [
-            name
-            for name in names
-            if _is_unseen(saved, first, name) and saved.rows("metrics", variant=last, metric=name)
-        ]
-        if not (unseen := still or cured):
-            continue
-        rows = saved.rows("metrics", variant=last if still else first, metric=unseen[0])
-        fact = saved.say(
-            "Zero in all {games} games measured: {what}.",
-            "实测的 {games} 局中始终为零：{what}。",
-            what=saved.listed(map(saved.label, unseen), 4),
-            games=f"{sum(row['games'] or 0 for row in rows):,}",
-        )
-        if still:
-            why = saved.say(
-                "It may be impossible, very rare, or something these players never try.",
-                "可能是规则不允许、极为罕见，或者这些玩家从不尝试。",
-            )
-        else:
-            why = saved.say("With the changes it does happen.", "修改后就会出现。")
-        yield Finding(f"never {anchor}", "watch" if still else "fixed", headline, saved.joined(fact, why), anchor)
-
-
-def _is_unseen(saved: Saved, variant: str, metric: str) -> bool:
-    values = [row["value"] for row in saved.rows("metrics", variant=variant, metric=metric)]
-    return bool(values) and all(value == 0 for value in values)

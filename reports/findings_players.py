@@ -182,11 +182,19 @@ def _exploits(saved: Saved) -> Iterator[Finding]:
 def _repair(saved: Saved, old: Row, new: Row, repair: Row) -> Finding:
     level: Level
     if repair["verdict"] == "undecided":
-        level, wording = "unclear", ("“{name}” makes no clear difference to it", "「{name}」对它没有明显影响")
+        level, wording = (
+            "unclear",
+            ("“{name}” makes no clear difference to the best play", "「{name}」对最强打法没有明显影响"),
+        )
     elif repair["verdict"] == "stronger":
         level, wording = "note", ("“{name}” makes the best play stronger", "「{name}」让最强打法更强")
     elif exploit_level(old) in ("problem", "watch") and exploit_level(new) == "fine":
-        level, wording = "fixed", ("“{name}” repairs it", "「{name}」堵住了漏洞")
+        level, wording = "fixed", ("“{name}” repairs the exploit", "「{name}」堵住了漏洞")
+    elif exploit_level(new) == "problem":
+        level, wording = (
+            "watch",
+            ("“{name}” weakens the exploit without repairing it", "「{name}」削弱了漏洞，但没有堵住"),
+        )
     else:
         level, wording = "note", ("“{name}” weakens the best play", "「{name}」削弱了最强打法")
     change = Figure.read(repair["best_exploit_change"], "points")

@@ -23,6 +23,8 @@ _MOST_FINDINGS = 3
 @dataclass(frozen=True)
 class Entry:
     saved: Saved
+    #: With its folder's name, if another study has the same.
+    title: str
     address: str
     verdict: Verdict
     findings: Sequence[Finding]
@@ -30,16 +32,14 @@ class Entry:
 
 def index_page(folders: Sequence[Path], home: Path, lang: Language) -> str:
     """`home` is the folder that the page goes in. A folder that cannot be read is listed as such."""
-    voice, entries, unread = Voice(lang), [], []
+    voice, loaded, unread = Voice(lang), {}, []
     for folder in folders:
         try:
-            saved = Saved(lang, Results.load(folder))
+            loaded[folder] = Saved(lang, Results.load(folder))
         except InputError:
             unread.append(folder.name)
-            continue
-        findings = findings_of(saved)
-        pressing = [one for one in findings if one.level in ("problem", "watch", "fixed")][:_MOST_FINDINGS]
-        entries.append(Entry(saved, link(folder / "report.html", home), verdict_of(saved, findings), pressing))
+    titles = [saved.title for saved in loaded.values()]
+    entries = [_entry(saved, folder, home, titles.count(saved.title) > 1) for folder, saved in loaded.items()]
     table = _side_by_side(voice, entries)
     lead = voice.say(
         "Each study's strongest player against itself, and against random play for skill.",
@@ -48,6 +48,16 @@ def index_page(folders: Sequence[Path], home: Path, lang: Language) -> str:
     section = Section("figures", voice.say("Side by side", "横向对比"), [table] if table.rows else [], lead)
     games = sum(entry.saved.summary.get("games", 0) for entry in entries)
     return render("index.html", voice, [section], entries=entries, unread=unread, games=voice.games(games))
+
+
+def _entry(saved: Saved, folder: Path, home: Path, shares_title: bool) -> Entry:
+    findings = findings_of(saved)
+    verdict = verdict_of(saved, findings)
+    pressing = [
+        one for one in findings if one.level in ("problem", "fixed", "watch") and one.headline != verdict.headline
+    ]
+    title = f"{saved.title} · {folder.resolve().name}" if shares_title else saved.title
+    return Entry(saved, title, link(folder / "report.html", home), verdict, pressing[:_MOST_FINDINGS])
 
 
 def link(path: Path, home: Path) -> str:
@@ -68,7 +78,9 @@ def _side_by_side(voice: Voice, entries: Sequence[Entry]) -> Table:
                 saved.metric(variant, players, name) for name in ("seat_advantage", "draw_rate", COMEBACKS, "length")
             ]
             skill = max(against_random(saved, variant).values(), key=lambda score: score.value, default=None)
-            name = f"↳ {saved.variant_name(variant)}" if variant == AFTER and saved.changes else saved.title
+            name = (
+                f"{entry.title} → {saved.variant_name(variant)}" if variant == AFTER and saved.changes else entry.title
+            )
             rows.append([name, *figures, skill])
     columns = [
         voice.say("Study", "研究"),

@@ -205,7 +205,10 @@ class Saved(Voice):
         abouts = [self.cell(row, "about") for row in rows]
         # Players of one strategy differ only in their knobs.
         return [
-            (row["name"], about if about and abouts.count(about) == 1 else f"`{row['spec']}`")
+            (
+                row["name"],
+                about if about and (abouts.count(about) == 1 or ":" not in row["spec"]) else f"`{row['spec']}`",
+            )
             for row, about in zip(rows, abouts, strict=True)
         ]
 

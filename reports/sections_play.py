@@ -11,15 +11,14 @@ from .findings_balance import (
     COMEBACKS,
     ENOUGH_COMEBACKS,
     FEW_DRAWS,
-    endings_of,
     fair_score,
     seat_name,
     seat_zone,
     seats_of,
-    totals_of,
     zone_for,
 )
 from .findings_players import SKILL_COUNTS, against_random
+from .findings_unseen import endings_of, totals_of
 from .saved import BEFORE, Lineup, Row, Saved, capital, metric_figure
 
 #: A histogram has about this many bars at most, and leaves off a tail that holds less than `_THIN_TAIL` of games.

@@ -120,13 +120,12 @@ def _search(saved: Saved, variant: str, is_named: bool) -> Iterator[Block]:
         "Scores on fresh deals; 50% is even. A solid dot past the green zone beats even the toughest of your players.",
         "全新牌局上的得分率，50% 是势均力敌。实心点超出绿色区域，说明连你最强的玩家也挡不住它。",
     )
-    gauges = [_reply(saved, row) for row in rows]
-    yield Gauges(saved.variant_title(variant) if is_named else "", reading, gauges, Table("exploits", columns, cells))
-    for row in rows:
-        if row["is_strongest"]:
-            yield Code(
-                saved.say("The strongest player, to use in a study", "最强打法，可写进研究文件"), row["spec"], True
-            )
+    best = [row for row in rows if row["is_strongest"]]
+    title = saved.variant_title(variant) if is_named else saved.say("The strongest player found", "搜到的最强打法")
+    yield Prose([saved.cell(row, "description") for row in best], title)
+    yield Gauges("", reading, [_reply(saved, row) for row in rows], Table("exploits", columns, cells))
+    for row in best:
+        yield Code(saved.say("This player, to use in a study", "这种打法，可写进研究文件"), row["spec"], True)
 
 
 def _reply(saved: Saved, row: Row) -> Gauge:
@@ -137,4 +136,4 @@ def _reply(saved: Saved, row: Row) -> Gauge:
         return Gauge(label, marks, zone=NOT_EXPLOITED, line=0.5)
     label = saved.say("Round {n}: {name}", "第 {n} 轮：{name}", n=row["round"], name=row["name"])
     badge = Badge("note", saved.say("Strongest", "最强")) if row["is_strongest"] else None
-    return Gauge(label, marks, saved.cell(row, "description"), badge, NOT_EXPLOITED, 0.5)
+    return Gauge(label, marks, "" if row["is_strongest"] else f"`{row['spec']}`", badge, NOT_EXPLOITED, 0.5)

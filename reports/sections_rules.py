@@ -40,8 +40,8 @@ def audit_section(saved: Saved) -> Section:
         for row in rows
     ]
     reading = saved.say(
-        "The further from the upright line, in points, the more a rule matters. A gain left of the line is a loss.",
-        "离竖线越远（单位：百分点），这条规则的影响越大。「使用的收益」在竖线左边就是吃亏。",
+        "The further from the upright line, the more a rule matters. A gain left of the line is a loss.",
+        "离竖线越远，这条规则的影响越大。「使用的收益」在竖线左边就是吃亏。",
     )
     present = [
         (word.say(saved.lang), meaning.say(saved.lang))
@@ -118,7 +118,9 @@ def variants_section(saved: Saved) -> Section:
 def _variant(saved: Saved, name: str) -> Iterator[Gauges]:
     rows = [row for row in saved.rows("comparisons", variant=name) if difference(row) and not is_repeat(row)]
     rows = [row for row in rows if row["is_finding"] or is_outcome(row["metric"])]
-    rows.sort(key=lambda row: (not row["is_finding"], not is_outcome(row["metric"]), -shift(row)))
+    rows.sort(
+        key=lambda row: (not row["is_finding"], not is_outcome(row["metric"]), row["kind"] == "mean", -shift(row))
+    )
     gauges, cells = [], []
     for row in rows[:_MOST_DIFFERENCES]:
         gap, label = difference(row), capital(saved.cell(row, "label"), row["players"])

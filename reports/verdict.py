@@ -8,6 +8,7 @@ from .findings import Finding, ranked
 from .findings_balance import balance_findings
 from .findings_players import exploit_headline, exploit_level, player_findings, strongest_exploits
 from .findings_rules import AUDIT_VERDICTS, compared_variants, rule_findings
+from .findings_unseen import unseen_findings
 from .saved import Saved
 
 
@@ -19,7 +20,7 @@ class Verdict:
 
 
 def findings_of(saved: Saved) -> list[Finding]:
-    return ranked([*rule_findings(saved), *player_findings(saved), *balance_findings(saved)])
+    return ranked([*rule_findings(saved), *player_findings(saved), *balance_findings(saved), *unseen_findings(saved)])
 
 
 def verdict_of(saved: Saved, findings: Sequence[Finding]) -> Verdict:
@@ -105,10 +106,11 @@ def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Find
     """Good news on the study's own question must not hide a fault that it did not ask about."""
     asked = ("target", "trap", *(["exploit"] if saved.kind == "exploit" else []))
     others = [one.headline for one in findings if one.level == "problem" and not one.topic.startswith(asked)]
+    others += [one.headline for one in findings if one.level == "watch" and one.topic.startswith("variant")]
     if not others:
         rest = saved.say("Nothing else measured is clearly out of balance.", "其他已测的方面没有明显失衡。")
         return replace(verdict, detail=saved.joined(verdict.detail, rest if saved.rows("metrics") else ""))
-    also = saved.say("Also needs attention: {what}.", "另外需要注意：{what}。", what=_run_on(saved, others))
+    also = saved.say("Also needs attention: {what}.", "另外需要注意：{what}。", what=_run_on(saved, others[:3]))
     level: Level = "problem" if verdict.level == "problem" else "watch"
     return replace(verdict, level=level, detail=saved.joined(verdict.detail, also))
 
@@ -133,8 +135,9 @@ def _on_exploits(saved: Saved, findings: Sequence[Finding]) -> Verdict:
             "It rests on no single rule. Watch its game: it may be a loophole, or simply better play.",
             "它不依赖某一条规则。请看看它的对局：可能是钻了空子，也可能只是打得更好。",
         )
-    repairs = [one.headline for one in findings if one.topic.startswith("exploit ") and one.level == "fixed"]
-    repair = saved.say("{a}, as far as the search can tell.", "就搜索所见，{a}。", a=repairs[0]) if repairs else ""
+    tried = [one for one in findings if one.topic.startswith("exploit ") and level in ("problem", "watch")]
+    best = next((one for one in tried if one.level == "fixed"), tried[0] if tried else None)
+    repair = saved.say("{a}, as far as the search can tell.", "就搜索所见，{a}。", a=best.headline) if best else ""
     return Verdict(level, exploit_headline(saved, row), repair or meaning)
 
 
