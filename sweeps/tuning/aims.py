@@ -10,9 +10,9 @@ from ..study import Target
 from .space import Floats
 
 #: A confirmation's half-width is a quarter of a tolerance, so a figure nearer the edge than this would rarely pass.
-MARGIN = 0.35
+MARGIN = 0.3
 #: However narrow the band, the aim keeps this far on each side of its middle.
-_LEAST_REACH = 0.25
+_LEAST_REACH = 0.15
 #: Stands for the miss of a figure that could not be measured.
 UNMEASURED = 1e6
 
@@ -59,8 +59,7 @@ class Aims:
         total: Floats = np.maximum(self.gaps(values) - allowance, 0).sum(axis=-1)
         return total
 
-    def chance(self, values: Floats, errors: Floats) -> Floats:
-        """That every true figure is inside."""
-        each = ndtr((self.high - values) / errors) - ndtr((self.low - values) / errors)
-        chance: Floats = np.nan_to_num(each).prod(axis=-1)
-        return chance
+    def chances(self, values: Floats, errors: Floats) -> Floats:
+        """That each true figure is inside."""
+        each: Floats = np.nan_to_num(ndtr((self.high - values) / errors) - ndtr((self.low - values) / errors))
+        return each

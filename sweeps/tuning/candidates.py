@@ -27,6 +27,8 @@ class Candidate:
     readings: list[Reading]
     #: Of its first games. Twins, which share it, are one game to these players as far as anyone has seen.
     fingerprint: Fingerprint
+    #: It, or a twin, has failed a confirmation.
+    is_refuted: bool = False
 
     @property
     def changes(self) -> Changes:

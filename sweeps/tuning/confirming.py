@@ -5,8 +5,8 @@ most four more a 99% one: a target that is truly outside its band is called met 
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from ..analysis.plans import Plan, carry_out
 from ..running.runner import Runner
@@ -27,8 +27,16 @@ QUARTER = 0.25
 _PLAIN_DISTANCE, _PLAIN_DEALS = 10, 1 << 20
 #: Another candidate is tried only if the search puts it within this many tolerances of its aims.
 _WORTH_TRYING = 0.4
+#: A search that had settled goes on after a failure if some candidate is within this many.
+_WORTH_SEARCHING_ON = 2.0
+#: A look multiplies its deals by at most this, and gives up on a figure this many half-widths outside its band.
+_GROWTH, _PLAINLY = 8, 1.3
 #: An undecided figure gets a closer look if it is this many tolerances from the edge.
-_WORTH_A_CLOSER_LOOK = 0.1
+_WORTH_A_CLOSER_LOOK = 0.12
+#: A closer look's half-width is this part of the distance to the edge.
+_CLOSER = 0.75
+
+_FAR, _FIRST_STEP = 2, 0.75
 
 #: Given a target and what is known of it, the half-width still wanted; infinite for no more.
 Wanted = Callable[[Target, Estimate], float]
@@ -77,6 +85,8 @@ def measured(
             return min(4 * reading.deals, MOST_DEALS_UNDEFINED)
         is_plain = target.distance_to_edge(estimate.value) > _PLAIN_DISTANCE * estimate.half_width
         need = reading.deals_for(wanted(target, estimate), confidence)
+        # A need judged from few games may be a third too high, so it is approached in two steps.
+        need *= _FIRST_STEP if need > _FAR * reading.deals else 1
         return min(need, growth * reading.deals, _PLAIN_DEALS if is_plain else MOST_DEALS)
 
     while True:
@@ -94,46 +104,73 @@ def half_width(study: Study, target: Target) -> float:
     return min(QUARTER * target.tolerance, study.precision if study.precision and is_share else math.inf)
 
 
-def confirm(runner: Runner, figures: Figures, search: Search | None) -> list[Confirmation]:
-    """The last look at each set of rules that was tried, the best first. With no search, the study's own rules."""
-    outcomes: list[Confirmation] = []
-    looks = iter(range(LOOKS))
-    for attempt, (look, changes) in enumerate(zip(looks, _finalists(runner, search), strict=False)):
-        result = carry_out(runner, _look(figures, changes, attempt, look, None))
-        if _deserves_a_closer_look(result) and (look := next(looks, 0)):
-            result = carry_out(runner, _look(figures, changes, attempt, look, result))
-        outcomes.append(result)
-        if result.status == "met":
+def confirm(runner: Runner, figures: Figures, search: Search | None) -> tuple[Confirmation, int]:
+    """The best rules' last look, and how many sets of rules were tried. With no search, the study's own rules."""
+    tried: list[tuple[_Look, Confirmation]] = []
+    widths = tuple(half_width(figures.study, target) for target in figures.targets)
+    confidences = iter([CONFIDENCE, *[LATER_CONFIDENCE] * (LOOKS - 1)])
+    for confidence in confidences:
+        candidate = _finalist(search, is_first=not tried) if search else None
+        if tried and not candidate:
             break
-    return sorted(outcomes, key=lambda one: (one.status != "met", sum(max(gap, -QUARTER) for gap in one.gaps)))
+        changes = carry_out(runner, search.simplified(candidate)) if search and candidate else {}
+        look = _Look(figures, changes, confirming_deals(len(tried)), widths, confidence)
+        result = carry_out(runner, look.taken(may_give_up=search is not None))
+        if _deserves_a_closer_look(result) and (confidence := next(confidences, 0)):
+            look = replace(look, widths=_closer(result, widths), confidence=confidence)
+            result = carry_out(runner, look.taken(may_give_up=False))
+        tried.append((look, result))
+        if result.status == "met":
+            return result, len(tried)
+        if search and candidate:
+            search.refute(candidate, result.readings)
+    closest, _ = min(tried, key=lambda pair: sum(max(gap, -QUARTER) for gap in pair[1].gaps))
+    return carry_out(runner, closest.taken(may_give_up=False)), len(tried)
 
 
-def _finalists(runner: Runner, search: Search | None) -> Iterator[Changes]:
-    """The smallest good change; if that fails, whichever other is likeliest to pass."""
-    if search is None:
-        yield {}
-        return
+def _finalist(search: Search, *, is_first: bool) -> Candidate | None:
+    """The smallest good change; after a failure, whichever is likeliest to pass, if any is."""
+    if is_first:
+        race = search.choose()
+        return race.candidates[race.leader]
+    if search.stopped_by == "settled" and search.standings().misses.min() <= _WORTH_SEARCHING_ON:
+        search.explore()
     race = search.choose()
-    row, failed = race.leader, list[Candidate]()
-    while True:
-        candidate = race.candidates[row]
-        yield carry_out(runner, search.simplified(candidate))
-        failed += [other for other in race.candidates if other.fingerprint == candidate.fingerprint]
-        if len(failed) == len(search.candidates):
-            return
-        race = search.choose(failed)
-        if race.misses[row := race.safest] > _WORTH_TRYING:
-            return
+    candidate = race.candidates[race.safest]
+    return None if candidate.is_refuted or race.misses[race.safest] > _WORTH_TRYING else candidate
 
 
-def _look(
-    figures: Figures, changes: Changes, attempt: int, look: int, earlier: Confirmation | None
-) -> Plan[Confirmation]:
-    widths = {id(target): half_width(figures.study, target) for target in figures.targets}
-    for target, verdict in zip(figures.targets, earlier.verdicts if earlier else (), strict=False):
-        widths[id(target)] /= 2 if verdict == "undecided" else 1
-    confidence = LATER_CONFIDENCE if look else CONFIDENCE
-    return measured(figures, changes, confirming_deals(attempt), lambda target, _: widths[id(target)], confidence)
+@dataclass(frozen=True)
+class _Look:
+    figures: Figures
+    changes: Changes
+    first_deal: int
+    widths: Sequence[float]
+    confidence: float
+
+    def taken(self, *, may_give_up: bool) -> Plan[Confirmation]:
+        """Giving up early on a plain miss saves games, and can never turn a miss into a pass."""
+        widths = dict(zip(map(id, self.figures.targets), self.widths, strict=True))
+
+        def is_lost(result: Confirmation) -> bool:
+            return may_give_up and is_hopeless(result, 0)
+
+        def wanted(target: Target, _: Estimate) -> float:
+            return widths[id(target)]
+
+        return measured(self.figures, self.changes, self.first_deal, wanted, self.confidence, _GROWTH, is_lost)
+
+
+def is_hopeless(result: Confirmation, margin: float) -> bool:
+    """Whether some figure is plainly less than `margin` tolerances inside its band."""
+    pairs = zip(result.estimates, result.targets, strict=True)
+    widths = (_PLAINLY * estimate.half_width / target.tolerance for estimate, target in pairs)
+    return any(gap + margin > width for gap, width in zip(result.gaps, widths, strict=True))
+
+
+def _closer(result: Confirmation, widths: Sequence[float]) -> list[float]:
+    triples = zip(result.targets, result.gaps, widths, strict=True)
+    return [min(width, _CLOSER * abs(gap) * target.tolerance) for target, gap, width in triples]
 
 
 def _deserves_a_closer_look(result: Confirmation) -> bool:

@@ -21,10 +21,10 @@ _LANE = 1 << 40
 SEARCH_DEALS, SURVEY_DEALS, CONFIRMING_DEALS = 2 * _LANE, 3 * _LANE, 4 * _LANE
 FEWEST_DEALS = 256
 MOST_DEALS = 1 << 36
-#: Counts of deals double up to here, and then go up by quarters.
+#: Counts of deals double up to here, and then go up by eighths.
 _FINE_FROM = 1 << 14
-#: A variance from 128 blocks is off by about an eighth, so this many times the need makes a top-up rare.
-_SPARE = 1.15
+#: A little over the estimated need, so that top-ups are few.
+_SPARE = 1.03
 _ERRORS_PER_HALF_WIDTH = 2.0
 
 Overlay = tuple[tuple[str, Value], ...]
@@ -41,7 +41,7 @@ def rungs(deals: float) -> list[int]:
     counts = [FEWEST_DEALS]
     while counts[-1] < min(deals, MOST_DEALS):
         octave = 1 << counts[-1].bit_length() - 1
-        counts.append(counts[-1] + (octave if octave < _FINE_FROM else octave // 4))
+        counts.append(counts[-1] + (octave if octave < _FINE_FROM else octave // 8))
     return counts
 
 

@@ -17,7 +17,7 @@ _WHOLE_SPACE, _SAMPLE = 1500, 400
 _REFINEMENTS = (0.15, 0.06, 0.02)
 _MUTANTS = 40
 #: The models aim this much further inside than the search demands, since their own errors push figures out.
-_EXTRA_MARGIN = 0.2
+_EXTRA_MARGIN = 0.5
 _MOST_GUESSES = 12
 _GUESS_SPREAD = 0.8
 #: The chance that a sampled rule keeps the designer's value.

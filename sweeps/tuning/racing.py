@@ -17,8 +17,11 @@ from .space import Floats
 _OWN_MARGIN = 0.25
 #: A figure needs no smaller error than this part of its distance inside the aim, or outside it.
 _OF_DEPTH, _OF_GAP = 1 / 3, 1 / 8
+#: Nor does one need more games once it has this chance of being inside.
+_SETTLED = 0.97
 #: Misses closer than this count as level, and the smaller change is taken.
 _LEVEL = 0.2
+_REFUTED = 1e9
 #: A figure that is still undefined after this many deals, such as a ratio to nothing, is given up.
 MOST_DEALS_UNDEFINED = 1 << 13
 
@@ -27,17 +30,18 @@ MOST_DEALS_UNDEFINED = 1 << 13
 class Strictness:
     #: No error need be smaller than this, in tolerances.
     finest: float
-    #: The chance of being inside every aim that makes a candidate good.
+    #: The chance of being inside every aim that makes a candidate good, and the most error that its own games leave.
     sure: float
+    known: float
     #: A candidate stays in the race while it is within this many errors of being good.
     reach: float
-    #: It must be a smaller change than the best by this much.
+    #: Against a good one, it must also be expected to save this much change.
     gain: float
 
 
-EXPLORING = Strictness(finest=0.6, sure=0.55, reach=1.0, gain=0.02)
-CHOOSING = Strictness(finest=0.25, sure=0.8, reach=1.3, gain=0.02)
-THOROUGH = Strictness(finest=0.18, sure=0.9, reach=2.5, gain=1e-9)
+EXPLORING = Strictness(finest=0.6, sure=0.5, known=1.2, reach=1.0, gain=0.01)
+CHOOSING = Strictness(finest=0.3, sure=0.8, known=0.8, reach=1.0, gain=0.04)
+THOROUGH = Strictness(finest=0.18, sure=0.9, known=0.5, reach=2.5, gain=1e-9)
 
 
 class Race:
@@ -54,15 +58,15 @@ class Race:
         gaps = self._aims.gaps(own.values)
         deals = np.array([[reading.deals for reading in candidate.readings] for candidate in candidates])
         enough = np.maximum(strictness.finest, np.where(gaps < 0, -gaps * _OF_DEPTH, gaps * _OF_GAP))
-        self._is_rough = np.where(
-            np.isnan(own.values), deals < MOST_DEALS_UNDEFINED, (own.errors > enough) & (deals < MOST_DEALS)
-        )
-        self._deals = deals
+        chances = self._aims.chances(beliefs.values, beliefs.errors)
+        is_known = (own.errors <= np.maximum(strictness.known, 2 * enough - strictness.finest)) & (gaps <= own.errors)
+        is_rough = (own.errors > enough) & (deals < MOST_DEALS) & ~(is_known & (chances >= _SETTLED))
+        self._is_rough = np.where(np.isnan(own.values), deals < MOST_DEALS_UNDEFINED, is_rough)
+        self._deals, self._chances = deals, chances.prod(axis=1)
         self.misses = self._aims.miss(beliefs.values)
-        self._chances = self._aims.chance(beliefs.values, beliefs.errors)
-        is_known = (own.errors <= 2 * enough).all(axis=1) & (gaps <= own.errors).all(axis=1)
-        is_finished = ~self._is_rough.any(axis=1)
-        self.is_good = is_known & ((self._chances >= strictness.sure) | (is_finished & (self.misses == 0)))
+        is_likely = np.where(self._is_rough.any(axis=1), self._chances >= strictness.sure, self.misses == 0)
+        self._is_running = np.array([not candidate.is_refuted for candidate in candidates])
+        self.is_good = is_known.all(axis=1) & is_likely & self._is_running
 
     @property
     def costs(self) -> Floats:
@@ -75,6 +79,7 @@ class Race:
         if self.is_good.any():
             return _first(self.is_good, self._changes, -self._chances)
         likely = self._aims.miss(self._beliefs.values, -self._beliefs.errors / 2)
+        likely += _REFUTED * ~self._is_running
         level = min(_LEVEL, float(likely.min()) / 10)
         return _first(likely <= likely.min() + level, self._changes, likely)
 
@@ -86,13 +91,13 @@ class Race:
         """Up to `count` candidates that could still take the lead, and the deals that each target should reach."""
         hopes = self._aims.miss(self._beliefs.values, self._strictness.reach * self._beliefs.errors)
         if self.is_good.any():
-            gains = self._changes[self.leader] - self._changes
-            is_open, order = (hopes == 0) & (gains >= self._strictness.gain), -self._chances * gains
+            gains = (self._changes[self.leader] - self._changes) * self._chances
+            is_open, order = (hopes == 0) & (gains >= self._strictness.gain), -gains
         else:
             is_open, order = hopes <= self.misses[self.leader], self.costs - self._chances
         if self.is_good.any() or self._strictness is not THOROUGH:
             is_open &= self._stands_for_its_twins()
-        rows = np.flatnonzero(is_open & self._is_rough.any(axis=1))
+        rows = np.flatnonzero(is_open & self._is_running & self._is_rough.any(axis=1))
         chosen = rows[np.argsort(np.round(order[rows], 6), kind="stable")[:count]]
         return [(self.candidates[row], (2.0 * self._deals[row] * self._is_rough[row]).tolist()) for row in chosen]
 

@@ -8,7 +8,7 @@ import hashlib
 import itertools
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -28,7 +28,7 @@ T = TypeVar("T")
 Stop = Literal["space", "settled", "trials", "games", "minutes", "interrupt"]
 #: With no count of trials in the budget, a space of up to this many candidates is covered in full.
 SMALL_SPACE = 128
-#: A batch is a third of the trials so far, within these bounds.
+#: A batch is a sixth of the trials so far, within these bounds.
 _NARROWEST, _WIDEST = 6, 256
 #: A space to be covered in full is taken in the widest batches after this many trials.
 _STEERED_TRIALS = 32
@@ -41,6 +41,7 @@ _EXPLORING_ROUNDS, _CHOOSING_ROUNDS, _THOROUGH_ROUNDS = 3, 12, 60
 _PATIENCE_WHEN_MET, _PATIENCE = 2, 5
 #: Progress is a change smaller by this much, or a miss smaller by this part.
 _SMALLER_CHANGE, _SMALLER_MISS = 0.05, 0.1
+_NO_PROGRESS = (True, math.inf)
 #: Proposals to draw from one source, and from anywhere, before concluding that it has nothing new and playable.
 _TRIES, _TRIES_ANYWHERE = 50, 5_000
 
@@ -54,8 +55,9 @@ def usual_trials(space: Space) -> int:
 
 
 class Search:
-    def __init__(self, space: Space, figures: Figures, store: Store) -> None:
-        self.space, self.figures, self._store = space, figures, store
+    def __init__(self, space: Space, figures: Figures, store: Store, on_batch: Callable[[int], None]) -> None:
+        """`on_batch` hears the number of trials so far, before each batch."""
+        self.space, self.figures, self._store, self._on_batch = space, figures, store, on_batch
         self._targets, self._budget = figures.targets, space.study.budget
         self._aims = Aims.safe(self._targets)
         self._landscape = Landscape(space, self._targets)
@@ -75,34 +77,46 @@ class Search:
     def is_exhaustive(self) -> bool:
         return len(self._seen) == self.space.size
 
-    def batches(self) -> Iterator[None]:
-        """Runs the search, pausing before each batch so that the caller can show progress."""
-        idle, mark = 0, (True, math.inf)
-        for batch in itertools.count():
-            yield
-            new = self._propose()
-            if not new:
+    def explore(self) -> None:
+        """Runs batches until the search settles or its budget is spent. After it has settled, it can be run again."""
+        idle, mark = 0, _NO_PROGRESS
+        self.stopped_by = "interrupt"
+        while True:
+            self._on_batch(len(self.candidates))
+            if not (new := self._propose()):
                 self.stopped_by = "space"
                 break
-            self._glance(new, batch)
+            self._glance(new)
             race = self._race(EXPLORING, _EXPLORING_ROUNDS, retune=True)
-            costs = {point: float(race.costs[number]) for point, number in self._seen.items() if number is not None}
-            self._proposer.tell(costs, list(new))
+            costs = race.costs.tolist()
+            self._proposer.tell({point: costs[at] for point, at in self._seen.items() if at is not None}, list(new))
             idle, mark = _progress(race, idle, mark)
-            if stop := self._reason_to_stop(race, idle):
+            stop = self._reason_to_stop(race, idle)
+            if stop == "settled" and race.is_good.any() and not self._race(CHOOSING, _CHOOSING_ROUNDS).is_good.any():
+                # What looked good did not hold up, and the models now know better.
+                idle, mark = 0, _NO_PROGRESS
+            elif stop:
                 self.stopped_by = stop
                 break
         if not self.candidates:
             reason = next(iter(self.skipped), "")
             raise self.space.study.file.error(f"no candidate that was tried can be played. {reason}", "tune")
 
-    def choose(self, excluded: Collection[Candidate] = ()) -> Race:
+    def choose(self) -> Race:
         """The last race. Unless the models have found a good candidate, everyone gets a fair hearing on their own."""
         if not self.is_exhaustive:
-            race = self._race(CHOOSING, _CHOOSING_ROUNDS, excluded)
+            race = self._race(CHOOSING, _CHOOSING_ROUNDS)
             if race.is_good.any():
                 return race
-        return self._race(THOROUGH, _THOROUGH_ROUNDS if self.is_exhaustive else _CHOOSING_ROUNDS, excluded)
+        return self._race(THOROUGH, _THOROUGH_ROUNDS if self.is_exhaustive else _CHOOSING_ROUNDS)
+
+    def refute(self, candidate: Candidate, readings: Sequence[Reading]) -> None:
+        """A failed confirmation is the best evidence on that candidate, and the models learn from it."""
+        candidate.readings = [
+            max(pair, key=lambda one: one.deals) for pair in zip(candidate.readings, readings, strict=True)
+        ]
+        for other in self.candidates:
+            other.is_refuted |= other.fingerprint == candidate.fingerprint
 
     def simplified(self, candidate: Candidate) -> Plan[Changes]:
         """The rules to recommend for a candidate."""
@@ -113,10 +127,10 @@ class Search:
     def trial_of(self, changes: Changes) -> Candidate:
         return self.candidates[self._numbers[tuple(changes.values())]]
 
-    def standings(self, strictness: Strictness = THOROUGH, excluded: Collection[Candidate] = ()) -> Race:
+    def standings(self) -> Race:
         """The field as it stands, each candidate on its own games."""
-        field = [candidate for candidate in self.candidates if candidate not in excluded]
-        return Race(field, self._targets, Beliefs.of([one.readings for one in field], self._targets), strictness)
+        beliefs = Beliefs.of([candidate.readings for candidate in self.candidates], self._targets)
+        return Race(self.candidates, self._targets, beliefs, THOROUGH)
 
     def _propose(self) -> dict[Point, Changes]:
         done, new = len(self.candidates), dict[Point, Changes]()
@@ -129,7 +143,7 @@ class Search:
                     return True
             return False
 
-        width = min(max(done // 3, _NARROWEST), _WIDEST) if done else 2 * len(self.space.dimensions) + 4
+        width = min(max(done // 6, _NARROWEST), _WIDEST) if done else 2 * len(self.space.dimensions) + 4
         if not done:
             opening = self._proposer.opening(width)
             for _ in range(width):
@@ -161,7 +175,7 @@ class Search:
         self._seen[point] = self._numbers.setdefault(tuple(changes.values()), number)
         return changes if self._seen[point] == number else None
 
-    def _glance(self, new: dict[Point, Changes], batch: int) -> None:
+    def _glance(self, new: dict[Point, Changes]) -> None:
         def glance(changes: Changes) -> Plan[tuple[Setup, list[Reading]]]:
             setup, readings = yield from self.figures.first_look(changes, SEARCH_DEALS)
             while True:
@@ -174,21 +188,20 @@ class Search:
                 readings = yield from self.figures.improved(setup, readings, deals, SEARCH_DEALS)
 
         looks = self._play([glance(changes) for changes in new.values()])
+        batch = self.candidates[-1].batch + 1 if self.candidates else 0
         for point, (setup, readings) in zip(new, looks, strict=True):
             change = self.space.change(setup.changes)
             number, fingerprint = len(self.candidates), fingerprint_of(readings)
             self.candidates.append(Candidate(number, batch, point, setup, change, readings, fingerprint))
 
-    def _race(
-        self, strictness: Strictness, rounds: int, excluded: Collection[Candidate] = (), *, retune: bool = False
-    ) -> Race:
+    def _race(self, strictness: Strictness, rounds: int, *, retune: bool = False) -> Race:
         for played in itertools.count():
             if strictness is THOROUGH:
-                race = self.standings(strictness, excluded)
+                race = self.standings()
             else:
-                field = [candidate for candidate in self.candidates if candidate not in excluded]
-                race = Race(field, self._targets, self._landscape.fit(field, retune=retune and not played), strictness)
-            count = max(len(self.candidates) // (8 if strictness is THOROUGH else 24), 2)
+                beliefs = self._landscape.fit(self.candidates, retune=retune and not played)
+                race = Race(self.candidates, self._targets, beliefs, strictness)
+            count = max(len(self.candidates) // (8 if self.is_exhaustive else 64), 1 + (strictness is not CHOOSING))
             promoted = race.promotions(count) if played < rounds and not self._spent() else []
             if not promoted:
                 break

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ..stats import Estimate
 from ..study import Target
 from .aims import Aims
 from .candidates import Beliefs, Candidate
-from .confirming import Confirmation, Wanted, measured
+from .confirming import Confirmation, Wanted, is_hopeless, measured
 from .figures import FEWEST_DEALS, SURVEY_DEALS, Figures
 from .space import Changes, Space
 
@@ -76,7 +77,8 @@ class Survey:
         if folded == self._changes:
             return self._best
         if is_judged:
-            return (yield from measured(self._figures, folded, SURVEY_DEALS, wanted, growth=4, is_enough=_is_hopeless))
+            is_lost = partial(is_hopeless, margin=_JUDGING_WIDTH)
+            return (yield from measured(self._figures, folded, SURVEY_DEALS, wanted, growth=4, is_enough=is_lost))
         return (yield from measured(self._figures, folded, SURVEY_DEALS, wanted))
 
     def _line(self, at: int) -> Plan[Line]:
@@ -171,12 +173,6 @@ def _within(tolerances: float) -> Wanted:
         return max(tolerances * target.tolerance, distance * _OF_DISTANCE)
 
     return wanted
-
-
-def _is_hopeless(result: Confirmation) -> bool:
-    """Some figure is too far out for more games to bring its whole interval inside."""
-    widths = (estimate.half_width / t.tolerance for estimate, t in zip(result.estimates, result.targets, strict=True))
-    return any(gap + _JUDGING_WIDTH > width for gap, width in zip(result.gaps, widths, strict=True))
 
 
 def _until_plain(target: Target, estimate: Estimate) -> float:

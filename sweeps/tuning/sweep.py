@@ -37,7 +37,7 @@ class Sweep:
         """`games_after` is how many games other studies will play next, for the time left."""
         self.study, self.store, self._games_after = study, store, games_after
         self.space, self._figures = Space(study), Figures(study)
-        self.search = Search(self.space, self._figures, store) if study.tune else None
+        self.search = Search(self.space, self._figures, store, self._show_trial) if study.tune else None
         self.pilot: Sequence[Reading] = ()
         self.best: Confirmation | None = None
         self.confirmations = 0
@@ -71,14 +71,11 @@ class Sweep:
         if not self.study.targets:
             return
         _, self.pilot = carry_out(self.store, self._figures.first_look(self._own_rules, SEARCH_DEALS))
-        self._forecast = plan = forecast(self.study, self.pilot)
-        for _ in self.search.batches() if self.search else ():
-            done = len(self.search.candidates) if self.search else 0
-            left = plan.games - plan.searching * done // (plan.trials + 1)
-            self._stage(f"trial {done + 1} of {'' if self.study.budget.trials else 'at most '}{plan.trials}", left)
-        self._stage("confirming", plan.games - plan.searching)
-        outcomes = confirm(self.store, self._figures, self.search)
-        self.best, self.confirmations = outcomes[0], len(outcomes)
+        self._forecast = forecast(self.study, self.pilot)
+        if self.search:
+            self.search.explore()
+        self._stage("confirming", self._forecast.games - self._forecast.searching)
+        self.best, self.confirmations = confirm(self.store, self._figures, self.search)
 
     @property
     def chosen(self) -> Candidate | None:
@@ -92,6 +89,10 @@ class Sweep:
     def _stage(self, what: str, games_left: int) -> None:
         self.store.stage(f"{self.study.name}: {what}", games_left + self._games_after)
 
+    def _show_trial(self, done: int) -> None:
+        plan, most = self._forecast, "" if self.study.budget.trials else "at most "
+        self._stage(f"trial {done + 1} of {most}{plan.trials}", plan.games - plan.searching * done // (plan.trials + 1))
+
     def _roughly(self, figures: Figures, changes: Changes) -> Confirmation:
         """To twice a confirmation's half-width, and as closely as one where the verdict hangs on it."""
 
@@ -103,10 +104,10 @@ class Sweep:
 
     def _with_fixed_players(self) -> FixedPlayers:
         figures = Figures(self.study, adapting=False)
-        search = Search(self.space, figures, self.store)
-        for _ in search.batches():
-            self._stage("tuning against fixed players", self._forecast.confirming + self._forecast.tables)
-        confirmed = confirm(self.store, figures, search)[0]
+        self._stage("tuning against fixed players", self._forecast.confirming + self._forecast.tables)
+        search = Search(self.space, figures, self.store, lambda _: None)
+        search.explore()
+        confirmed, _ = confirm(self.store, figures, search)
         assert self.best
         is_same = confirmed.setup.changes == self.best.setup.changes
         return FixedPlayers(confirmed, self.best if is_same else self._roughly(self._figures, confirmed.setup.changes))
