@@ -2,7 +2,7 @@
 
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol
 
@@ -124,6 +124,12 @@ class Role:
     interface: type[Strategy]
     strategies: Mapping[str, type[Strategy]]
     default: str
+    #: Whether the teammate has anything to do under these rules.
+    is_needed: Callable[[Rules], bool]
+
+    def default_for(self, player: Player) -> str:
+        """A namesake if there is one, so that `random` is random throughout."""
+        return player.name if player.name in self.strategies else self.default
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,6 +198,14 @@ class Game(ABC):
     def fair_score(self, players: int) -> float:
         """The `score` of each of so many equal players."""
         return 1 / players
+
+    def in_full(self, player: Player, rules: Rules) -> Player:
+        """`player`, with the default teammate for each role that the rules need and that it has not filled."""
+        parts = dict(player.parts)
+        for key, role in self.roles.items():
+            if key not in parts and role.is_needed(rules):
+                parts[key] = Player(name := role.default_for(player), role.strategies[name])
+        return replace(player, parts=tuple(parts.items()))
 
     def read_rules(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Checks keys and values one by one, so that layers of rules can be merged before `rules` checks the whole."""

@@ -42,7 +42,7 @@ def _read(game: Game, spec: str, folder: Path) -> Player:
     parts = []
     for key, role in game.roles.items():
         if key in knobs or any(knob.startswith(f"{key}.") for knob in knobs):
-            part_path, part_name = _split_path(knobs.pop(key, role.default))
+            part_path, part_name = _split_path(knobs.pop(key, role.default_for(player)))
             parts.append((key, _named(part_path, part_name, role.strategies, role.interface, folder)))
     barred = [plain_key(word) for word in knobs.pop("without").split("+")] if "without" in knobs else []
     for word in barred:

@@ -100,6 +100,8 @@ class Chance(Codes):
     FLIP_SLOT = 3
     #: The slot of the seat's hand that a player's `ANY` comes to.
     ANY_SLOT = 4
+    #: The seat that makes the next move of a simultaneous siege; the seat is 0.
+    SIEGE_MOVER = 5
 
 
 class Event(Codes):

@@ -1,10 +1,11 @@
 """Who leads, when the game is over, and who has won it."""
 
 from ..native.primitives import count_bits, either, lowest_bit, require, wrapping_add, wrapping_multiply
-from .codes import DRAW, NOBODY, UNDECIDED, Ending, EndRule, Event
+from .codes import DRAW, NOBODY, UNDECIDED, BoardKind, Ending, EndRule, Event
 from .counts import LEAD_BINS
 from .hooks import audit, chips_in_play, spread_of_chips
 from .house import HouseTable
+from .second_front import add_spoils, credit_battlefields
 from .state import has
 from .table import Table, note
 
@@ -131,6 +132,14 @@ def house_winners(table: Table, number: int, winners: int) -> int:
     return 0 if answer == UNDECIDED else (1 << table.seat_count) - 1 if answer == DRAW else 1 << answer
 
 
+def card_leaders(table: Table, ending: int) -> int:
+    """Who would have won on the chips that the cards alone moved."""
+    add_spoils(table, -1)
+    seats = ahead_by(table.seats[0].chips - table.seats[1].chips) if ending == Ending.BOARD else leaders(table, ending)
+    add_spoils(table, 1)
+    return seats
+
+
 def end_game(table: Table, winners: int, ending: int) -> None:
     counts, is_draw = table.counts, count_bits(winners) > 1
     counts.ending[ending] += 1
@@ -143,6 +152,8 @@ def end_game(table: Table, winners: int, ending: int) -> None:
         counts.comebacks += not is_draw and not has(winners, leader)
         counts.halfway_leads[lead_bin] += 1
         counts.halfway_leads_held[lead_bin] += winners == 1 << leader
+    if table.rules.board != BoardKind.NONE:
+        credit_battlefields(table, winners, card_leaders(table, ending), ending)
     final_chips = 0
     for seat in table.seats.first(table.seat_count):
         final_chips = wrapping_multiply(wrapping_add(final_chips, seat.safe << 20 | seat.vault), _DIGEST_MULTIPLIER)

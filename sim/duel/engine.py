@@ -51,6 +51,8 @@ def play_round(table: Table) -> bool:
     """Returns whether the game is over."""
     start_round(table)
     prepare_hands(table)
+    if table.rules.board != BoardKind.NONE:
+        second_front.start_round(table)
     for seat in range(table.seat_count):
         if table.is_playing(seat):
             table.players[seat].start_round(View(table, seat))

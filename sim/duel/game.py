@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..batch import MAX_SEATS, Referee
+from ..boards import registry
+from ..boards.interfaces import Board, BoardPlayer
 from ..compiled import CompiledGame, Seated
 from ..errors import InputError
-from ..game import Match, Player
+from ..game import Match, Playable, Player
 from ..native.plugin import overridden
 from ..parameters import Rules, Value
 from ..story import Story
@@ -21,8 +23,6 @@ from .strategy import DuelStrategy
 from .table import Table
 from .wording import ENDINGS
 
-_ECONOMY_OF_BOARD = {"recruit": "smuggling", "recruit_xiangqi": "smuggling", "sixteen_xiangqi": "sixteen"}
-
 
 class Duel(CompiledGame):
     name = "duel"
@@ -35,7 +35,7 @@ class Duel(CompiledGame):
     house_interface = DuelRule
     table = Table
     entries = (engine.set_up, engine.play_deals)
-    interfaces = (Referee, DuelStrategy, DuelRule)
+    interfaces = (Referee, DuelStrategy, DuelRule, Board, BoardPlayer)
     endings = ENDINGS
 
     def check(self, rules: Rules) -> tuple[str, ...]:
@@ -43,13 +43,24 @@ class Duel(CompiledGame):
         _check_cards(rules)
         if 0 < rules.number("max_bet") < rules.number("min_bet"):
             raise InputError(f"`min_bet={rules['min_bet']}` is above `max_bet={rules['max_bet']}`. Lower it.")
-        return tuple(_notes(rules))
+        return (*_notes(rules), *registry.check(rules))
+
+    def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
+        has_board = any(registry.has_board(match.rules) for match in matches)
+        return super().prepare(matches, games * registry.SLOWER if has_board else games)
+
+    def _is_in_force(self, rules: Rules, key: str) -> bool:
+        return registry.has_board(rules) if key == "board" else super()._is_in_force(rules, key)
 
     def seated(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Seated]:
         yield from super().seated(table, rules, players)
         if table.rules.has_teammates:
             for seat, player in enumerate(players):
                 yield Seated.player(table.players[table.teammate_of(seat)], player)
+        if registry.has_board(rules):
+            yield Seated(table.board, registry.BOARDS[str(rules["board"])], "The board")
+            for slot, player in zip(table.board_players, players, strict=True):
+                yield Seated.player(slot, dict(self.in_full(player, rules).parts)["board"])
         hooks = {choice.name for rule in self.house.values() if _has_memory(rule) for choice in overridden(rule)}
         table.house_rules_drift = bool(hooks & {"compare", "settle"})
 
@@ -58,6 +69,7 @@ class Duel(CompiledGame):
         yield Metric("lead_changes", Text("lead changes per game", "每局领先易手次数"), "lead_changes", kind="mean")
         label = Text("how often the halfway trailer wins", "半程落后者的翻盘率")
         yield Metric("comeback_rate", label, "comebacks", "had_halfway_leader")
+        yield from registry.metrics(rules, players)
 
     def curves(self, match: Match, tally: Tally) -> list[Curve]:
         return charts.curves(match, tally)
@@ -91,9 +103,6 @@ def _check_table(rules: Rules) -> None:
         raise InputError(f"`economy=smuggling` is for two players, not {rules.seats}. Use `economy=sixteen`.")
     if rules.seats > 2 and rules["mode"] not in ("basic", "ten_number"):
         raise InputError(f"`mode={rules['mode']}` is for two players. For {rules.seats}, use `basic` or `ten_number`.")
-    economy = _ECONOMY_OF_BOARD.get(str(rules["board"]), rules["economy"])
-    if economy != rules["economy"]:
-        raise InputError(f"`board={rules['board']}` needs `economy={economy}`. Set that too.")
 
 
 def _check_cards(rules: Rules) -> None:

@@ -12,6 +12,10 @@ _MODES = {
     "blind_ten_number": Text("Each picks the other's hand", "盲牌十数顺序局"),
 }
 _SMUGGLING: dict[str, Value] = {"mode": "ten_number", "economy": "smuggling"}
+_HANDICAPS = (
+    *("teams", "comeback", "front_setback"),
+    *("lost_intelligence", "restricted_action", "enemy_sovereignty", "last_card_lost"),
+)
 
 PRESETS = {
     **{mode: Preset(about, {"mode": mode}) for mode, about in _MODES.items()},
@@ -38,5 +42,20 @@ PRESETS = {
     ),
     "framing": Preset(
         Text("Smuggling in which each sets the other's bet", "诬陷局"), _SMUGGLING | {"end_rule": "framing"}
+    ),
+    "recruit": Preset(
+        Text("Smuggling in which every chip is a piece on a grid", "招兵买马"), _SMUGGLING | {"board": "recruit"}
+    ),
+    "recruit_xiangqi": Preset(
+        Text("Smuggling in which the safe wakes xiangqi pieces", "简单象棋版招兵买马"),
+        _SMUGGLING | {"board": "recruit_xiangqi"},
+    ),
+    "sixteen_xiangqi": Preset(
+        Text("The sixteen chips are a xiangqi set", "十六筹码-象棋招兵买马"),
+        {"mode": "ten_number", "board": "sixteen_xiangqi"},
+    ),
+    "comeback": Preset(
+        Text("Xiangqi defeats bring every handicap, and the cards go on", "卷土重来，加全部劣势"),
+        _SMUGGLING | {"board": "recruit_xiangqi", "endless_darkness": "alternate"} | dict.fromkeys(_HANDICAPS, True),
     ),
 }

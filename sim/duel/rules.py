@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..boards.codes import MAX_SIZE
 from ..parameters import Need, parameter, when
 from ..text import Text
 from .codes import MAX_CHIPS, MAX_HAND, BoardKind, Darkness
@@ -10,6 +11,9 @@ from .rules_cards import how_many
 from .rules_stakes import StakeRules, fee
 
 _BOARD = Need("a board, such as `board=recruit`", lambda rules: rules["board"] != "none")
+_RECRUIT_XIANGQI = when("board", "recruit_xiangqi")
+_NO_SIEGE = Need("single moves, and not `rapid_siege`", lambda rules: not rules["rapid_siege"])
+_MOST_MOVES = 100
 _COMEBACK = (_BOARD, on("comeback"))
 _DARKNESS = when("endless_darkness", "alternate", "solo")
 _ADDS_UP = Text(
@@ -29,14 +33,81 @@ class DuelRules(StakeRules):
         "双战场",
         Text("The board game that the chips are tied to", "与筹码相连的棋局"),
         needs=(TWO_PLAYERS,),
-        ruling=Text("Passing is always legal, and a trick's loser moves first.", "随时可以不走；每回合的输家先走。"),
         terms=("无", "招兵买马", "简单象棋版招兵买马", "十六筹码-象棋"),
+        ruling=Text(
+            "Passing is always legal, and a trick's loser moves first. Xiangqi has no check: the general is captured. "
+            "In `sixteen_xiangqi` the general is paid last, losing it loses, and it, the advisors and the elephants "
+            "are dropped only on their usual points.",
+            "随时可以不走；每回合的输家先走。象棋不设将军，直接吃将。十六筹码象棋中将帅最后支付，失去即负；"
+            "将、士、象只能放在其通常可到的位置。",
+        ),
+    )
+    board_size: int = parameter(
+        19,
+        "棋盘路数",
+        Text("Points along each side of the `recruit` grid", "招兵买马棋盘每边的点数"),
+        low=3,
+        high=MAX_SIZE,
+        matters=(when("board", "recruit"),),
+        ruling=Text(
+            "The rulebook names no board; each side sets out in its own half of a Go board.",
+            "原规则未指定棋盘；双方在围棋盘的己方半边布阵。",
+        ),
+    )
+    board_turns: int = parameter(
+        3,
+        "每回合步数",
+        Text("Board moves for each side after a trick", "每个牌局回合后各方走棋的步数"),
+        high=_MOST_MOVES,
+        matters=(_BOARD, _NO_SIEGE),
+        default_if=(when("board", "sixteen_xiangqi"), 1),
+    )
+    chips_per_piece: int = parameter(
+        10,
+        "每子筹码",
+        Text("Chips in the safe that keep one xiangqi piece awake", "激活一个棋子所需的保险箱筹码"),
+        low=1,
+        high=MAX_CHIPS,
+        unit="chips",
+        matters=(_RECRUIT_XIANGQI,),
+    )
+    general_always_awake: bool = parameter(
+        False,
+        "将帅常醒",
+        Text("The general is awake without any chips", "将帅无需筹码即处于激活状态"),
+        needs=(_RECRUIT_XIANGQI,),
+        ruling=Text("The rulebook has no such rule: its general sleeps too.", "原规则没有此条：将帅同样会休眠。"),
+    )
+    rapid_siege: bool = parameter(
+        False,
+        "快速围杀",
+        Text("One board turn a trick, in which each mobile piece may move once", "每回合走一轮棋，每个可动子各有一步"),
+        needs=(_BOARD,),
+    )
+    siege_moves: int = parameter(
+        10,
+        "围杀步数",
+        Text("The most moves in a side's turn", "每方一轮至多走的步数"),
+        low=1,
+        high=MAX_SIZE**2,
+        matters=(on("rapid_siege"),),
+        ruling=Text("A budget of moves stands for the rulebook's clock.", "以步数上限代替原规则的限时。"),
+    )
+    siege_simultaneous: bool = parameter(
+        False,
+        "同时围杀",
+        Text("Both sides take their siege turn at once", "双方同时行动"),
+        needs=(on("rapid_siege"),),
+        ruling=Text("A coin stands for the quicker hand, move by move.", "每一步谁手快由掷硬币决定。"),
     )
     teams: bool = parameter(
         False,
         "两队对抗",
         Text("Each side has a card player and a board player", "每队一个牌手、一个棋手"),
         needs=(_BOARD,),
+        ruling=Text(
+            "A separate board player does not see its side's cards.", "棋手与牌手分开后，棋手看不到己方的手牌。"
+        ),
     )
     comeback: bool = parameter(
         False,

@@ -1,6 +1,7 @@
 """The whole of a duel kernel's memory: the state, the people at the table, and the tallies."""
 
 from ..batch import MAX_HOUSE_RULES, MAX_LENGTH, MAX_SEATS
+from ..boards.interfaces import Board, Front
 from ..native.layout import Row, row
 from ..streams import Stream
 from .codes import MAX_HAND
@@ -10,7 +11,7 @@ from .state import Card, Deck, State
 from .strategy import DuelStrategy
 
 
-class Table(State):
+class Table(Front):
     counts: Counts
     chance: Stream
     #: The last seat to have led, and the leader and lead after each trick.
@@ -24,6 +25,7 @@ class Table(State):
     #: By viewer: the seats' players, then their teammates.
     players: Row[DuelStrategy] = row(MAX_SEATS)
     house: Row[DuelRule] = row(MAX_HOUSE_RULES)
+    board: Board
 
 
 def note(table: State, event: int, seat: int = -1, first: int = 0, second: int = 0, third: int = 0) -> None:

@@ -1,6 +1,7 @@
 """The duel, joined with its strategies."""
 
 from ...sim.duel.game import Duel
+from ..boards.role import BOARD
 from .simple import Random, Threshold
 from .styles import Aggressive, Alarmist, Bluffer, Cautious, Counter, Smuggler
 
@@ -15,4 +16,4 @@ STRATEGIES = {
     "random": Random,
 }
 
-GAME = Duel(STRATEGIES, ("counter", "cautious", "aggressive", "bluffer"))
+GAME = Duel(STRATEGIES, ("counter", "cautious", "aggressive", "bluffer"), {"board": BOARD})

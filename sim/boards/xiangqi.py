@@ -1,0 +1,170 @@
+"""Xiangqi's pieces and their moves. There is no check: a general is captured like any other piece."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..duel.codes import NOWHERE
+from ..duel.state import other
+from ..native.layout import Row, Struct, row
+from ..native.primitives import lowest_bit, scratch
+from .codes import (
+    EMPTY,
+    KINDS,
+    WIDTH,
+    Kind,
+    column_of,
+    kind_of,
+    make_move,
+    make_piece,
+    point_at,
+    row_of,
+    seat_of,
+    source_of,
+    target_of,
+)
+from .position import DIRECTIONS, Position
+
+ROWS, COLUMNS, SET_SIZE = 10, 9, 16
+#: Two chariots and two cannons have at most 17 moves each, and the other twelve pieces at most 52.
+MAX_MOVES = 128
+_RIVER, _MOST_LEAPS = 5, 8
+#: A point beside the board, which is always empty.
+_NEVER_BLOCKED = WIDTH - 1
+
+_BACK_ROW = (Kind.CHARIOT, Kind.HORSE, Kind.ELEPHANT, Kind.ADVISOR, Kind.GENERAL)
+#: Seat 0's pieces, as kind, rank and column. Seat 1's face them.
+_OPENING = np.array(
+    [(_BACK_ROW[min(column, COLUMNS - 1 - column)], 0, column) for column in range(COLUMNS)]
+    + [(Kind.CANNON, 2, column) for column in (1, 7)]
+    + [(Kind.SOLDIER, 3, column) for column in range(0, COLUMNS, 2)]
+)
+_STRAIGHT = ((1, 0), (0, 1), (0, -1), (-1, 0))
+_DIAGONAL = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+_USUAL_POINTS = {
+    Kind.GENERAL: {(rank, column) for rank in range(3) for column in (3, 4, 5)},
+    Kind.ADVISOR: {(0, 3), (0, 5), (1, 4), (2, 3), (2, 5)},
+    Kind.ELEPHANT: {(0, 2), (0, 6), (2, 0), (2, 4), (2, 8), (4, 2), (4, 6)},
+}
+_EVERYWHERE = {(rank, column) for rank in range(ROWS) for column in range(COLUMNS)}
+
+
+def _leaps(kind: Kind, rank: int) -> Iterator[tuple[int, int]]:
+    """How far a piece that does not slide goes, forwards and sideways."""
+    if kind == Kind.HORSE:
+        yield from ((up * far, side * (3 - far)) for up, side in _DIAGONAL for far in (1, 2))
+    elif kind == Kind.ELEPHANT:
+        yield from ((2 * up, 2 * side) for up, side in _DIAGONAL)
+    elif kind == Kind.SOLDIER:
+        yield from _STRAIGHT[: 3 if rank >= _RIVER else 1]
+    else:
+        yield from {Kind.GENERAL: _STRAIGHT, Kind.ADVISOR: _DIAGONAL}.get(kind, ())
+
+
+def _tables() -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    leaps = np.full((2, KINDS, ROWS, COLUMNS, _MOST_LEAPS + 1), NOWHERE, np.int32)
+    homes = np.zeros((2, KINDS, ROWS), np.int64)
+    for seat, kind in ((seat, kind) for seat in range(2) for kind in Kind):
+        points, forwards = _USUAL_POINTS.get(kind, _EVERYWHERE), -1 if seat else 1
+        for rank, column in points:
+            line = ROWS - 1 - rank if seat else rank
+            homes[seat, kind, line] |= (rank < _RIVER) << column
+            steps = [(up, side) for up, side in _leaps(kind, rank) if (rank + up, column + side) in points]
+            for number, (up, side) in enumerate(steps):
+                # The point halfway, rounded towards the piece, is the horse's leg and the elephant's eye.
+                halfway = point_at(line + forwards * int(up / 2), column + int(side / 2))
+                block = halfway if kind in (Kind.HORSE, Kind.ELEPHANT) else _NEVER_BLOCKED
+                leaps[seat, kind, line, column, number] = make_move(
+                    block, point_at(line + forwards * up, column + side)
+                )
+    return leaps, homes
+
+
+#: By seat, kind, row and column: each leap as a move from the point that would block it, and then NOWHERE.
+#: By seat, kind and row: the columns where the piece may be dropped.
+_LEAPS, DROP_POINTS = _tables()
+
+
+class Moves(Struct):
+    count: int
+    moves: Row[int] = row(MAX_MOVES)
+
+    def add(self, move: int) -> None:
+        self.moves[self.count] = move
+        self.count += 1
+
+
+def lay_out(position: Position, status: int) -> None:
+    """The opening position."""
+    position.empty(ROWS, COLUMNS)
+    for number in range(SET_SIZE):
+        kind, rank, column = _OPENING[number, 0], _OPENING[number, 1], _OPENING[number, 2]
+        position.put(point_at(rank, column), make_piece(0, status, 1, kind))
+        position.put(point_at(ROWS - 1 - rank, column), make_piece(1, status, 1, kind))
+
+
+def list_moves(position: Position, seat: int, found: Moves, only_captures: bool) -> None:
+    """Fills `found` with the moves of the seat's pieces that are ready."""
+    found.count = 0
+    for line in range(ROWS):
+        ready = position.ready(seat, line)
+        while ready:
+            add_moves(position, point_at(line, lowest_bit(ready)), found, only_captures)
+            ready &= ready - 1
+
+
+def add_moves(position: Position, source: int, found: Moves, only_captures: bool) -> None:
+    seat, kind = seat_of(position.pieces[source]), kind_of(position.pieces[source])
+    if kind in (Kind.CHARIOT, Kind.CANNON):
+        for step in DIRECTIONS:
+            _add_slides(position, source, step, found, only_captures)
+        return
+    for number in range(_MOST_LEAPS):
+        leap = _LEAPS[seat, kind, row_of(source), column_of(source), number]
+        if leap == NOWHERE:
+            break
+        held = position.pieces[target_of(leap)]
+        is_open = ((held == EMPTY) & (not only_captures)) | ((held != EMPTY) & (seat_of(held) != seat))
+        # Written either way and kept only if legal, since a branch here could not be predicted.
+        found.moves[found.count] = make_move(source, target_of(leap))
+        found.count += is_open & (position.pieces[source_of(leap)] == EMPTY)
+    if kind == Kind.GENERAL:
+        facing = position.next_piece(source, -WIDTH if seat else WIDTH)
+        if facing != NOWHERE and facing == position.sides[other(seat)].general:
+            found.add(make_move(source, facing))
+
+
+def _add_slides(position: Position, source: int, step: int, found: Moves, only_captures: bool) -> None:
+    piece, room = position.pieces[source], position.room(source, step)
+    if not only_captures:
+        for far in range(1, room + 1):
+            found.add(make_move(source, source + step * far))
+    hit = source + step * (room + 1)
+    if kind_of(piece) == Kind.CANNON and position.contains(hit):
+        hit += step * (position.room(hit, step) + 1)
+    if position.contains(hit) and seat_of(position.pieces[hit]) != seat_of(piece):
+        found.add(make_move(source, hit))
+
+
+def is_legal(position: Position, seat: int, move: int) -> bool:
+    if not position.is_ready(seat, source_of(move)):
+        return False
+    found = scratch(Moves)
+    add_moves(position, source_of(move), found, False)
+    is_found = False
+    for number in range(found.count):
+        is_found |= found.moves[number] == move
+    return is_found
+
+
+def make(position: Position, move: int) -> int:
+    """Makes a legal move. Returns the piece captured, or EMPTY."""
+    captured = position.lift(target_of(move))
+    position.put(target_of(move), position.lift(source_of(move)))
+    return captured
+
+
+def unmake(position: Position, move: int, captured: int) -> None:
+    position.put(source_of(move), position.lift(target_of(move)))
+    position.put(target_of(move), captured)

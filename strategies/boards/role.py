@@ -1,0 +1,8 @@
+"""The board players, as the teammates that a card player brings: `counter:board=search`."""
+
+from ...sim.boards.interfaces import BoardPlayer
+from ...sim.boards.registry import has_board
+from ...sim.game import Role
+from .uniform import Random
+
+BOARD = Role(BoardPlayer, {"random": Random}, "random", has_board)
