@@ -1,7 +1,6 @@
 """The `recruit` board: every chip is a piece."""
 
-from ..duel.codes import NOWHERE, PASS
-from ..duel.state import other
+from ..duel.codes import NOWHERE
 from ..native.layout import Row, Struct, row
 from ..native.primitives import clear, require, scratch
 from . import stacks
@@ -16,12 +15,10 @@ from .codes import (
     point_at,
     seat_of,
     source_of,
-    status_of,
     target_of,
     value_of,
 )
 from .interfaces import Front
-from .position import DIRECTIONS, Points, Position
 from .turns import TurnBoard, chosen_point, mark_followed, note, set_chips
 from .view import BoardView
 
@@ -78,22 +75,7 @@ class Recruit(TurnBoard):
         return front.position.sides[seat].value == 0
 
     def any_move(self, front: Front, seat: int) -> int:
-        """A stack at random, then one of its targets, then how much of it goes."""
-        position, player, movers = front.position, front.board_players[seat], scratch(Points)
-        find_movers(position, seat, movers)
-        if movers.size == 0:
-            return PASS
-        source = movers.nth(player.random(movers.size))
-        piece, targets = position.pieces[source], 0
-        for step in DIRECTIONS:
-            targets += stacks.reach(position, source, step)
-        number = player.random(targets)
-        part = player.random(value_of(piece)) if status_of(piece) == Status.ACTIVE else 0
-        for step in DIRECTIONS:
-            if number < stacks.reach(position, source, step):
-                return make_move(source, source + step * (number + 1), part)
-            number -= stacks.reach(position, source, step)
-        return PASS
+        return stacks.any_move(front.position, seat, front.board_players[seat])
 
     def carry_out(self, front: Front, seat: int, move: int) -> None:
         position = front.position
@@ -110,20 +92,6 @@ class Recruit(TurnBoard):
     def recount(self, front: Front, seat: int) -> None:
         side = front.position.sides[seat]
         set_chips(front, seat, side.value - side.active_value, side.active_value)
-
-
-def find_movers(position: Position, seat: int, movers: Points) -> None:
-    """The stacks that may move and have a move: an empty neighbour, or an enemy one to capture."""
-    last, enemy = position.rows - 1, position.sides[other(seat)].held
-    whole_row = (1 << position.columns) - 1
-    for line in range(position.rows):
-        gaps = whole_row & ~position.occupied(line)
-        gaps, prey = gaps << 1 | gaps >> 1, enemy[line] << 1 | enemy[line] >> 1
-        for neighbour in (line - 1, line + 1):
-            if 0 <= neighbour <= last:
-                gaps |= ~position.occupied(neighbour)
-                prey |= enemy[neighbour]
-        movers.rows[line] = position.ready(seat, line) & (gaps | prey & position.sides[seat].active[line])
 
 
 def set_out(front: Front, seat: int, unplaced: Row[int]) -> None:

@@ -1,12 +1,16 @@
 """How `recruit`'s stacks move and capture."""
 
-from ..duel.codes import NOWHERE
+from ..duel.codes import NOWHERE, PASS
+from ..duel.state import other
 from ..native.layout import Row
+from ..native.primitives import scratch
+from ..strategy import Strategy
 from .codes import (
     EMPTY,
     WIDTH,
     Status,
     column_of,
+    make_move,
     make_piece,
     part_of,
     point_at,
@@ -17,7 +21,7 @@ from .codes import (
     target_of,
     value_of,
 )
-from .position import Points, Position
+from .position import DIRECTIONS, Points, Position
 
 
 def with_value(piece: int, value: int) -> int:
@@ -49,6 +53,39 @@ def is_legal(position: Position, seat: int, move: int) -> bool:
     if part and (status_of(piece) != Status.ACTIVE or part >= value_of(piece)):
         return False
     return distance(source, target) <= reach(position, source, step_of(move))
+
+
+def find_movers(position: Position, seat: int, movers: Points) -> None:
+    """The stacks that may move and have a move: an empty neighbour, or an enemy one to capture."""
+    last, enemy = position.rows - 1, position.sides[other(seat)].held
+    whole_row = (1 << position.columns) - 1
+    for line in range(position.rows):
+        gaps = whole_row & ~position.occupied(line)
+        gaps, prey = gaps << 1 | gaps >> 1, enemy[line] << 1 | enemy[line] >> 1
+        for neighbour in (line - 1, line + 1):
+            if 0 <= neighbour <= last:
+                gaps |= ~position.occupied(neighbour)
+                prey |= enemy[neighbour]
+        movers.rows[line] = position.ready(seat, line) & (gaps | prey & position.sides[seat].active[line])
+
+
+def any_move(position: Position, seat: int, player: Strategy) -> int:
+    """A stack at random, then one of its targets, then how much of it goes."""
+    movers = scratch(Points)
+    find_movers(position, seat, movers)
+    if movers.size == 0:
+        return PASS
+    source = movers.nth(player.random(movers.size))
+    piece, targets = position.pieces[source], 0
+    for step in DIRECTIONS:
+        targets += reach(position, source, step)
+    number = player.random(targets)
+    part = player.random(value_of(piece)) if status_of(piece) == Status.ACTIVE else 0
+    for step in DIRECTIONS:
+        if number < reach(position, source, step):
+            return make_move(source, source + step * (number + 1), part)
+        number -= reach(position, source, step)
+    return PASS
 
 
 def make(position: Position, move: int) -> int:
