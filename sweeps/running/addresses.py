@@ -13,6 +13,8 @@ JOINING = "Run Evenhand on one of the cluster's nodes or with `ray job submit`, 
 _CLIENT = "ray://"
 _GCS_PORT, _CLIENT_PORT = 6379, 10001
 _KNOCK_SECONDS = 4.0
+#: Ray speaks gRPC, so it answers HTTP/2's opening, which ends in an empty settings frame, with settings of its own.
+_OPENING, _SETTINGS = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0", b"\4"
 
 
 def read_address(given: str | None) -> str | None:
@@ -37,16 +39,31 @@ def read_address(given: str | None) -> str | None:
 
 
 def knock(address: str) -> None:
-    """Fails at once if nothing listens at `address`."""
+    """Fails at once if no Ray listens at `address`."""
     if address in (LOCAL, AUTO):
         return
     try:
-        socket.create_connection(_host_and_port(address), _KNOCK_SECONDS).close()
+        connection = socket.create_connection(_host_and_port(address), _KNOCK_SECONDS)
     except OSError as error:
         raise EvenhandError(
             f"No Ray cluster answers at {address} ({error.strerror or error}). Check the address, and that the "
             "cluster is up. To play on this machine, leave out `--ray` and unset RAY_ADDRESS."
         ) from None
+    with connection:
+        if os.environ.get("RAY_USE_TLS", "0").lower() not in ("1", "true") and not _speaks_grpc(connection):
+            raise EvenhandError(
+                f"No Ray cluster answers at {address}, though the port is open. Give the head's own port (usually "
+                f"{_GCS_PORT}, or {_CLIENT_PORT} with {_CLIENT}), not the dashboard's. For TLS, set RAY_USE_TLS=1."
+            )
+
+
+def _speaks_grpc(connection: socket.socket) -> bool:
+    try:
+        connection.sendall(_OPENING)
+        with connection.makefile("rb") as answer:
+            return answer.read(4)[3:] == _SETTINGS
+    except OSError:
+        return False
 
 
 def _host_and_port(address: str) -> tuple[str, int]:

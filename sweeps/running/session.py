@@ -21,7 +21,7 @@ from .progress import Progress
 from .schedule import Job
 
 #: Seconds allowed for joining a cluster whose port answers, for starting our own, and for leaving a cluster.
-_JOINING_TIME, _STARTING_TIME, _LEAVING_TIME = 20.0, 180.0, 5.0
+_JOINING_TIME, _STARTING_TIME, _LEAVING_TIME = 60.0, 180.0, 5.0
 _PATH_VARIABLES = ("PYTHONPATH", "RAY_AUTH_TOKEN_PATH", "RAY_TLS_SERVER_CERT", "RAY_TLS_SERVER_KEY", "RAY_TLS_CA_CERT")
 _LOG, _LOG_LINES = "driver.log", 3
 _ENDED = object()
@@ -111,10 +111,8 @@ class Session:
         except Empty:
             if self._address is None:
                 raise EvenhandError(f"Ray did not start in {allowed:g} seconds.{self._last_words()}") from None
-            raise EvenhandError(
-                f"No Ray cluster at {self._address} took this run in {allowed:g} seconds. Check that the port is the "
-                f"head's own, and not the dashboard's. {JOINING}"
-            ) from None
+            problem = f"The Ray cluster at {self._address} did not take this run in {allowed:g} seconds."
+            raise EvenhandError(f"{problem} {JOINING}{self._last_words()}") from None
         self._is_connected = True
 
     def _send(self, message: object) -> None:

@@ -142,14 +142,21 @@ def test_a_dead_address_fails_before_anything_starts():
             pytest.fail("the address was accepted")
 
 
-def test_a_port_that_is_not_rays_is_given_up_on(toy, monkeypatch):
-    monkeypatch.setattr(session, "_JOINING_TIME", 1.0)
-    monkeypatch.setenv("RAY_AUTH_TOKEN", "0" * 64)
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+def test_a_port_that_is_not_rays_fails_too(monkeypatch):
+    monkeypatch.setattr("evenhand.sweeps.running.addresses._KNOCK_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         address = f"127.0.0.1:{mute.getsockname()[1]}"
-        with pytest.raises(EvenhandError, match=f"No Ray cluster at {address} took"), Runner(address=address) as runner:
-            runner.play([Request(match_of(toy), 10)])
+        with pytest.raises(EvenhandError, match="though the port is open"), Runner(address=address):
+            pytest.fail("the address was accepted")
+
+
+def test_a_cluster_that_never_takes_the_run_is_given_up_on(toy, monkeypatch):
+    monkeypatch.setattr(session, "_JOINING_TIME", 0.5)
+    monkeypatch.setenv("RAY_AUTH_TOKEN", "0" * 64)
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    with socket.create_server(("127.0.0.1", 0)) as mute, pytest.raises(EvenhandError, match="did not take this run"):
+        # Outside a `with`, a runner does not knock first.
+        Runner(address=f"127.0.0.1:{mute.getsockname()[1]}").play([Request(match_of(toy), 10)])
 
 
 def test_progress_gives_speed_and_time_left_without_counting_waits(monkeypatch):
