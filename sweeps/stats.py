@@ -14,6 +14,8 @@ CONFIDENCE = 0.95
 #: The variance is never taken as less than this many deals, each a whole unit off, would give. Without it, a rare
 #: difference that has not come up yet would get an interval of no width.
 _UNSEEN_DEALS = 2.0
+#: A score interval claims too much from fewer events than this, so its near end is taken from the exact one.
+_FEW_EVENTS = 10
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,12 @@ class Measure:
         blocks = min(self.deals, BLOCKS)
         if blocks < 2:
             return math.inf
-        return max(float(self.errors @ self.errors) * blocks / (blocks - 1), _UNSEEN_DEALS / self.deals**2)
+        seen, unseen = float(self.errors @ self.errors) * blocks / (blocks - 1), _UNSEEN_DEALS / self.deals**2
+        if self.kind == "mean":
+            # A mean's unit is its own size: a few long games say little about how short one can be.
+            unseen *= max(self.value, 1) ** 2
+        # A difference has a symmetric interval, which must reach further when few deals have differed.
+        return seen + unseen if self.kind == "signed" else max(seen, unseen)
 
     @property
     def standard_error(self) -> float:
@@ -113,7 +120,16 @@ def wilson(share: float, size: float, t: float) -> tuple[float, float]:
     weight = t * t / size
     centre = (share + weight / 2) / (1 + weight)
     reach = math.sqrt(weight * share * (1 - share) + weight * weight / 4) / (1 + weight)
-    return max(min(centre - reach, share), 0.0), min(max(centre + reach, share), 1.0)
+    low = min(centre - reach, _least_share(share * size, size, t), share)
+    high = max(centre + reach, 1 - _least_share((1 - share) * size, size, t), share)
+    return max(low, 0.0), min(high, 1.0)
+
+
+def _least_share(events: float, size: float, t: float) -> float:
+    """Clopper and Pearson's lower bound, where the events are few; otherwise no bound at all."""
+    from scipy.special import betaincinv, ndtr
+
+    return float(betaincinv(events, size - events + 1, ndtr(-t))) if 0 < events < _FEW_EVENTS else math.inf
 
 
 def _score_interval(mean: float, dispersion: float, t: float) -> tuple[float, float]:
@@ -122,7 +138,12 @@ def _score_interval(mean: float, dispersion: float, t: float) -> tuple[float, fl
     if math.isinf(weight):
         return 0.0, math.inf
     reach = math.sqrt(weight * mean + weight * weight / 4)
-    return max(mean + weight / 2 - reach, 0.0), mean + weight / 2 + reach
+    low = mean + weight / 2 - reach
+    if 0 < (events := mean / dispersion) < _FEW_EVENTS:
+        from scipy.special import gammaincinv, ndtr
+
+        low = min(low, float(gammaincinv(events, ndtr(-t))) * dispersion)
+    return max(low, 0.0), mean + weight / 2 + reach
 
 
 @cache

@@ -79,10 +79,8 @@ class _Driver:
         self._pool.check_nodes()
 
     def _play(self, batch: Batch) -> None:
-        if batch.programs:
-            self._wait_for("loading the game on Ray's workers")
         self._pool.load(batch.parcels, batch.programs)
-        self._wait_for("")
+        self._tell(Waiting(""))
         started, spent, tasks = time.perf_counter(), time.process_time(), self._scheduler.tasks_run
         self._scheduler.run(batch.jobs, self._pool, self._advance, self._hand_over)
         self._advance(0, is_last=True)

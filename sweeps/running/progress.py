@@ -12,6 +12,8 @@ _TERMINAL_DELAY, _LOG_DELAY = 0.7, 3.0
 _REDRAW_EVERY, _LOG_EVERY = 0.2, 10.0
 #: The speed is that of the last so many seconds of play.
 _WINDOW = 20.0
+#: The first tasks are small probes, and say little about the speed.
+_SETTLING = 0.5
 
 
 class Progress:
@@ -70,7 +72,7 @@ class Progress:
 
     def line(self) -> str:
         (then, games_then), (now, games_now) = self._samples[0], self._samples[-1]
-        speed = (games_now - games_then) / (now - then) if now > then else 0
+        speed = (games_now - games_then) / (now - then) if now - then >= _SETTLING else 0
         parts = []
         if self.games:
             parts.append(f"{amount(self.games)}{f' of {amount(self._goal)}' * (self._goal > self.games)} games")
@@ -116,7 +118,7 @@ class Progress:
 
 
 def amount(number: float) -> str:
-    for size, suffix in ((1e9, "B"), (1e6, "M")):
+    for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
         if number >= size:
             return f"{number / size:,.1f}{suffix}"
     return f"{number:,.0f}" if number >= 10 or number == int(number) else f"{number:.2g}"

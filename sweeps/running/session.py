@@ -61,7 +61,7 @@ class Session:
         if not self._is_connected:
             progress.wait_for(f"joining Ray at {self._address}" if self._address else "starting Ray")
             self._await_connection()
-        progress.wait_for("")
+        progress.wait_for("loading the game on Ray's workers" if programs else "")
         self._send(Batch(jobs, parcels, programs))
         tallies: dict[int, Tally] = {}
         while True:
