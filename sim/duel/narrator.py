@@ -39,7 +39,7 @@ class Narrator(Onlooker):
         self._house = _HouseRules(getattr(match.game, "house", {}), table)
         self._board = BoardStory(self)
         self._steps: list[Step] = []
-        self._heading = ""
+        self._heading = self._board.heading
         self._lines: list[str] = []
         self._untaken: list[str] = []
         #: What the cards will explain, held back until they are shown; with the seat whose card it gives away.

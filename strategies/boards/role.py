@@ -3,6 +3,8 @@
 from ...sim.boards.interfaces import BoardPlayer
 from ...sim.boards.registry import has_board
 from ...sim.game import Role
+from .greedy import Greedy
+from .search import Search
 from .uniform import Random
 
-BOARD = Role(BoardPlayer, {"random": Random}, "random", has_board)
+BOARD = Role(BoardPlayer, {"greedy": Greedy, "search": Search, "random": Random}, "greedy", has_board)
