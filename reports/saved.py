@@ -147,6 +147,8 @@ class Saved(Voice):
         """The rows whose columns have the given values. Lists of names come as tuples."""
         if table not in self._rows:
             found = self.results.tables[table].to_dicts() if table in self.results.tables else []
+            # A figure that no game gave, such as comebacks in games that nobody led, is as good as absent.
+            found = [row for row in found if row.get("value", 0) is not None]
             self._rows[table] = [{k: tuple(v) if isinstance(v, list) else v for k, v in r.items()} for r in found]
         return [row for row in self._rows[table] if all(row.get(name) == value for name, value in equal.items())]
 

@@ -175,7 +175,7 @@ def course_section(saved: Saved) -> Section:
 
 def _curve(saved: Saved, name: str) -> Iterator[Chart]:
     variants = saved.variants("curves")
-    rows = [row for row in saved.rows("curves", chart=name) if row["variant"] in variants and row["value"] is not None]
+    rows = [row for row in saved.rows("curves", chart=name) if row["variant"] in variants]
     if not rows:
         return
     # A line for each player says nothing when the players are the same.

@@ -1,0 +1,169 @@
+"""Real reports in headless Chromium."""
+
+import csv
+import json
+import os
+import shutil
+from contextlib import contextmanager
+
+import polars as pl
+import pytest
+from playwright.sync_api import sync_playwright
+
+import evenhand
+from evenhand.reports import write_index
+from evenhand.reports.page import MOST_BYTES
+
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+QUIET += ["--disable-component-update", "--disable-sync"]
+DESKTOP, PHONE = 1280, 375
+STUDIES = {
+    "duel": {
+        "rules": {"mode": "ten_number", "monster_rank": 7},
+        "players": {"careful": "threshold:surrender_upto=2", "timid": "threshold:surrender_upto=6"},
+        "tune": {"chips": [4, 8, 16], "monster_win_penalty": [50, 100]},
+        "targets": [
+            {"metric": "score", "players": ["careful", "timid"], "value": 0.8, "tolerance": 0.08},
+            {"metric": "length", "players": ["careful", "timid"], "max": 20, "tolerance": 4},
+        ],
+    },
+    "marshal": {
+        "players": {"builder": "builder", "eager": "eager"},
+        "tune": {"hand_size": [7, 13], "jokers": ["wild", "dead"]},
+        "targets": [{"metric": "draw_rate", "players": ["builder", "eager"], "max": 0.2, "tolerance": 0.1}],
+    },
+}
+TITLE = '</script></title><img src="x" onerror="document.title=1"> {{ 7 * 7 }} {x} & “”'
+NAMES = ["<b>bold</b>", "=1+1", "</script><!--", "%{x} &lt;", "<a href='x'>a</a>"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        if os.environ.get("CI"):
+            pytest.fail("CI needs `chromium` on PATH for the report tests.")
+        pytest.skip("there is no `chromium` on PATH")
+    with sync_playwright() as playwright:
+        started = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield started
+        started.close()
+
+
+@contextmanager
+def opened(browser, path, width=DESKTOP):
+    """The page with its charts drawn. It must log no error, ask for nothing but itself, and fit its window."""
+    with browser.new_context(viewport={"width": width, "height": 800}, offline=True) as context:
+        page, faults = context.new_page(), []
+        page.set_default_timeout(120_000)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page.goto(path.as_uri())
+        page.wait_for_selector("body[data-drawn]")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        yield page
+        assert faults == []
+
+
+def assert_charts_are_drawn(page):
+    marks = ".scatterlayer .js-line, .scatterlayer .point, .barlayer .point, .heatmaplayer image"
+    counts = page.eval_on_selector_all(".plot", f"plots => plots.map(plot => plot.querySelectorAll('{marks}').length)")
+    assert counts
+    assert all(counts)
+    assert page.locator(".gauges .dot").first.is_visible()
+
+
+@pytest.fixture(scope="module", params=STUDIES)
+def real_folder(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    study = {"title": "A study", "game": request.param, "games": 400, **STUDIES[request.param]}
+    evenhand.sweep(study, out=folder, workers=1)
+    return folder
+
+
+@pytest.mark.parametrize(("lang", "width", "forward"), [("en", DESKTOP, "Next"), ("zh", PHONE, "下一步")])
+def test_a_real_report_draws_its_charts_and_steps_through_a_game(browser, real_folder, lang, width, forward):
+    path = evenhand.report(real_folder, lang=lang)
+    assert path.stat().st_size < MOST_BYTES
+    stories = [json.loads(story) for story in pl.read_parquet(real_folder / "stories.parquet")[f"story_{lang}"]]
+    with opened(browser, path, width) as page:
+
+        def assert_at(story, number):
+            step = story["steps"][number]
+            assert page.text_content(".step-heading") == step["heading"]
+            assert page.locator(".step-lines li").all_text_contents() == step["lines"]
+            faces = [card["face"] or "?" for zone in step["zones"] for _, cards in zone["cards"] for card in cards]
+            chips = [str(count) for zone in step["zones"] for _, count in zone["chips"]]
+            if step["zones"]:
+                assert page.locator(".card").all_text_contents() == faces
+                assert page.locator(".chips b").all_text_contents() == chips
+
+        assert page.locator("#verdict").bounding_box()["y"] < 200
+        assert_charts_are_drawn(page)
+        assert_at(stories[0], 0)
+        page.get_by_role("button", name=forward).click()
+        assert_at(stories[0], 1)
+        assert page.locator(".card").first.is_visible()
+        page.click(".last")
+        assert_at(stories[0], -1)
+        page.keyboard.press("ArrowLeft")
+        assert_at(stories[0], -2)
+        page.select_option(".game-choice", index=len(stories) - 1)
+        assert_at(stories[-1], 0)
+
+
+def test_a_board_is_drawn_and_follows_the_steps(browser, tmp_path):
+    study = {"game": "duel", "extends": "sixteen_xiangqi", "games": 8, "players": {"a": "threshold", "b": "random"}}
+    evenhand.sweep(study, out=tmp_path, workers=1)
+    story = json.loads(pl.read_parquet(tmp_path / "stories.parquet")["story_en"][0])
+    last = [step["board"] for step in story["steps"] if step["board"]][-1]
+    with opened(browser, tmp_path / "report.html", PHONE) as page:
+        page.click(".last")
+        assert page.locator(".piece text").all_text_contents() == [piece["face"] for piece in last["pieces"]]
+        assert page.locator(".piece").first.is_visible()
+
+
+@pytest.mark.parametrize("kind", ["adapting", "exploit", "audit"])
+def test_the_other_kinds_of_report_open_on_a_phone(browser, toy_folders, kind):
+    with opened(browser, evenhand.report(toy_folders[kind]), PHONE) as page:
+        assert_charts_are_drawn(page)
+
+
+def test_a_title_or_a_name_stays_text(browser, play_toy, toy_folders, tmp_path):
+    players = {name: f"steady:edge={edge}" for edge, name in enumerate(NAMES)}
+    target = {"metric": "score", "players": NAMES[1::-1], "min": 0.4, "tolerance": 0.05}
+    folder = play_toy("sweep", {"title": TITLE, "players": players, "targets": [target]})
+    with opened(browser, folder / "report.html") as page:
+        assert page.title() == f"{TITLE} · Evenhand"
+        assert page.text_content("h1") == TITLE
+        assert page.locator("main img, main a[href='x'], .plot a").count() == 0
+        assert page.locator("#rulings dt").all_text_contents()[: len(NAMES)] == NAMES
+        ticks = page.locator("#matchups .plot").first.locator(".ytick text").all_text_contents()
+        assert sorted(tick.replace(" ", "") for tick in ticks) == sorted(name.replace(" ", "") for name in NAMES)
+        with page.expect_download() as download:
+            page.locator("#matchups .csv").first.click()
+        with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+            assert {row["Player"] for row in csv.DictReader(file)} == {"'=1+1", *NAMES} - {"=1+1"}
+
+    index = write_index([folder, *toy_folders.values()], tmp_path, "en")
+    for path in (index, evenhand.report(folder, against=toy_folders["sweep"])):
+        with opened(browser, path, PHONE) as page:
+            assert TITLE in page.text_content("main")
+            assert page.locator("main img").count() == 0
+
+
+def test_the_rules_copy_and_the_sheet_prints_alone(browser, toy_folders):
+    with opened(browser, evenhand.report(toy_folders["sweep"])) as page:
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page.click("#rules .copy")
+        page.get_by_text("Copied").wait_for()
+        copied = page.evaluate("navigator.clipboard.readText()")
+        assert "head_start = 0" in copied
+        assert copied in (toy_folders["sweep"] / "rules.toml").read_text("utf-8")
+
+        page.evaluate("window.print = () => {}; 0")
+        page.click(".print-sheet")
+        page.emulate_media(media="print")
+        assert page.inner_text("main").strip() == page.inner_text(".sheet").strip()
+        page.evaluate("dispatchEvent(new Event('afterprint'))")
+        assert page.is_visible("#verdict")
