@@ -40,6 +40,8 @@ class Board:
     rows: int
     pieces: tuple[Piece, ...]
     legend: str = ""
+    #: What the brackets and dots mean, for where it is drawn in text.
+    text_key: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,12 @@ class Story:
     steps: tuple[Step, ...]
 
     def __str__(self) -> str:
-        parts = [self.title]
+        parts, last_board = [self.title], None
         for step in self.steps:
             parts += ["", step.heading, *(f"  {line}" for line in step.lines)]
-            if step.board:
+            if step.board and step.board != last_board:
                 parts += [f"  {line}" for line in drawn(step.board)]
+                last_board = step.board
         return "\n".join(parts)
 
 
@@ -73,7 +76,7 @@ def drawn(board: Board) -> list[str]:
         for row in reversed(range(board.rows))
     ]
     letters = "   " + "".join(f"  {chr(ord('a') + column)} " for column in range(board.columns))
-    return [*lines, letters.rstrip(), *filter(None, [board.legend])]
+    return [*lines, letters.rstrip(), *filter(None, [board.text_key, board.legend])]
 
 
 def _cell(piece: Piece) -> str:

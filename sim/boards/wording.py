@@ -63,6 +63,9 @@ NAMES = {
 #: By `Kind`, for drawing in English.
 LETTERS = "*GAEHRCS"
 LETTERS_LEGEND = Text("G general, A advisor, E elephant, H horse, R chariot, C cannon, S soldier.", "")
+TEXT_KEY = Text(
+    "( ) is seat 0 and [ ] seat 1; a dot marks a dormant piece.", "( )为0号位，[ ]为1号位；带点的是休眠子。"
+)
 STACKS_LEGEND = Text("A number is a stack's chips; o marks a bubble.", "数字为该叠的筹码数；o为泡沫子。")
 TALL_STACK = Text("{point} holds {count}.", "{point}为{count}。")
 PRISONERS = Text("{who} holds {pieces}.", "{who}的俘虏：{pieces}。")

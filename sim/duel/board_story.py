@@ -47,7 +47,8 @@ class BoardStory:
             pieces = {point: held[point] for point in points}
             drawn = tuple(self._piece(point, piece) for point, piece in pieces.items())
             gap = "" if self.onlooker.lang == "zh" else " "
-            self._drawn = Board(position.columns, position.rows, drawn, gap.join(filter(None, self._legend(pieces))))
+            legend = gap.join(filter(None, self._legend(pieces)))
+            self._drawn = Board(position.columns, position.rows, drawn, legend, self.onlooker.say(w.TEXT_KEY))
         return self._drawn
 
     def _say(self, text: Text, seat: int, **values: object) -> str:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...sim.game import Game, Match, Player
-from ...sim.parameters import Value
+from ...sim.parameters import Rules, Value
 from ...strategies.players import read_player
 from ..running.runner import Request, Runner
 from ..stats import Measure, measure
@@ -51,6 +51,13 @@ class Search:
     #: The knobs that may move; all of them when empty.
     knobs: Collection[str] = ()
 
+    def __post_init__(self) -> None:
+        # A teammate that the rules need has knobs too, whether or not a start names one.
+        if self.game.roles:
+            rules = self.game.rules(self.rules, len(self.lineups[0]))
+            starts = tuple(dict.fromkeys(self.game.in_full(start, rules) for start in self.starts))
+            object.__setattr__(self, "starts", starts)
+
     def may_move(self, key: str) -> bool:
         return not self.knobs or key in self.knobs
 
@@ -71,9 +78,13 @@ class Reply:
     score: Measure
 
 
-def contenders(game: Game, players: Iterable[Player] = ()) -> tuple[Player, ...]:
-    """`players` and every strategy of the game, as the starts of an open search."""
-    return tuple(dict.fromkeys([*players, *(read_player(game, name) for name in game.strategies)]))
+def contenders(game: Game, players: Iterable[Player] = (), rules: Rules | None = None) -> tuple[Player, ...]:
+    """`players`, every strategy of the game and every teammate that `rules` need, as the starts of an open search."""
+    specs = list(game.strategies)
+    for key, role in game.roles.items():
+        if rules and role.is_needed(rules):
+            specs += [f"{specs[0]}:{key}={name}" for name in role.strategies]
+    return tuple(dict.fromkeys([*players, *(read_player(game, spec) for spec in specs)]))
 
 
 def best_replies(runner: Runner, searches: Sequence[Search]) -> list[Reply]:

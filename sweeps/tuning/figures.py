@@ -175,7 +175,7 @@ class Figures:
         assert target.exploit
         players = self.study.players
         named = tuple(players[name] for name in target.exploit.players)
-        return named or contenders(self.study.game, (players[name] for name in target.term.players))
+        return named or contenders(self.study.game, (players[name] for name in target.term.players), self.study.rules())
 
     def search(
         self, refit: Refit, changes: Changes, starts: Sequence[Player], lineups: Sequence[Sequence[Player | None]]
