@@ -192,9 +192,8 @@ def main() -> None:
         tenth, whole = long_against_tenth(int(args.games))
         for run in (tenth, whole):
             print(f"{run.games:,} games: {run.seconds:,.1f} s, peak memory {run.peak_megabytes:,.0f} MB")
-        print(
-            f"  time {whole.seconds / tenth.seconds:.2f} times, memory {whole.peak_megabytes / tenth.peak_megabytes:.2f} times"
-        )
+        longer, larger = whole.seconds / tenth.seconds, whole.peak_megabytes / tenth.peak_megabytes
+        print(f"  time {longer:.2f} times, memory {larger:.2f} times")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A run's side of its Ray driver: starting it, handing it batches, and making sure that it ends."""
 
 import contextlib
+import math
 import os
 import subprocess
 import sys
@@ -24,6 +25,7 @@ from .schedule import Job
 _JOINING_TIME, _STARTING_TIME, _LEAVING_TIME = 60.0, 180.0, 5.0
 _PATH_VARIABLES = ("PYTHONPATH", "RAY_AUTH_TOKEN_PATH", "RAY_TLS_SERVER_CERT", "RAY_TLS_SERVER_KEY", "RAY_TLS_CA_CERT")
 _LOG, _LOG_LINES = "driver.log", 3
+_WAIT = 0.2
 _ENDED = object()
 
 
@@ -121,8 +123,14 @@ class Session:
         with contextlib.suppress(OSError):
             send(self._process.stdin, message)
 
-    def _receive(self, timeout: float | None = None) -> object:
-        message = self._inbox.get(timeout=timeout)
+    def _receive(self, timeout: float = math.inf) -> object:
+        deadline, message = time.monotonic() + timeout, None
+        # In short waits, since a library's signal handler (Polars has one) can keep Ctrl-C from ending a long one.
+        while message is None:
+            if time.monotonic() > deadline:
+                raise Empty
+            with contextlib.suppress(Empty):
+                message = self._inbox.get(timeout=_WAIT)
         if isinstance(message, EvenhandError):
             raise message
         if message is _ENDED:
