@@ -16,7 +16,8 @@ def show(state: State, card: Card, viewer: int) -> None:
 
 def show_to_all(state: State, card: Card) -> None:
     for viewer in range(state.viewer_count):
-        show(state, card, viewer)
+        state.gone[viewer][card.deck][card.rank] += not has(card.known_to, viewer)
+    card.seen_by = card.known_to = (1 << state.viewer_count) - 1
 
 
 def look_at(state: State, holder: int, slot: int) -> None:

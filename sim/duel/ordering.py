@@ -40,17 +40,19 @@ def is_already_shuffled(table: Table, holder: int) -> bool:
 def slot_for(table: Table, holder: int, trick: int) -> int:
     """Asks which card is played in `trick`."""
     notes = table.seats[holder].round
-    if has(notes.fixed, trick):
+    is_shuffled = is_already_shuffled(table, holder)
+    if has(notes.fixed, trick) or (is_shuffled and trick + 1 == table.rules.hand_size):
         return trick
     slots = table.all_slots & ~(notes.placed | notes.fixed)
-    if not is_a_choice(slots):
+    if not is_shuffled and not is_a_choice(slots):
         return lowest_bit(slots)
     orderer = orderer_for(table, holder, trick)
     table.subject = holder
     answer = table.players[orderer].place(View(table, orderer), trick)
-    if answer == ANY and is_already_shuffled(table, holder):
+    if answer == ANY and is_shuffled:
         answer = dictated_slot(table, Chance.ANY_SLOT, holder, slots)
-        return lowest_bit(slots) if answer == ANY else answer
+        if answer == ANY:
+            return trick
     notes.is_chosen_by_hand = True
     return checked_slot(table, orderer, answer, holder, slots)
 

@@ -183,7 +183,7 @@ class StakeRules(CardRules):
         return self.end_rule == EndRule.FRAMING
 
     def is_monster(self, rank: int) -> bool:
-        return self.monster_rank > 0 and rank == self.monster_rank
+        return (self.monster_rank > 0) & (rank == self.monster_rank)
 
     def is_reversal(self, rank: int) -> bool:
-        return self.reversal_rank > 0 and rank == self.reversal_rank
+        return (self.reversal_rank > 0) & (rank == self.reversal_rank)

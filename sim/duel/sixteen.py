@@ -10,11 +10,12 @@ from .table import Table, note
 from .trick_steps import (
     choose_cards,
     commit_cards,
-    is_winning_monster,
+    count_monster,
     offer_surrender_ban,
     percent_lost,
     surrender,
     wants_to_surrender,
+    who_pays,
 )
 from .view import View
 
@@ -134,22 +135,19 @@ def share_pot(table: Table, seats: int) -> None:
 
 def settle_pair(table: Table) -> None:
     outcome = compare_pair(table)
-    if outcome == TIES:
-        return
     winner = int(outcome != WINS)
-    table.trick.winners = 1 << winner
-    if is_winning_monster(table, winner):
-        pay(table, winner, other(winner), percent_of(table.trick.stake, table.rules.monster_win_penalty))
-    else:
-        pay(table, other(winner), winner, percent_of(table.trick.stake, percent_lost(table, other(winner), 100)))
+    payer, percent = who_pays(table, winner, outcome != TIES)
+    pay(table, payer, other(payer), percent_of(table.trick.stake, percent))
 
 
 def settle_many(table: Table) -> None:
     """A monster that wins alone collects nothing: the others in the comparison share the pot and its penalty."""
     winners = table.trick.winners = compare_many(table)
     losers = contenders(table) & ~winners
-    if count_bits(winners) == 1 and is_winning_monster(table, lowest_bit(winners)):
-        forfeit(table, lowest_bit(winners), table.rules.monster_win_penalty)
+    winner = lowest_bit(winners)
+    if count_bits(winners) == 1 and table.rules.is_monster(table.seats[winner].card.rank):
+        count_monster(table, winner, True, True)
+        forfeit(table, winner, table.rules.monster_win_penalty)
         share_pot(table, losers)
         return
     for seat in range(table.seat_count):

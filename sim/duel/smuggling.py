@@ -10,12 +10,11 @@ from .table import Table, note
 from .trick_steps import (
     choose_cards,
     commit_cards,
-    is_winning_monster,
     offer_card_changes,
     offer_surrender_ban,
-    percent_lost,
     surrender,
     wants_to_surrender,
+    who_pays,
 )
 from .view import View
 
@@ -122,12 +121,7 @@ def settle_bets(table: Table) -> None:
     outcome = compare_pair(table)
     if outcome == TIES:
         return
-    winner = int(outcome != WINS)
-    table.trick.winners = 1 << winner
-    if is_winning_monster(table, winner):
-        payer, percent = winner, table.rules.monster_win_penalty
-    else:
-        payer, percent = other(winner), percent_lost(table, other(winner), 100)
+    payer, percent = who_pays(table, int(outcome != WINS), True)
     move_stake(table, payer, other(payer), percent)
     move_stake(table, other(payer), other(payer), 100)
 

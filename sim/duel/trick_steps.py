@@ -1,6 +1,6 @@
-"""The steps of a trick that both economies share: choosing cards, and surrendering."""
+"""The steps of a trick that both economies share: choosing cards, surrendering, and who pays."""
 
-from ..native.primitives import lowest_bit
+from ..native.primitives import either, lowest_bit
 from .choices import checked_slot, is_a_choice
 from .codes import PASS, Event
 from .state import has, other
@@ -73,16 +73,28 @@ def surrender(table: Table, seat: int) -> int:
 def percent_lost(table: Table, loser: int, usual: int) -> int:
     """A monster pays its own penalty in place of the usual loss."""
     is_monster = table.rules.is_monster(table.seats[loser].card.rank)
-    table.counts.monster[loser] += is_monster
-    if is_monster:
-        note(table, Event.MONSTER, loser, False)
-    return table.rules.monster_loss_penalty if is_monster else usual
+    count_monster(table, loser, is_monster, False)
+    return either(is_monster, table.rules.monster_loss_penalty, usual)
 
 
-def is_winning_monster(table: Table, winner: int) -> bool:
-    is_monster = table.rules.is_monster(table.seats[winner].card.rank)
+def who_pays(table: Table, winner: int, is_decided: bool) -> tuple[int, int]:
+    """After two cards are compared: the seat that pays, and the percent of its stake. On a tie that is nothing.
+
+    Who wins cannot be predicted, so this is written without branches.
+    """
+    rules, loser = table.rules, other(winner)
+    has_monster_won = is_decided & rules.is_monster(table.seats[winner].card.rank)
+    has_monster_lost = is_decided & rules.is_monster(table.seats[loser].card.rank) & (not has_monster_won)
+    payer = either(has_monster_won, winner, loser)
+    table.trick.winners = is_decided << winner
+    count_monster(table, payer, has_monster_won | has_monster_lost, has_monster_won)
+    percent = either(has_monster_lost, rules.monster_loss_penalty, either(is_decided, 100, 0))
+    return payer, either(has_monster_won, rules.monster_win_penalty, percent)
+
+
+def count_monster(table: Table, seat: int, is_monster: bool, has_won: bool) -> None:
+    if table.rules.monster_rank > 0:
+        table.counts.monster[seat] += is_monster
+        table.counts.monster_win[seat] += has_won
     if is_monster:
-        table.counts.monster[winner] += 1
-        table.counts.monster_win[winner] += 1
-        note(table, Event.MONSTER, winner, True)
-    return is_monster
+        note(table, Event.MONSTER, seat, has_won)

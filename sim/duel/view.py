@@ -1,6 +1,7 @@
 """What one player sees. Ranks that they have not seen read as UNSEEN (0), and hidden numbers as HIDDEN (-1)."""
 
 from ..native.layout import Window
+from ..native.primitives import either
 from .chips import bet_limit, least_bet, percent_of
 from .codes import HIDDEN, LOSES, NOWHERE, UNSEEN, WINS
 from .knowledge import knows_whole_hand
@@ -151,7 +152,7 @@ class CardView(GameView):
 
     def card_at(self, seat: int, slot: int) -> int:
         card = self._state.seats[seat].hand.first(self.rules.hand_size)[slot]
-        return card.rank if has(card.seen_by, self._seat) else UNSEEN
+        return either(has(card.seen_by, self._seat), card.rank, UNSEEN)
 
     def card_in(self, slot: int) -> int:
         return self.card_at(self.seat, slot)
