@@ -69,6 +69,7 @@ def play_round(table: Table) -> bool:
 
 def start_round(table: Table) -> None:
     table.trick_number = table.subject = 0
+    table.ordered_slot = NOWHERE
     clear(table.trick)
     table.counts.rounds_begun[table.round] += 1
     for number in range(table.seat_count):
@@ -127,6 +128,7 @@ def prepare_hands(table: Table) -> None:
 def play_trick(table: Table) -> None:
     trick = table.trick
     clear(trick)
+    table.ordered_slot = table.trick_number
     for seat in range(table.seat_count):
         is_decided = table.rules.is_ordered and table.is_playing(seat)
         table.seats[seat].slot = table.trick_number if is_decided else NOWHERE

@@ -114,6 +114,8 @@ class State(Struct):
     #: One past the last round; hurrying lowers it.
     rounds: int
     trick_number: int
+    #: In an ordered mode, the slot that all are playing. It is quicker to reach than each seat's own.
+    ordered_slot: int
     tricks_played: int
     initiative: int
     #: Whose hand is being picked or ordered.

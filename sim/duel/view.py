@@ -162,7 +162,9 @@ class CardView(GameView):
 
     def slot_of(self, seat: int) -> int:
         """The slot being played, or NOWHERE (-1) while that is undecided or sealed."""
-        is_open = self.rules.is_ordered or self._state.trick.is_committed or seat == self._seat
+        if self.rules.is_ordered:
+            return self._state.ordered_slot if self._state.is_playing(seat) else NOWHERE
+        is_open = self._state.trick.is_committed or seat == self._seat
         return self._state.seats[seat].slot if is_open else NOWHERE
 
     def card_of(self, seat: int) -> int:

@@ -18,6 +18,10 @@ _PROVIDED = ("llvm.", "ask.", "switch.", "unit.")
 def processor() -> tuple[str, str, str]:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    # Loops here are a few cards long, and cards make branches unpredictable: keep loops small, and moves branchless.
+    llvm.set_option("evenhand", "-unroll-runtime=false")
+    if llvm.get_process_triple().startswith("x86"):
+        llvm.set_option("evenhand", "-x86-cmov-converter=false")
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
