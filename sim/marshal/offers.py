@@ -91,7 +91,7 @@ def offer_links(table: Table, seat: int, card: int) -> None:
 def _can_join(meld: Meld, card: int, rules: MarshalRules) -> bool:
     if not meld.is_legion:
         return rank_of(card) == meld.rank
-    first, last = meld.places[0], meld.places[meld.size - 1]
+    first, last = meld.cards[0], meld.cards[meld.size - 1]
     if suit_of(card) != suit_of(first) or meld.size == RANKS:
         return False
     if rank_of(card) == ACE and rank_of(first) == 2 and rules.ace_low:

@@ -50,7 +50,8 @@ class Pile(Struct):
 class Meld(Struct):
     """A meld on the table, or an offer to lay cards there."""
 
-    places: Row[int] = row(SUITS * MAX_DECKS, small=True)
+    #: Past `size` it may hold cards of another seat's earlier offer, so players cannot read it.
+    _places: Row[int] = row(SUITS * MAX_DECKS, small=True)
     size: int = byte()
     #: A `Kind`.
     kind: int = byte()
@@ -60,12 +61,12 @@ class Meld(Struct):
     @property
     def cards(self) -> Row[int]:
         """A legion's run upwards. An offer's include the claimed card, but none that are already exposed."""
-        return self.places.first(self.size)
+        return self._places.first(self.size)
 
     @property
     def rank(self) -> int:
         """The rank of a corps, or of a legion's first card."""
-        return rank_of(self.places[0])
+        return rank_of(self._places[0])
 
     @property
     def is_legion(self) -> bool:
@@ -76,17 +77,17 @@ class Meld(Struct):
         return Kind.DIRECT_KONG <= self.kind <= Kind.CONCEALED_KONG
 
     def add(self, card: int) -> None:
-        self.places[self.size] = card
+        self._places[self.size] = card
         self.size += 1
 
     def join(self, card: int) -> None:
         """Adds a card where it belongs, which may be at the bottom of a legion."""
-        is_lowest = self.is_legion and card != self.places[self.size - 1] + 1
+        is_lowest = self.is_legion and card != self._places[self.size - 1] + 1
         self.add(card)
         if is_lowest:
             for place in range(self.size - 1, 0, -1):
-                self.places[place] = self.places[place - 1]
-            self.places[0] = card
+                self._places[place] = self._places[place - 1]
+            self._places[0] = card
 
 
 class Seat(Struct):
@@ -130,7 +131,7 @@ class Seat(Struct):
         for card in offer.cards:
             self.lose(card)
         if offer.onto != NEW_MELD:
-            self.melds[offer.onto].join(offer.places[0])
+            self.melds[offer.onto].join(offer.cards[0])
             if offer.kind == Kind.ADDED_KONG:
                 self.melds[offer.onto].kind = Kind.ADDED_KONG
             return offer.onto

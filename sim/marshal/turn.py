@@ -128,7 +128,7 @@ def _take_discard(table: Table, seat: int, claim: Meld) -> None:
 
 def _lay_own(table: Table, seat: int, offer: Meld) -> bool:
     meld = table.seats[seat].melds[_lay(table, seat, offer)]
-    return declare_win(table, seat, win_by_meld(table, seat, meld, offer.places[offer.size - 1]))
+    return declare_win(table, seat, win_by_meld(table, seat, meld, offer.cards[offer.size - 1]))
 
 
 def _lay(table: Table, seat: int, offer: Meld) -> int:

@@ -68,7 +68,7 @@ def win_by_claim(table: Table, seat: int, offer: Meld, card: int) -> int:
     if offer.kind != Kind.CHOW and _is_marshal(table, seat, card):
         rest = scratch(Cards)
         copy(rest, place.held)
-        for own in offer.places.first(offer.size - 1):
+        for own in offer.cards.first(offer.size - 1):
             rest.remove(own)
         if is_formed(table, seat, rest):
             ending = Ending.CAPTURE

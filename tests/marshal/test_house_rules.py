@@ -159,3 +159,13 @@ def test_a_strategy_that_answers_illegally_is_named_with_the_game_to_replay(tmp_
         tally_of({}, f"{path}:cheat", "random")
     with pytest.raises(PluginError, match="`claim` must return an index"):
         tally_of({}, f"{path}:grabber", "random")
+
+
+def test_a_strategy_cannot_read_past_the_cards_of_an_offer(tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text(
+        "import evenhand\n\nclass peek(evenhand.MarshalStrategy):\n"
+        "    def claim(self, view):\n        return view.offers[0]._places[5]\n"
+    )
+    with pytest.raises(PluginError, match="belongs to the engine"):
+        tally_of({}, f"{path}:peek", "random")
