@@ -35,6 +35,7 @@ _HOMES = {
     # Tuning
     "sweep": "commands.sweep",
     # Analysing
+    "atlas": "commands.atlas",
     "compare": "commands.compare",
     "exploit": "commands.exploit",
     # Reporting

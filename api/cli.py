@@ -24,6 +24,7 @@ COMMANDS = {
     "sweep": "tune a study's rules toward its targets, and write a report",
     "exploit": "search for the strongest way to play a study's rules",
     "compare": "play rule variants on the same deals, or audit every optional rule",
+    "atlas": "audit every preset and search it for exploits, in one linked set of reports",
     "report": "draw a report again from saved results",
     "check": "compare balance metrics with a baseline, for CI",
     "init": "write a commented study, or a balance gate",

@@ -42,9 +42,14 @@ def shipped_studies() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
 
 
+def extra_studies() -> dict[str, Path]:
+    """Shipped too, and run only by name."""
+    return {path.stem: path for path in sorted((SHIPPED / "extra").glob("*.toml"))}
+
+
 def find_study(name: str | os.PathLike[str]) -> Path:
     """A file, or else the shipped study of that name."""
-    path, shipped = Path(name).expanduser(), shipped_studies()
+    path, shipped = Path(name).expanduser(), shipped_studies() | extra_studies()
     if os.path.lexists(path) and not (path.is_dir() and path.name in shipped):
         return path
     if path.parent != Path():

@@ -46,7 +46,7 @@ def summary_of(study: Study, kind: str, games: int, changes: Mapping[str, Value]
 def _name_to_run(study: Study) -> str:
     if study.path is None:
         return "study.toml"
-    return study.name if study.path.resolve().parent == SHIPPED.resolve() else str(study.path)
+    return study.name if study.path.resolve().is_relative_to(SHIPPED.resolve()) else str(study.path)
 
 
 def _version() -> str:

@@ -99,7 +99,9 @@ CYCLE = Text("Each beats the next: {cycle}.", "循环克制：{cycle}。")
 REPAIRS = {
     "weaker": Text("The best exploit is weaker here: {change}.", "此变体下的最强打法变弱了：{change}。"),
     "stronger": Text("The best exploit is stronger here: {change}.", "此变体下的最强打法更强了：{change}。"),
-    "undecided": Text("The best exploit is about as strong here: {change}.", "此变体下的最强打法强度相近：{change}。"),
+    "undecided": Text(
+        "The best exploit is not clearly weaker here: {change}.", "此变体下的最强打法没有明显变弱：{change}。"
+    ),
 }
 CARRIED = Text(
     "The strongest player under your rules now scores {score}, a change of {change}.",

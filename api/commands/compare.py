@@ -57,7 +57,7 @@ def _compare(source: StudySource, given: Variants, audit: bool, overrides: Overr
         study = without_house_rules(study)
         variants = [read_variants(study)[0], replace(variants[0], name=f"with {name}")]
     flags = overrides.flags(given) + ["--audit"] * bool(audit)
-    return running.answer(Comparison(study, variants, bool(has_audit)), source, flags)
+    return running.answer_asked(Comparison(study, variants, bool(has_audit)), source, flags)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -15,6 +15,7 @@ from ..sim.values import plain_key, shown
 from ..strategies.games import GAME_MODULES
 from ..strategies.players import read_player
 from ..sweeps import folders
+from ..sweeps.analysis.atlas import Survey
 from ..sweeps.analysis.comparing import Comparison
 from ..sweeps.analysis.exploiting import Exploitation
 from ..sweeps.analysis.forecast import seconds_for
@@ -27,12 +28,14 @@ from ..sweeps.running.threads import usable_cores
 from ..sweeps.store import Store
 from ..sweeps.study import Study
 from ..sweeps.study_file import StudySource, load_study
+from ..sweeps.study_summary import summary_of
 from . import options
 from .analysis import Analysis
 from .options import File, PlayerSpec
 from .terminal import print_json, print_notes
 
 Variants = Mapping[str, Mapping[str, object]] | Sequence[str]
+Job = Comparison | Exploitation | Survey
 
 
 @dataclass(frozen=True)
@@ -117,30 +120,37 @@ class Running:
     workers: int | None = None
     ray: str | None = None
     progress: bool = False
-    #: With no `out`, whether to write to the usual folder, as the command line does.
-    always_saves: bool = False
+    #: With no `out`, the folder that results get a folder in. With neither, nothing is written.
+    usual_root: Path | None = None
 
-    def answer(self, job: Comparison | Exploitation, source: StudySource, flags: Sequence[str]) -> Analysis:
-        games, study = job.most_games(), job.study
+    def answer(self, job: Job, name: str, commands: Sequence[str]) -> Analysis:
+        """`name` is for its folder, and `commands` reproduce it."""
+        games = job.most_games()
         if self.dry_run:
             return self._forecast(job, games)
         runner = Runner(workers=self.workers, address=self.ray, expected_games=games, show_progress=self.progress)
-        usual = folders.USUAL_ROOT / f"{study.game.name if _is_game(source) else study.name}-{job.kind}"
-        place = Path(self.out).expanduser() if self.out is not None else usual if self.always_saves else None
+        place = Path(self.out).expanduser() if self.out is not None else self.usual_root and self.usual_root / name
         variants = {v.name: [dict(v.rules), house_identity(v.game)] for v in job.variants[1:]}
-        identity = identity_of(study, job.kind) | {"the variants": variants}
+        identity = identity_of(job.study, job.kind) | {"the variants": variants}
         claim = folders.claim(place, identity, may_move=self.out is None) if place else nullcontext()
         with runner, claim as folder, Store(runner, folder) as store:
             results = job.run(store)
-            [command] = [f"evenhand {job.kind} {study.game.name}"] if _is_game(source) else results.summary["commands"]
             summary = {"format_version": FORMAT_VERSION, **results.summary, "tables": sorted(results.tables)}
-            summary |= {"games": store.games_used, "commands": [f"{command} {shlex.join(flags)}".strip()]}
-            analysis = Analysis(summary, results.tables)
+            analysis = Analysis(summary | {"games": store.games_used, "commands": list(commands)}, results.tables)
             if folder:
                 analysis.publish(folder)
         return analysis
 
-    def _forecast(self, job: Comparison | Exploitation, games: int) -> Analysis:
+    def answer_asked(self, job: Job, source: StudySource, flags: Sequence[str]) -> Analysis:
+        """For a job that a user asked for with `source` and `flags`."""
+        study = job.study
+        if _is_game(source):
+            name, command = study.game.name, f"evenhand {job.kind} {study.game.name}"
+        else:
+            name, [command] = study.name, summary_of(study, job.kind, 0)["commands"]
+        return self.answer(job, f"{name}-{job.kind}", [f"{command} {shlex.join(flags)}".strip()])
+
+    def _forecast(self, job: Job, games: int) -> Analysis:
         cores = usable_cores() if self.workers is None else options.read_count("workers", self.workers, 1, MAX_WORKERS)
         with Runner(workers=1) as runner:
             seconds = seconds_for(runner, job.matches(), games) / (cores if self.ray else min(cores, usable_cores()))
@@ -169,7 +179,9 @@ def configure(parser: argparse.ArgumentParser, *, players: str, games: str) -> N
 def from_flags(args: argparse.Namespace) -> tuple[Overrides, Running]:
     own: dict[str, Any] = {name: getattr(args, name) for name in ("games", "precision", "seed", "lang")}
     overrides = Overrides(options.settings(args.set), args.rules, args.house_rule, args.player, **own)
-    return overrides, Running(args.out, args.dry_run, args.workers, args.ray, progress=True, always_saves=True)
+    return overrides, Running(
+        args.out, args.dry_run, args.workers, args.ray, progress=True, usual_root=folders.USUAL_ROOT
+    )
 
 
 def show(analysis: Analysis, args: argparse.Namespace) -> int:

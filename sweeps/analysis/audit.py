@@ -1,8 +1,8 @@
 """The rule audit: is each optional rule decisive, minor, unused or a trap?"""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -15,7 +15,7 @@ from ..study import Lineup
 from .fit import SEARCH_DEALS, Search, best_reply
 from .knobs import extremes
 from .measures import Played, estimate_cells, exactly, joint_confidence, label_of, playing, text_cells
-from .plans import Plan
+from .plans import Plan, together
 from .sizes import Size
 from .switches import PROBE_GAMES, Switch, bars_only_rules
 from .variants import Variant
@@ -73,6 +73,10 @@ class RuleAudit:
         return (thinking or dict(on.players)) if self.switch.alone else {}
 
     @property
+    def first_user(self) -> Player:
+        return next(iter(self._users.values()))
+
+    @property
     def _alone(self) -> Variant:
         return self.switch.alone or self.switch.on
 
@@ -85,23 +89,24 @@ class RuleAudit:
     def matches(self) -> list[Match]:
         return list(dict.fromkeys([*(m for *_, off, on in self._shifts for m in (off, on)), *self._twins().values()]))
 
-    @property
-    def claims(self) -> int:
-        """How many intervals it may look at."""
+    @cached_property
+    def confidence(self) -> float:
+        """Allows for every interval that it may look at."""
         figures = len(self._shifts) + len(self._users) + bool(self._users)
-        return figures * (1 if self.size.precision else len(LOOKS))
+        return joint_confidence(figures * (1 if self.size.precision else len(LOOKS)))
 
-    def most_games(self, confidence: float) -> int:
-        each = self.size.expected_games(confidence, is_difference=True)
+    def most_games(self) -> int:
+        each = self.size.expected_games(self.confidence, is_difference=True)
         fitting = round(self.size.games * _FIT_SHARE * 3 * _FIT_TRIALS) if self._users else 0
         return each * (len(self.matches()) + bool(self._users)) + fitting
 
-    def run(self, confidence: float) -> Plan[dict[str, Any]]:
-        """The rule's row of the table `audit`."""
+    def run(self, idle_knobs: Collection[str]) -> Plan[dict[str, Any]]:
+        """`idle_knobs` are those of `first_user` that do nothing while the rule is off."""
+        confidence = self.confidence
         if self._users and not (yield from bars_only_rules(self._alone, self.switch.rule, self._users.values())):
             self._users.clear()
-        if self._users:
-            yield from self._fit(*next(iter(self._users.items())))
+        if self._users and idle_knobs:
+            yield from self._fit(idle_knobs)
         if self.size.precision:
             return self._row((yield from self.size.play(self.matches(), self._shares, confidence)), confidence)
         played: dict[Match, Played] = {}
@@ -114,23 +119,14 @@ class RuleAudit:
                 break
         return row
 
-    def _fit(self, name: str, player: Player) -> Plan[None]:
+    def _fit(self, idle_knobs: Collection[str]) -> Plan[None]:
         """A rule is no trap just because a player uses it badly: fit the knobs that act only through the rule."""
-        on, twin = self._alone, self._barred(player)
-        moved = [(key, player.with_knobs({key: value})) for key, value in extremes(player)]
-        plain = on.versus(twin, twin)
-        probes = [(key, on.versus(self._barred(other), twin)) for key, other in moved]
-        seen = yield from playing([plain, *(match for _, match in probes)], PROBE_GAMES, SEARCH_DEALS)
-        general = {key for key, match in probes if seen[match].fingerprint != seen[plain].fingerprint}
-        plain = on.versus(player, twin)
-        probes = [(key, on.versus(other, twin)) for key, other in moved if key not in general]
-        seen = yield from playing([plain, *(match for _, match in probes)], PROBE_GAMES, SEARCH_DEALS)
-        if own := {key for key, match in probes if seen[match].fingerprint != seen[plain].fingerprint}:
-            games = max(round(self.size.games * _FIT_SHARE), PROBE_GAMES)
-            search = Search(on.game, on.two_sided, [player], [(None, twin)], on.seed, _FIT_TRIALS, games, knobs=own)
-            reply = yield from best_reply(search)
-            if reply.player not in self._users.values():
-                self.fitted[reply.player.spec] = reply.player
+        on, player = self._alone, self.first_user
+        games, rivals = max(round(self.size.games * _FIT_SHARE), PROBE_GAMES), [(None, self._barred(player))]
+        search = Search(on.game, on.two_sided, [player], rivals, on.seed, _FIT_TRIALS, games, knobs=idle_knobs)
+        reply = yield from best_reply(search)
+        if reply.player not in self._users.values():
+            self.fitted[reply.player.spec] = reply.player
 
     def _shares(self, played: Mapping[Match, Played]) -> Iterator[Measure]:
         yield from (played[on][m.name] - played[off][m.name] for _, m, off, on in self._shifts if m.kind == "share")
@@ -216,5 +212,18 @@ def _extend(played: dict[Match, Played], matches: Sequence[Match], games: int) -
         played[match] = Played(match, played[match].tally + tally if match in played else tally)
 
 
-def audit_confidence(audits: Sequence[RuleAudit]) -> float:
-    return joint_confidence(sum(audit.claims for audit in audits))
+def audited(audits: Sequence[RuleAudit]) -> Plan[list[dict[str, Any]]]:
+    """The rows of the table `audit`. Rules that are off in the same rule set share one look at the idle knobs."""
+    mirrors = [one.switch.off.versus(one.first_user, one.first_user) if one.switch.alone else None for one in audits]
+    distinct = list(dict.fromkeys(filter(None, mirrors)))
+    idle = dict(zip(distinct, (yield from together([_idle_knobs(mirror) for mirror in distinct])), strict=True))
+    plans = [one.run(idle[mirror] if mirror else ()) for one, mirror in zip(audits, mirrors, strict=True)]
+    return (yield from together(plans))
+
+
+def _idle_knobs(mirror: Match) -> Plan[set[str]]:
+    """The knobs whose extremes change none of a few games."""
+    player = mirror.players[0]
+    probes = [(key, replace(mirror, players=(player.with_knobs({key: end}), player))) for key, end in extremes(player)]
+    seen = yield from playing([mirror, *(match for _, match in probes)], PROBE_GAMES, SEARCH_DEALS)
+    return set(player.parameters) - {key for key, m in probes if seen[m].fingerprint != seen[mirror].fingerprint}

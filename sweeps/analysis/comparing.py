@@ -11,11 +11,11 @@ from ..running.runner import Runner
 from ..stats import CONFIDENCE
 from ..study import Study
 from ..tables import frame
-from .audit import DECISIVE_LENGTH, DECISIVE_SHIFT, RuleAudit, audit_confidence
+from .audit import DECISIVE_LENGTH, DECISIVE_SHIFT, RuleAudit, audited
 from .differences import Difference, compared, comparison_rows, differences
 from .evidence import evidence, games_needed
 from .measures import joint_confidence
-from .plans import carry_out, together
+from .plans import carry_out
 from .sizes import Size
 from .summaries import records, summary_for
 from .switches import Switch, switches
@@ -64,27 +64,31 @@ class Comparison:
     def most_games(self) -> int:
         matches = {match for one in self._differences for match in one.matches}
         each = self.size.expected_games(joint_confidence(len(self._differences)), is_difference=True)
-        audits, study = self._audits(), self.study
-        auditing = sum(audit.most_games(audit_confidence(audits)) for audit in audits)
+        auditing, study = sum(audit.most_games() for audit in self._audits()), self.study
         background = games_needed(study.players, study.matchups, self.variants, self._background_games)
         return len(matches) * each + auditing + background
 
     def run(self, runner: Runner) -> Results:
-        summary, tables = summary_for(self.study, self.kind, self.variants), {}
+        results = Results(summary_for(self.study, self.kind, self.variants))
         runner.expect(self.matches(), self.most_games())
-        if wanted := self._differences:
-            runner.stage("Comparing the variants")
-            played = carry_out(runner, compared(wanted, self.size))
-            tables["comparisons"] = frame("comparisons", comparison_rows(wanted, played))
-            summary["comparisons"] = records(tables["comparisons"])
-            summary["multiplicity"] = {"comparisons": len(wanted), "joint_confidence": CONFIDENCE}
+        if self._differences:
+            self._add_comparisons(runner, results)
         if self.has_audit:
-            runner.stage("Auditing the optional rules")
-            confidence = audit_confidence(audits := self._audits())
-            tables["audit"] = frame("audit", carry_out(runner, together([one.run(confidence) for one in audits])))
-            summary["audit"] = records(tables["audit"])
-            summary["not_audited"] = self._switches[1]
-            summary["decisive_from"] = {"share": DECISIVE_SHIFT, "length": DECISIVE_LENGTH}
+            self.add_audit(runner, results)
         runner.stage("Gathering the evidence")
-        tables |= carry_out(runner, evidence(self.variants, self.study.matchups, self._background_games))
-        return Results(summary, tables)
+        results.tables |= carry_out(runner, evidence(self.variants, self.study.matchups, self._background_games))
+        return results
+
+    def _add_comparisons(self, runner: Runner, results: Results) -> None:
+        runner.stage("Comparing the variants")
+        played = carry_out(runner, compared(self._differences, self.size))
+        table = results.tables["comparisons"] = frame("comparisons", comparison_rows(self._differences, played))
+        multiplicity = {"comparisons": len(self._differences), "joint_confidence": CONFIDENCE}
+        results.summary |= {"comparisons": records(table), "multiplicity": multiplicity}
+
+    def add_audit(self, runner: Runner, results: Results) -> None:
+        runner.stage("Auditing the optional rules")
+        rows = carry_out(runner, audited(self._audits()))
+        table = results.tables["audit"] = frame("audit", rows)
+        bars = {"share": DECISIVE_SHIFT, "length": DECISIVE_LENGTH}
+        results.summary |= {"audit": records(table), "not_audited": self._switches[1], "decisive_from": bars}

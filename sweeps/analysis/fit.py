@@ -6,17 +6,17 @@ and the winner gives up every change that it does not need. Batches are fixed, s
 """
 
 import random
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ...sim.game import Game, Match, Player
 from ...sim.parameters import Rules, Value
+from ...sim.tally import Metric
 from ...strategies.players import read_player
 from ..running.runner import Request, Runner
 from ..stats import Measure, measure
-from .knobs import changes, extremes, ladders
+from .knobs import KnobSampler, Move, changes, extremes, ladders
 from .measures import mean_of
 from .plans import Plan, carry_out, together
 
@@ -30,6 +30,10 @@ _FINAL_GAMES = 3
 _FAMILIES = 3
 #: The share of the trials that may go to extremes, and the most passes over them.
 _EXTREMES_SHARE, _PASSES = 0.7, 3
+#: A look at whether a move changes any game costs this much less than a trial.
+_PROBES_PER_TRIAL, _LEAST_PROBE = 8, 32
+#: The most extremes to combine at once, and the most knobs for Optuna to refine.
+_MOST_COMBINED, _MOST_REFINED = 5, 8
 #: A change is given up if that costs less score than this, or than the noise.
 _NEGLIGIBLE = 0.003
 
@@ -65,10 +69,23 @@ class Search:
     def most_games(self) -> int:
         """About the most that it will play."""
         knobs = min(max(len(start.parameters) for start in self.starts), _BATCH)
-        return self.games * (len(self.starts) + self.trials + _FINAL_GAMES * (_FINALISTS + 2 + knobs))
+        probes = _PASSES * 2 * max(len(start.parameters) for start in self.starts) // _PROBES_PER_TRIAL
+        return self.games * (len(self.starts) + self.trials + probes + _FINAL_GAMES * (_FINALISTS + 2 + knobs))
+
+    @cached_property
+    def _checked(self) -> list[Match]:
+        """Checking rules costs more than a small trial's games, so it is done once."""
+        return [self.game.match(self.rules, [p or self.starts[0] for p in row], self.seed) for row in self.lineups]
+
+    @cached_property
+    def scores(self) -> list[Metric]:
+        """The searched player's score in each line-up."""
+        pairs = zip(self._checked, self.lineups, strict=True)
+        return [match.metrics[f"score.{list(row).index(None)}"] for match, row in pairs]
 
     def matches(self, player: Player) -> list[Match]:
-        return [self.game.match(self.rules, [other or player for other in row], self.seed) for row in self.lineups]
+        pairs = zip(self._checked, self.lineups, strict=True)
+        return [replace(match, players=tuple(other or player for other in row)) for match, row in pairs]
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,11 +127,9 @@ class _Trials:
         new = {player: self.search.matches(player) for player in players if player not in self.scores}
         games = -(-self.games // len(self.search.lineups))
         tallies = iter((yield [Request(m, m.deals_for(games), self.first_deal) for ms in new.values() for m in ms]))
-        places = [list(row).index(None) for row in self.search.lineups]
         for player, matches in new.items():
             own = [next(tallies) for _ in matches]
-            metrics = [match.metrics[f"score.{place}"] for match, place in zip(matches, places, strict=True)]
-            self.scores[player] = mean_of([measure(*pair) for pair in zip(metrics, own, strict=True)])
+            self.scores[player] = mean_of([measure(*pair) for pair in zip(self.search.scores, own, strict=True)])
             self.fingerprints[player] = tuple(tally.total("fingerprint") for tally in own)
 
     def ranked(self, players: Iterable[Player]) -> list[Player]:
@@ -132,8 +147,13 @@ class _Climb:
     trials: _Trials
     start: Player
     tried: list[Player]
-    #: The knobs that have changed a game.
-    live: set[str] = field(default_factory=set)
+    #: The knobs that have changed a game, and the most that one of their extremes moved the score.
+    sway: dict[str, float] = field(default_factory=dict)
+    pushed: set[Player] = field(default_factory=set)
+
+    @cached_property
+    def usual(self) -> dict[str, Value]:
+        return self.start.settings
 
     @property
     def best(self) -> Player:
@@ -141,49 +161,52 @@ class _Climb:
 
     def moved(self, player: Player, knobs: Mapping[str, Value]) -> Player:
         """Written as changes from the start, so that equal settings make equal players."""
-        return self.start.with_knobs(changes(player.with_knobs(knobs), self.start))
+        settings = player.settings | dict(knobs)
+        return self.start.with_knobs({key: value for key, value in settings.items() if value != self.usual[key]})
 
     def attempt(self, players: Sequence[Player]) -> Plan[None]:
         yield from self.trials.score(players)
         self.tried += [player for player in dict.fromkeys(players) if player not in self.tried]
 
     def push_to_extremes(self, allowance: int) -> Plan[None]:
-        base, scores = self.best, self.trials.scores
-        moves = [move for move in extremes(base) if self.trials.search.may_move(move[0])]
-        moves = [move for move in moves if self.moved(base, dict([move])) not in scores]
-        random.Random(self.trials.search.seed + len(self.tried)).shuffle(moves)
-        singles = {move: self.moved(base, dict([move])) for move in moves[: max(allowance, 0)]}
-        yield from self.attempt(list(singles.values()))
-        prints = self.trials.fingerprints
-        self.live |= {key for (key, _), player in singles.items() if prints[player] != prints[base]}
-        self.live |= {key for key, _ in moves[len(singles) :]}
-        helpful = [move for move, player in singles.items() if scores[player].value > scores[base].value]
-        helpful.sort(key=lambda move: -scores[singles[move]].value)
-        counts = range(2, min(len(helpful), _BATCH // 2 + 1) + 1)
+        base, search, scores = self.best, self.trials.search, self.trials.scores
+        if allowance <= 0 or base in self.pushed:
+            return
+        self.pushed.add(base)
+        moves = {move: self.moved(base, dict([move])) for move in extremes(base) if search.may_move(move[0])}
+        order = yield from self._telling(base, {move: one for move, one in moves.items() if one not in scores})
+        random.Random(search.seed + len(self.tried)).shuffle(order)
+        yield from self.attempt([moves[move] for move in order[:allowance]])
+        gains = {move: scores[moves[move]].value - scores[base].value for move in order[:allowance]}
+        for move in order:
+            self.sway[move[0]] = max(self.sway.get(move[0], 0.0), abs(gains.get(move, 0.0)))
+        helpful = sorted((move for move in gains if gains[move] > 0), key=lambda move: -gains[move])
+        counts = range(2, min(len(helpful), _MOST_COMBINED) + 1)
         yield from self.attempt([self.moved(base, dict(reversed(helpful[:count]))) for count in counts])
 
+    def _telling(self, base: Player, moves: Mapping[Move, Player]) -> Plan[list[Move]]:
+        """The moves that change any of a few games. Most knobs belong to rules that are off, and deserve no trial."""
+        search = self.trials.search
+        games = max(search.games // _PROBES_PER_TRIAL, min(search.games, _LEAST_PROBE))
+        # The first line-up and the last are enough to tell, and each request has its overhead.
+        ends = [search.lineups[0], search.lineups[-1]][: len(search.lineups)]
+        probes = _Trials(replace(search, lineups=ends), games, search.first_deal)
+        yield from probes.score([base, *moves.values()])
+        return [move for move, player in moves.items() if probes.fingerprints[player] != probes.fingerprints[base]]
+
     def refine(self, allowance: int) -> Plan[None]:
-        steps = {key: values for key, values in ladders(self.start).items() if key in self.live}
-        if not steps or allowance <= 0:
+        base, every = self.best, ladders(self.start)
+        changed = changes(base, self.start)
+        keys = sorted(self.sway, key=lambda key: (key not in changed, -self.sway[key]))[:_MOST_REFINED]
+        if not keys or allowance <= 0:
             return
-        with _quiet_optuna() as optuna:
-            space = {key: optuna.distributions.IntDistribution(0, len(values) - 1) for key, values in steps.items()}
-            seed = self.trials.search.seed % 2**32
-            sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=_BATCH, multivariate=True)
-            study = optuna.create_study(direction="maximize", sampler=sampler)
-            for player in self.trials.ranked(self.tried):
-                settings, value = player.settings, self.trials.scores[player].value
-                params = {key: values.index(settings[key]) for key, values in steps.items()}
-                study.add_trial(optuna.trial.create_trial(params=params, distributions=space, value=value))
-        base = self.best
+        tuner = KnobSampler({key: every[key] for key in keys}, self.trials.search.seed)
+        for player in self.trials.ranked(self.tried):
+            tuner.recall(player.settings, self.trials.scores[player].value)
         for done in range(0, allowance, _BATCH):
-            with _quiet_optuna():
-                asked = [study.ask(space) for _ in range(min(_BATCH, allowance - done))]
-            players = [self.moved(base, {key: steps[key][at] for key, at in t.params.items()}) for t in asked]
+            players = [self.moved(base, knobs) for knobs in tuner.ask(min(_BATCH, allowance - done))]
             yield from self.attempt(players)
-            with _quiet_optuna():
-                for trial, player in zip(asked, players, strict=True):
-                    study.tell(trial, self.trials.scores[player].value)
+            tuner.tell([self.trials.scores[player].value for player in players])
 
 
 def best_reply(search: Search) -> Plan[Reply]:
@@ -215,10 +238,9 @@ def best_reply(search: Search) -> Plan[Reply]:
 
 def _plainest(winner: Player, climb: _Climb, final: _Trials) -> Plan[Player]:
     """The winner without the changes that earn it nothing, so that those left explain it."""
-    usual = climb.start.settings
 
     def without(keys: Iterable[str]) -> Player:
-        return climb.moved(winner, {key: usual[key] for key in keys})
+        return climb.moved(winner, {key: climb.usual[key] for key in keys})
 
     def is_as_good(player: Player) -> bool:
         loss = final.scores[winner] - final.scores[player]
@@ -234,15 +256,3 @@ def _plainest(winner: Player, climb: _Climb, final: _Trials) -> Plan[Player]:
         if is_as_good(plain):
             return plain
     return winner
-
-
-@contextmanager
-def _quiet_optuna() -> Iterator[Any]:
-    import optuna
-
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    try:
-        yield optuna
-    finally:
-        optuna.logging.set_verbosity(verbosity)

@@ -1,11 +1,16 @@
 """The values that a search tries for each knob, and its moves from one player to the next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from ...sim.game import Player
 from ...sim.parameters import WIDEST, Parameter, Value
 
+#: A knob, and a value for it.
+Move = tuple[str, Value]
 _EVEN_STEPS = 20
+_RANDOM_STARTS = 8
 #: Small amounts matter however wide a knob is.
 _ROUND_NUMBERS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1000, 10_000)
 
@@ -31,7 +36,7 @@ def ladders(player: Player) -> dict[str, tuple[Value, ...]]:
     return {key: ladder(knob, settings[key]) for key, knob in player.parameters.items()}
 
 
-def extremes(player: Player) -> Iterator[tuple[str, Value]]:
+def extremes(player: Player) -> Iterator[Move]:
     """Each knob at each of its ends, or each of its choices."""
     settings, knobs = player.settings, player.parameters
     for key, values in ladders(player).items():
@@ -42,3 +47,43 @@ def extremes(player: Player) -> Iterator[tuple[str, Value]]:
 def changes(player: Player, start: Player) -> dict[str, Value]:
     before = start.settings
     return {key: value for key, value in player.settings.items() if value != before[key]}
+
+
+class KnobSampler:
+    """Optuna's TPE over ladders of values, asked and told in batches."""
+
+    def __init__(self, steps: Mapping[str, Sequence[Value]], seed: int) -> None:
+        self._steps = steps
+        self._asked: list[Any] = []
+        with _quiet_optuna() as optuna:
+            # A rung is drawn as a real number and rounded, which TPE does several times faster than whole numbers.
+            self._space = {k: optuna.distributions.FloatDistribution(-0.49, len(v) - 0.51) for k, v in steps.items()}
+            sampler = optuna.samplers.TPESampler(seed=seed % 2**32, n_startup_trials=_RANDOM_STARTS, multivariate=True)
+            self._study = optuna.create_study(direction="maximize", sampler=sampler)
+
+    def recall(self, settings: Mapping[str, Value], score: float) -> None:
+        rungs = {key: float(values.index(settings[key])) for key, values in self._steps.items()}
+        with _quiet_optuna() as optuna:
+            self._study.add_trial(optuna.trial.create_trial(params=rungs, distributions=self._space, value=score))
+
+    def ask(self, count: int) -> list[dict[str, Value]]:
+        with _quiet_optuna():
+            self._asked = [self._study.ask(self._space) for _ in range(count)]
+        return [{key: self._steps[key][round(rung)] for key, rung in trial.params.items()} for trial in self._asked]
+
+    def tell(self, scores: Sequence[float]) -> None:
+        with _quiet_optuna():
+            for trial, score in zip(self._asked, scores, strict=True):
+                self._study.tell(trial, score)
+
+
+@contextmanager
+def _quiet_optuna() -> Iterator[Any]:
+    import optuna
+
+    verbosity = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        yield optuna
+    finally:
+        optuna.logging.set_verbosity(verbosity)

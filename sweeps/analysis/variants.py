@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 from ...sim.game import Game, Match, Player
@@ -27,7 +28,7 @@ class Variant:
     table_size: int = 2
     minutes_each: float | None = None
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return self.game.rules(self.given, self.table_size)
 
@@ -42,7 +43,11 @@ class Variant:
         return self.game.match(self.given, [self.players[name] for name in names], self.seed)
 
     def versus(self, first: Player, second: Player) -> Match:
-        return self.game.match(self.two_sided, (first, second), self.seed)
+        return Match(self.game, self._rules_for_two, (first, second), self.seed)
+
+    @cached_property
+    def _rules_for_two(self) -> Rules:
+        return self.game.rules(self.two_sided, 2)
 
     def round_robin(self) -> dict[tuple[str, str], Match]:
         return {(a, b): self.versus(self.players[a], self.players[b]) for a, b in combinations(self.players, 2)}
