@@ -9,11 +9,15 @@ OUT ?= results
 FILES := $(shell find api sim strategies sweeps reports -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 LINKED := $(VENV)/.linked-$(FILES)
 
-.PHONY: sweep test lint check bench docs install
+.PHONY: sweep atlas test lint check bench docs install
 
 # Tune the shipped studies, and print the path of their index page.
 sweep: install
 	$(EVENHAND) sweep $(wildcard sweeps/studies/*.toml) --out $(OUT) $(RUN_ON)
+
+# Audit every preset and search it for exploits. EFFORT=10 plays ten times the games.
+atlas: install
+	$(EVENHAND) atlas --out $(OUT)/atlas $(if $(EFFORT),--effort $(EFFORT)) $(RUN_ON)
 
 test: install $(VENV)/.dev
 	$(BIN)/pytest -q -n 2

@@ -49,6 +49,10 @@ class Variant:
     def _rules_for_two(self) -> Rules:
         return self.game.rules(self.two_sided, 2)
 
+    def in_full(self, player: Player) -> Player:
+        """With any teammate that these rules call for, whose knobs can then be searched too."""
+        return self.game.in_full(player, self._rules_for_two)
+
     def round_robin(self) -> dict[tuple[str, str], Match]:
         return {(a, b): self.versus(self.players[a], self.players[b]) for a, b in combinations(self.players, 2)}
 
