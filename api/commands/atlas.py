@@ -46,8 +46,9 @@ def atlas(
     if not LEAST_EFFORT <= (effort := options.read_amount("effort", effort)) <= MOST_EFFORT:
         raise InputError(f"`effort`: {effort:g} is out of range. Use a number from {LEAST_EFFORT} to {MOST_EFFORT:,}.")
     home, language = Path(out).expanduser(), options.read_language(lang)
-    running = Running(workers=workers, ray=ray, progress=progress, usual_root=home)
-    jobs, folders = list(_jobs([pages] if isinstance(pages, str) else pages, effort, language, running)), []
+    running = Running(workers=workers, ray=ray, progress=progress, usual_root=home, skips_finished=True)
+    jobs = list(_jobs([pages] if isinstance(pages, str) else pages, effort, language, running))
+    folders: list[Path] = []
     for number, (name, job) in enumerate(jobs, start=1):
         if progress:
             print(f"[{number}/{len(jobs)}] {name}", file=sys.stderr)

@@ -9,6 +9,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from ..reports import REPORT
 from ..sim.errors import InputError
 from ..sim.game import MAX_SEED
 from ..sim.values import plain_key, shown
@@ -22,7 +23,7 @@ from ..sweeps.analysis.forecast import seconds_for
 from ..sweeps.analysis.precision import read_precision
 from ..sweeps.identity import house_identity, identity_of
 from ..sweeps.reading import base_rules
-from ..sweeps.results import FORMAT_VERSION
+from ..sweeps.results import FORMAT_VERSION, SUMMARY, Results
 from ..sweeps.running.runner import MAX_GAMES, MAX_WORKERS, Runner
 from ..sweeps.running.threads import usable_cores
 from ..sweeps.store import Store
@@ -122,6 +123,8 @@ class Running:
     progress: bool = False
     #: With no `out`, the folder that results get a folder in. With neither, nothing is written.
     usual_root: Path | None = None
+    #: Whether a folder that already answers the same commands is left as it is.
+    skips_finished: bool = False
 
     def answer(self, job: Job, name: str, commands: Sequence[str]) -> Analysis:
         """`name` is for its folder, and `commands` reproduce it."""
@@ -134,6 +137,8 @@ class Running:
         identity = identity_of(job.study, job.kind) | {"the variants": variants}
         claim = folders.claim(place, identity, may_move=self.out is None) if place else nullcontext()
         with runner, claim as folder, Store(runner, folder) as store:
+            if self.skips_finished and folder and (finished := _finished(folder, job.study, commands)):
+                return finished
             results = job.run(store)
             summary = {"format_version": FORMAT_VERSION, **results.summary, "tables": sorted(results.tables)}
             analysis = Analysis(summary | {"games": store.games_used, "commands": list(commands)}, results.tables)
@@ -156,6 +161,17 @@ class Running:
             seconds = seconds_for(runner, job.matches(), games) / (cores if self.ray else min(cores, usable_cores()))
         summary = {"kind": job.kind, "dry_run": True, "games": games, "seconds": seconds, "workers": cores}
         return Analysis(summary | {"lang": job.study.lang, "notes": list(job.study.rules().notes)})
+
+
+def _finished(folder: Path, study: Study, commands: Sequence[str]) -> Analysis | None:
+    try:
+        saved = Results.load(folder)
+        is_drawn = (folder / REPORT).stat().st_mtime_ns >= (folder / SUMMARY).stat().st_mtime_ns
+    except (InputError, OSError):
+        return None
+    wanted = summary_of(study, "", 0) | {"commands": list(commands)}
+    is_same = all(saved.summary.get(key) == wanted[key] for key in ("commands", "lang", "study", "evenhand_version"))
+    return Analysis(saved.summary, saved.tables, folder) if is_drawn and is_same else None
 
 
 def configure(parser: argparse.ArgumentParser, *, players: str, games: str) -> None:

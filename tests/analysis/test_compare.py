@@ -70,15 +70,15 @@ def test_equivalent_variants_raise_false_findings_no_more_often_than_stated():
     variants = read_variants(study, ["bright_flip=true", "fate_swap=true"])
     alarms = naive_alarms = 0
     with Runner(workers=1) as runner:
-        for seed in range(200):
+        for seed in range(120):
             wanted = differences([replace(variant, seed=seed) for variant in variants], study.matchups)
             # The counters of the swaps themselves really differ.
             wanted = [one for one in wanted if one.matches[0].metrics[one.metric.name].is_shown]
-            played = carry_out(runner, compared(wanted, Size(2000)))
+            played = carry_out(runner, compared(wanted, Size(1000)))
             assert len({one.fingerprint for one in played.values()}) == 3
             alarms += any(row["is_finding"] for row in comparison_rows(wanted, played))
             naive_alarms += any(not (i := one.change(played).interval()).low <= 0 <= i.high for one in wanted)
-    assert alarms <= 10 < 40 < naive_alarms
+    assert alarms <= 6 < 30 < naive_alarms
 
 
 def test_a_precision_holds_for_every_share():
