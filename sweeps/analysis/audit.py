@@ -125,7 +125,7 @@ class RuleAudit:
         games, rivals = max(round(self.size.games * _FIT_SHARE), PROBE_GAMES), [(None, self._barred(player))]
         search = Search(on.game, on.two_sided, [player], rivals, on.seed, _FIT_TRIALS, games, knobs=idle_knobs)
         reply = yield from best_reply(search)
-        if reply.player not in self._users.values():
+        if reply.player not in map(on.in_full, self._users.values()):
             self.fitted[reply.player.spec] = reply.player
 
     def _shares(self, played: Mapping[Match, Played]) -> Iterator[Measure]:
