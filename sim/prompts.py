@@ -16,12 +16,13 @@ from .story import Board, Step, Zone
 from .text import Language, Text
 from .values import plain, read_whole
 
-YES, NO = "yes", "no"
+YES, NO, AUTO = "yes", "no", "auto"
 #: Something that a script may expect: words in order, or in any order.
 Fact = Sequence[object] | Counter[str]
 _SYNONYMS = {
     **dict.fromkeys(("y", "true", "是", "要", "好"), YES),
     **dict.fromkeys(("n", "false", "pass", "否", "不", "不要", "过"), NO),
+    "自动": AUTO,
 }
 _MOST_LISTED = 30
 
@@ -51,6 +52,8 @@ class Question:
     repeats: bool = False
     #: Unless a script answers it, it is left to a bot, even in a person's seat.
     is_delegated: bool = False
+    #: `AUTO` leaves it to a bot, with all the others of its verb in this trick or turn.
+    allows_auto: bool = False
 
     @property
     def only_answer(self) -> int | None:
@@ -70,7 +73,7 @@ class Question:
         listed = [" ".join(option.words) for option in self.listed[:_MOST_LISTED]]
         listed += ["..."] * (len(self.listed) > _MOST_LISTED)
         listed += [f"{self.verbs[0]} {self.numbers[0]} to {self.numbers[-1]}"] if self.numbers else []
-        return ", ".join(listed)
+        return ", ".join(listed + [f"{self.verbs[0]} {AUTO}"] * self.allows_auto)
 
     def written(self, answer: int) -> str:
         words = next((option.words for option in self.options if option.answer == answer), (self.verbs[0], str(answer)))

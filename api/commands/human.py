@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..sim.errors import InputError
 from ..sim.game import Match
-from ..sim.prompts import NO, YES, Question
+from ..sim.prompts import AUTO, NO, YES, Question
 from ..sim.story import Card, Zone, drawn
 from ..sim.text import Language, Text
 from ..sweeps.playing.live import LiveGame, human, human_seats, is_human
@@ -25,7 +25,8 @@ from .terminal import print_notes
 _FRESH_SEEDS = 1_000_000
 _QUIT, _HELP = ("quit", "exit", "退出"), ("?", "help", "帮助")
 _CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"
-_MOST_LISTED = 40
+#: A prompt with more choices than this lists only a few, and `?` lists the rest.
+_MOST_LISTED, _FEW = 24, 6
 _WORDS = {
     "welcome": Text(
         "{game}, seed {seed}. You play seat {seats}. Type ? to see the table again, or quit to leave.",
@@ -37,6 +38,7 @@ _WORDS = {
     "hand_over": Text(
         "Seat {seat} is next. Press Enter when no one else is looking.", "轮到 {seat} 号位。其他人回避后请按回车。"
     ),
+    "auto": Text("auto: a bot does the rest of these", "auto：余下的交给电脑"),
     "left": Text("You left the game.", "你退出了对局。"),
     "saved": Text("Saved. To see every card: {command}", "已保存。要看全部牌面：{command}"),
     YES: Text("yes", "是"),
@@ -82,8 +84,9 @@ class _Sitting:
         self._moves: list[tuple[int, str]] = []
         #: Who is at the keyboard, and the table as they last saw it.
         self._seat, self._shown = self._seats[0], list[str]()
-        #: Answers typed ahead, with the seat, the clock and the verb that they are for.
-        self._ahead: tuple[tuple[int, int, str], Sequence[str]] | None = None
+        #: Both by seat, clock and verb: answers typed ahead, and what `auto` has handed over.
+        self._ahead: dict[tuple[int, int, str], Sequence[str]] = {}
+        self._left_to_bots: set[tuple[int, int, str]] = set()
 
     def play(self) -> None:
         match = self._game.match
@@ -106,20 +109,21 @@ class _Sitting:
             write_whole(self._path, saved_game(self._game.match, self._moves, outcome, self._path.parent).encode())
 
     def _decide(self, seat: int, question: Question) -> int | None:
-        if question.is_delegated:
+        moment = (seat, clock := self._prompts.clock, verb := question.verbs[0])
+        if question.is_delegated or moment in self._left_to_bots:
             return None
-        ahead, self._ahead = self._ahead, None
-        moment = (seat, self._prompts.clock, question.verbs[0])
-        found = question.read(moment[2], ahead[1]) if ahead and ahead[0] == moment else None
+        ahead = self._ahead.pop(moment, ())
+        found = question.read(verb, ahead) if ahead else None
         if found is None and question.only_answer is not None:
-            return question.only_answer
-        answer, rest = found or self._ask(seat, question)
-        self._ahead = (moment, rest) if rest else None
-        self._moves.append((moment[1], f"{seat} {question.written(answer)}"))
-        self._save()
+            found = question.only_answer, ()
+        answer, self._ahead[moment] = found or self._ask(seat, question)
+        if answer is None:
+            self._left_to_bots.add(moment)
+        self._moves.append((clock, f"{seat} {f'{verb} {AUTO}' if answer is None else question.written(answer)}"))
         return answer
 
-    def _ask(self, seat: int, question: Question) -> tuple[int, Sequence[str]]:
+    def _ask(self, seat: int, question: Question) -> tuple[int | None, Sequence[str]]:
+        self._save()
         if seat != self._seat:
             self._hand_over(seat)
         self._catch_up()
@@ -129,6 +133,10 @@ class _Sitting:
             if words and words[0] in _HELP:
                 print(self._prompts.HELP.say(self._lang))
                 self._show_table(again=True)
+                if len(question.listed) > _MOST_LISTED:
+                    print(textwrap.fill(" / ".join(self._labels(question).values()), _width()))
+            elif words == [AUTO] and question.allows_auto:
+                return None, ()
             elif found := self._understood(question, words):
                 return found
             elif words:
@@ -153,19 +161,23 @@ class _Sitting:
             choices = [self._say("span", low=0, high=len(lines) - 1)]
             usual = next((str(n) for n, option in enumerate(question.options) if option.answer == question.passive), "")
         else:
-            labels = {option.answer: option.label or self._label(option.words[1:]) for option in question.listed}
+            labels = self._labels(question)
             lines, listed = [], [*labels.values()]
-            choices = [*listed[:_MOST_LISTED], *["..."] * (len(listed) > _MOST_LISTED)]
+            choices = listed if len(listed) <= _MOST_LISTED else [*listed[:_FEW], "..."]
             if numbers := question.numbers:
                 choices.append(self._say("span", low=numbers[0], high=numbers[-1]))
             usual = "" if question.passive is None else labels.get(question.passive, str(question.passive))
         hint = " / ".join(choices) + (f"; {self._say('usual', word=usual)}" if usual else "")
+        hint += f"; {self._say('auto')}" if question.allows_auto else ""
         return "\n".join(
             [question.text, *lines, f"[{hint}] > "] if lines or len(hint) > 30 else [f"{question.text} [{hint}] > "]
         )
 
-    def _label(self, words: Sequence[str]) -> str:
-        return " ".join(self._say(word) if word in (YES, NO) else word for word in words)
+    def _labels(self, question: Question) -> dict[int, str]:
+        def label(words: Sequence[str]) -> str:
+            return " ".join(self._say(word) if word in (YES, NO) else word for word in words)
+
+        return {option.answer: option.label or label(option.words[1:]) for option in question.listed}
 
     def _read(self, prompt: str) -> str:
         print(prompt, end="", flush=True)
@@ -198,14 +210,17 @@ class _Sitting:
         return _WORDS[key].say(self._lang, **values)
 
 
+def _width() -> int:
+    return max(shutil.get_terminal_size().columns - 6, 30)
+
+
 def _zone_lines(zone: Zone) -> Iterator[str]:
     chips = ", ".join(f"{name} {'?' if count is None else count}" for name, count in zone.chips)
     yield f"{zone.label}: {chips}" if chips else zone.label
-    width = max(shutil.get_terminal_size().columns - 6, 30)
     for name, cards in zone.cards:
         if cards:
             line = f"{name}: {' '.join(map(_face, cards))}"
-            yield from textwrap.wrap(line, width, initial_indent="  ", subsequent_indent="    ")
+            yield from textwrap.wrap(line, _width(), initial_indent="  ", subsequent_indent="    ")
 
 
 def _face(card: Card) -> str:

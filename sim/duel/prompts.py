@@ -1,17 +1,22 @@
 """The duel's decisions and chances in words, for people and for scripts."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from ..batch import ANY
+from ..boards.codes import point_name
+from ..boards.prompts import VERBS as BOARD_VERBS
+from ..boards.prompts import board_question, points_held
+from ..boards.view import BoardView
 from ..game import Match
 from ..native.plugin import Plugin
-from ..prompts import NO, Fact, Option, Prompts, Question, yes_or_no
+from ..prompts import NO, Fact, Option, Prompts, Question, one_of, yes_or_no
 from ..story import Board, Step, Zone
 from ..text import Language, Text
 from .board_story import BoardStory
-from .codes import NOWHERE, PASS, TOTAL, UNSEEN, Chance, Event, Result
+from .codes import NOWHERE, PASS, TOTAL, UNSEEN, BoardKind, Chance, Event, Result
 from .narrator import Narrator
 from .onlooker import Onlooker
 from .view import View
@@ -61,6 +66,7 @@ class DuelPrompts(Prompts):
         **{"clear": "再回头", "ask": "询问", "reverse": "逆转", "play": "出", "flip": "识破", "double": "加倍"},
         **{"accept": "接受", "bet": "下注", "bet_safe": "保险箱下注", "change": "改出", "self_destruct": "自爆"},
         **{"ban": "禁止投降", "surrender": "投降", "mate_pick": "队友选牌", "mate_place": "队友排序"},
+        **BOARD_VERBS,
     }
     HELP = Text(
         "Type a card as its rank, or as its place in the hand: #1 is the first. Answer y or n. "
@@ -101,7 +107,8 @@ class DuelPrompts(Prompts):
 
     def slots(self, seat: int) -> list[Plugin]:
         viewers = [seat, self.table.teammate_of(seat)] if self.table.rules.has_teammates else [seat]
-        return [self.table.players[viewer] for viewer in viewers]
+        on_board = [] if self.table.rules.board == BoardKind.NONE else [self.table.board_players[seat]]
+        return [*(self.table.players[viewer] for viewer in viewers), *on_board]
 
     def spelled(self, word: str) -> str:
         bare = word.strip("♥♠♦♣") or word
@@ -110,9 +117,15 @@ class DuelPrompts(Prompts):
     def facts(self) -> dict[str, Fact]:
         seats = [self.table.seats[number] for number in range(self.match.rules.seats)]
         purses = {name: [getattr(seat, name) for seat in seats] for name in ("chips", "vault", "safe")}
-        return {**purses, **self._last_trick}
+        facts: dict[str, Fact] = {**purses, **self._last_trick}
+        if self.table.rules.board != BoardKind.NONE:
+            facts["board_wins"] = [seat.board_wins for seat in seats]
+            facts |= {f"pieces.{n}": Counter(map(point_name, points_held(self.table.position, n))) for n in range(2)}
+        return facts
 
     def decision(self, seat: int, name: str, arguments: Sequence[Any]) -> Question | None:
+        if isinstance(arguments[0], BoardView):
+            return board_question(name, arguments[0], arguments[1:], self.lang)
         view: View = arguments[0]
         question = self._question(name, view, *arguments[1:])
         if question is None or not view.is_teammate:
@@ -210,6 +223,8 @@ class DuelPrompts(Prompts):
         if chance == Chance.CARD:
             deck = table.decks[table.deck_of(seat)]
             return Question("", ("deal",), self._ranks("deal", sorted(set(deck.cards.first(deck.left)))))
+        if chance == Chance.SIEGE_MOVER:
+            return one_of("race", "", {"0": 0, "1": 1})
         if chance == Chance.ANY_SLOT:
             return None
         hand, slots = table.seats[seat].hand, range(table.rules.hand_size)

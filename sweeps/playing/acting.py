@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ...sim.errors import InputError, did_you_mean
 from ...sim.game import Match
-from ...sim.prompts import Fact, Question
+from ...sim.prompts import AUTO, Fact, Question
 from ...sim.story import Story
 from ...sim.text import Language, Text
 from ...sim.values import shown
@@ -73,6 +73,7 @@ class _Actor:
         for entry in (entry for entry in self._expected if entry.key not in known):
             raise entry.error(f"this is not something that a script can expect. {did_you_mean(entry.key, known)}")
         self._mismatches: list[str] = []
+        self._left_to_bots: set[tuple[int, int, str]] = set()
         self._answered, self._has_left_to_chance = 0, False
 
     def perform(self) -> Performance:
@@ -141,6 +142,8 @@ class _Actor:
 
     def _decide(self, seat: int, question: Question) -> int | None:
         self._keep_time()
+        if (seat, self._prompts.clock, question.verbs[0]) in self._left_to_bots:
+            return None
         answered = self._answered
         answer = self._scripted(seat, question, "is not legal", "What is legal")
         if self._answered > answered or seat not in self._humans or question.is_delegated:
@@ -165,10 +168,13 @@ class _Actor:
         answer: int | None = None
         if list(move.words[:1]) == [OPEN]:
             move.words = move.words[1:]
+        elif list(move.words) == [AUTO] and question.allows_auto:
+            self._left_to_bots.add((seat, self._prompts.clock, move.verb))
+            move.words = ()
         elif found := question.read(move.verb, move.words):
             answer, move.words = found
         else:
-            said = " ".join([move.verb, *(move.words if question.is_menu else move.words[:1])])
+            said = " ".join([move.verb, *(move.words if question.is_menu or question.allows_auto else move.words[:1])])
             raise move.entry.error(
                 f"in {self._unit} {self._prompts.clock}, `{said}` {complaint} for seat {seat}. "
                 f"{offer}: {question.choices}."

@@ -24,12 +24,15 @@ CROWDED = [
     "mode=blind_ten_number opponents_gift=true free_trade=true deck_peek=true last_adjustment=true bright_flip=true "
     "fate_swap=true fortune_swap=true late_mercy=true alternate_placing=true",
     "mode=basic economy=smuggling self_destruct=true hurry=true no_access=true min_bet=3 chips=30",
+    "economy=smuggling board=recruit board_size=7 chips=12 rapid_siege=true siege_simultaneous=true comeback=true",
 ]
 
 
 def answer_to(screen, draws):
     """One of the choices that the last prompt lists."""
-    choice = draws.choice(PROMPT.search(screen)[1].partition("; ")[0].removesuffix(" / ...").split(" / "))
+    if "auto" in PROMPT.search(screen[-2000:])[1] and draws.random() < 0.3:
+        return "auto"
+    choice = draws.choice(PROMPT.search(screen[-2000:])[1].partition("; ")[0].removesuffix(" / ...").split(" / "))
     if span := re.fullmatch(r"(\d+) (?:to|至) (\d+)", choice):
         return str(draws.randint(int(span[1]), min(int(span[2]), int(span[1]) + 25)))
     return choice.partition("=")[0]
@@ -154,9 +157,10 @@ def terminal(*arguments):
     [
         (["duel", "--set", "rounds=1"], "en"),
         (["duel", "--rules", "ten_number_smuggling", "--set", "rounds=1"], "zh"),
+        (["duel", "--rules", "sixteen_xiangqi", "--set", "rounds=1"], "zh"),
         (["marshal", *SHORT["marshal"]], "en"),
     ],
-    ids=["sixteen", "smuggling", "marshal"],
+    ids=["sixteen", "smuggling", "board", "marshal"],
 )
 def test_a_whole_game_on_a_real_terminal(tmp_path, arguments, lang):
     saved, draws = tmp_path / "我的 game.toml", random.Random(1)

@@ -47,6 +47,17 @@ winners = [0]
 ending = "capture"
 length = 5
 """
+SHOT = """\
+game = "duel"
+rules = { mode = "ten_number", economy = "smuggling", board = "recruit", board_size = 5, chips = 4 }
+
+[[steps]]
+moves = [
+    "0 set_out a1 a2 e1 e2", "1 set_out a4 b5 c5 d5", "0 pick 9 1 1 1 1", "1 pick 2 2 2 2 3",
+    "0 bet 2", "0 convert a2 a1", "0 move a2 a4", "0 move a4-c4 1",
+]
+expect = { safe = [3, 0], vault = [2, 3], pieces.0 = "a1 a4 c4 e1 e2" }
+"""
 
 
 @pytest.fixture
@@ -58,7 +69,7 @@ def script(tmp_path):
     return write
 
 
-@pytest.mark.parametrize(("text", "count"), [(MONSTER, 7), (CAPTURE, 7)], ids=["duel", "marshal"])
+@pytest.mark.parametrize(("text", "count"), [(MONSTER, 7), (CAPTURE, 7), (SHOT, 3)], ids=["duel", "marshal", "board"])
 def test_the_engine_bears_the_table_out(script, capsys, text, count):
     assert main(["replay", "--script", script(text)]) == 0
     assert f"expectations that hold: {count} of {count}" in capsys.readouterr().err
@@ -99,6 +110,7 @@ def test_open_cards_make_way_for_named_ones(script):
         ("format_version = 2\n" + MONSTER, "newer"),
         (CAPTURE.replace("1 pung", "1 chow 9c 10c jc"), "What is legal: claim no, pung 9♠ 9♦ 9♣"),
         (CAPTURE.replace("9c", "9s").replace("9d", "9s"), "`deal 9♠` cannot happen for seat 1"),
+        (SHOT.replace("c4 1", "c4 2"), "`move a4-c4 2` is not legal"),
         (CAPTURE.replace("turn = 5", "turn = 4"), "in order"),
         (CAPTURE.replace("[expect]", "[[steps]]\n[expect]"), "the game is over before this turn"),
     ],
