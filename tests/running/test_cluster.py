@@ -102,14 +102,18 @@ def test_a_node_with_other_code_or_another_processor_is_refused_by_name(site, tm
     with Path(tmp_path, "evenhand/sim/streams.py").open("a") as file:
         file.write("_STEP += 2\n")
     (tmp_path / "sitecustomize.py").write_text(STRANGER.format(folder=str(tmp_path)))
-    node, raylet = site.add_node("stranger", PYTHONPATH=str(tmp_path))
-    try:
-        with site.run_there(*match_of("sound")) as run:
-            done = rig.finished(run)
-    finally:
-        raylet.terminate()
-        rig.until(lambda: not rig.survivors([raylet]), "the node to leave")
-    assert done.returncode == 3 and not done.stdout
-    assert done.stderr.count("The Ray node") == 1
-    for fact in (socket.gethostname(), node[:8], "Evenhand code", "processor riscv64 there"):
-        assert fact in done.stderr
+    with site.run_there(*rig.LONG_RUN, "--games", "1e12") as run:
+        rig.playing_worker(site.cluster.keeper.pid, run)
+        node, raylet = site.add_node("stranger", PYTHONPATH=str(tmp_path))
+        try:
+            joined_meanwhile = rig.finished(run)
+            with site.run_there(*match_of("sound")) as later:
+                there_from_the_start = rig.finished(later)
+        finally:
+            raylet.terminate()
+            rig.until(lambda: not rig.survivors([raylet]), "the node to leave")
+    for done in (joined_meanwhile, there_from_the_start):
+        assert done.returncode == 3 and not done.stdout
+        assert done.stderr.count("The Ray node") == 1
+        for fact in (socket.gethostname(), node[:8], "Evenhand code", "processor riscv64 there"):
+            assert fact in done.stderr
