@@ -30,3 +30,17 @@ class endless(ToyStrategy):
         while self.random(2) < 2:
             pass
         return 0
+
+
+def dive(depth) -> int:
+    return 0 if depth == 0 else (dive(depth - 1) + 1) % 7
+
+
+class deep(ToyStrategy):
+    def skill(self, view):
+        return dive(999)
+
+
+class bottomless(ToyStrategy):
+    def skill(self, view):
+        return dive(-1)

@@ -7,6 +7,7 @@ minutes. Here each function is only translated; the linker optimises the whole o
 import inspect
 import itertools
 import typing
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from enum import Enum, EnumMeta
 from functools import cache
@@ -20,6 +21,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import models, register_model
 
+from .depth import depth_limited
 from .intrinsics import INTRINSICS
 from .layout import Struct, Window
 from .numba_types import StructType, WindowType, pair
@@ -135,7 +137,7 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
     if entry.is_recursive:
         if entry.returns != result.signature.return_type:
             raise Untranslatable([*in_progress, function], TypeError("it does not return what it is annotated to"))
-        _add_alias(entry, result.fndesc.mangled_name)
+        _add_alias(entry, result.fndesc.mangled_name, function)
     entry.returns, entry.symbol, entry.is_done = result.signature.return_type, result.fndesc.mangled_name, True
     return entry
 
@@ -147,12 +149,14 @@ def _declared_return(function: FunctionType) -> Any:
     return ANSWER_TYPES[hints["return"]]
 
 
-def _add_alias(entry: Compiled, target: str) -> None:
+def _add_alias(entry: Compiled, target: str, function: FunctionType) -> None:
     module = entry.library.create_ir_module(entry.symbol)
     kind = TARGET.call_conv.get_function_type(entry.returns, entry.arguments)
     alias = ir.Function(module, kind, entry.symbol)
     builder = ir.IRBuilder(alias.append_basic_block())
-    builder.ret(builder.call(ir.Function(module, kind, target), alias.args))
+    with nullcontext() if is_ours(function) else depth_limited(TARGET, builder, function):
+        status = builder.call(ir.Function(module, kind, target), alias.args)
+    builder.ret(status)
     entry.library.add_ir_module(module)
 
 

@@ -121,8 +121,7 @@ def _got(references: list[Any]) -> list[Any]:
         raise EvenhandError(f"A Ray worker failed with {type(error.cause).__name__}: {error.cause}") from None
     except (ray.exceptions.WorkerCrashedError, ray.exceptions.OutOfMemoryError):
         raise EvenhandError(
-            f"Ray's workers died {_RETRIES + 1} times over the same games. Check that the nodes have memory to spare, "
-            "and that no strategy or house rule of your own recurses without end."
+            f"Ray's workers died {_RETRIES + 1} times over the same games. Check that the nodes have memory to spare."
         ) from None
 
 

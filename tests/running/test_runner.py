@@ -92,6 +92,7 @@ def test_limits(toy, capsys):
     [
         ("uncompilable", r"(?s)toy_strategies.py, line 13.*no_such_thing"),
         ("raising", r"toy_strategies.py:raising` raised ValueError \(out of ideas\) at .*, line 19"),
+        ("bottomless", r"toy_strategies.py:bottomless`.* raised RecursionError \(`dive` went 1,000 calls deep"),
         ("illegal", r"(?s)toy_strategies.py:illegal`.* answered 5000.*evenhand replay toy .* --index \d+"),
     ],
 )
@@ -100,6 +101,14 @@ def test_a_faulty_strategy_is_named_and_the_runner_plays_on(toy, strategy, compl
         with pytest.raises(PluginError, match=complaint):
             runner.play([Request(match_of(toy, f"{rig.STRATEGIES}:{strategy}"), 100_000)])
         assert runner.play([Request(match_of(toy), 10)])[0].games == 20
+
+
+def test_recursion_within_the_limit_works_on_every_thread(toy):
+    with Runner(workers=2, task_seconds=0.002) as runner:
+        deep, plain = runner.play(
+            [Request(match_of(toy, spec), 500) for spec in (f"{rig.STRATEGIES}:deep", "steady:edge=5")]
+        )
+    assert deep == plain
 
 
 def test_a_strategy_that_never_returns_is_named_and_the_process_ends():
