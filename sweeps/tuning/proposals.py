@@ -75,9 +75,10 @@ class Proposer:
                 self._study.add_trial(done)
         self._asked.clear()
 
-    def from_models(self, count: int, leaders: Sequence[Point]) -> list[Iterator[Point]]:
+    def from_models(self, count: int, leaders: Sequence[Point], boldness: float) -> list[Iterator[Point]]:
         """For each of several guesses at the truth, the points that would then be best, in order."""
         guesses = _GUESS_SPREAD * self._draws.standard_normal((min(count, _MOST_GUESSES), 1, len(self._aims.low)))
+        guesses *= boldness
         guesses[0] = 0
         if self._space.size <= _WHOLE_SPACE:
             pool = np.array(list(self._space.every_point()))

@@ -34,6 +34,8 @@ _NARROWEST, _WIDEST = 6, 256
 _STEERED_TRIALS = 32
 #: One proposal in this many is TPE's.
 _TPE_EVERY = 4
+#: With no good candidate and no progress, the models may be wrong: TPE gets more say, and their guesses range wider.
+_TPE_EVERY_WHEN_STUCK, _BOLDNESS_WHEN_STUCK = 2, 2.0
 #: A glance plays until the error is this many tolerances, or this part of the distance from the aim.
 _GLANCE, _GLANCE_OF_GAP = 2.5, 1 / 6
 _EXPLORING_ROUNDS, _CHOOSING_ROUNDS, _THOROUGH_ROUNDS = 3, 12, 60
@@ -83,7 +85,7 @@ class Search:
         self.stopped_by = "interrupt"
         while True:
             self._on_batch(len(self.candidates))
-            if not (new := self._propose()):
+            if not (new := self._propose(is_stuck=mark[0] and idle > 0)):
                 self.stopped_by = "space"
                 break
             self._glance(new)
@@ -132,7 +134,7 @@ class Search:
         beliefs = Beliefs.of([candidate.readings for candidate in self.candidates], self._targets)
         return Race(self.candidates, self._targets, beliefs, THOROUGH)
 
-    def _propose(self) -> dict[Point, Changes]:
+    def _propose(self, *, is_stuck: bool) -> dict[Point, Changes]:
         done, new = len(self.candidates), dict[Point, Changes]()
         room = self.most_trials - done
 
@@ -151,12 +153,13 @@ class Search:
         elif self.space.size <= self.most_trials and done >= _STEERED_TRIALS:
             width = _WIDEST
         else:
-            asked = self._proposer.from_tpe(width // _TPE_EVERY)
+            every = _TPE_EVERY_WHEN_STUCK if is_stuck else _TPE_EVERY
+            asked = self._proposer.from_tpe(width // every)
             race = self.standings()
             leaders = [self.candidates[row].point for row in np.argsort(race.costs, kind="stable")[:_NARROWEST]]
-            guesses = self._proposer.from_models(width, leaders)
+            guesses = self._proposer.from_models(width, leaders, _BOLDNESS_WHEN_STUCK if is_stuck else 1)
             for slot in range(width):
-                if (slot + 1) % _TPE_EVERY or not take(asked, 1):
+                if (slot + 1) % every or not take(asked, 1):
                     take(guesses[slot % len(guesses)], _TRIES)
         while len(new) < width and take(self._leftovers, max(_TRIES_ANYWHERE, self.most_trials)):
             pass
