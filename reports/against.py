@@ -54,9 +54,10 @@ def against_page(new: Saved, old: Saved, names: tuple[str, str]) -> str:
         Section("targets", new.say("Targets", "目标"), list(_targets(new, old, names))),
         Section("figures", new.say("Figures", "各项指标"), _figures(new, moves, names)),
     ]
-    findings = [_finding(new, move) for move in moves if move.is_real][:_MOST_FINDINGS]
-    values = {"new": new, "old": old, "names": names, "findings": findings, "settings": settings}
-    return render("against.html", new, sections, verdict=_verdict(new, moves, len(settings)), **values)
+    largest = {move.metric: move for move in reversed(moves) if move.is_real}
+    findings = [_finding(new, move) for move in moves if largest.get(move.metric) is move][:_MOST_FINDINGS]
+    values = {"new": new, "old": old, "names": names, "findings": findings}
+    return render("against.html", new, sections, verdict=_verdict(new, moves, settings), **values)
 
 
 def _paired_lineups(new: Saved, old: Saved) -> list[tuple[Lineup, Lineup]]:
@@ -83,13 +84,18 @@ def moves_between(new: Saved, old: Saved) -> list[Move]:
     quantile, risk = NormalDist().inv_cdf, (1 - CONFIDENCE) / 2
     widening = quantile(1 - risk / max(len(found), 1)) / quantile(1 - risk)
     moves = [Move(metric, label, who, was, now, now.minus(was, widening)) for metric, label, who, was, now in found]
-    return sorted(moves, key=lambda move: (not move.is_real, not is_outcome(move.metric), -move.size))
+    return sorted(
+        moves, key=lambda move: (not move.is_real, not is_outcome(move.metric), move.old.unit == "number", -move.size)
+    )
 
 
-def _verdict(new: Saved, moves: Sequence[Move], settings: int) -> Verdict:
+def _verdict(new: Saved, moves: Sequence[Move], settings: Sequence[Sequence[str]]) -> Verdict:
     real = sum(move.is_real for move in moves)
+    changes = new.listed((f"{name} {was} → {now}" for name, was, now in settings), 4)
     detail = new.joined(
-        new.say("Differences in rules, players or versions: {n}.", "规则、玩家或版本有 {n} 处不同。", n=settings),
+        new.say("What differs: {a}.", "不同之处：{a}。", a=changes)
+        if changes
+        else new.say("The rules, players and versions are the same.", "规则、玩家和版本都相同。"),
         new.say("Each run is taken with the rules it recommends.", "两次运行都按各自推荐的规则比较。"),
     )
     if not moves:
@@ -105,9 +111,7 @@ def _verdict(new: Saved, moves: Sequence[Move], settings: int) -> Verdict:
 def _finding(new: Saved, move: Move) -> Finding:
     way = new.say("up", "上升") if move.gap.value > 0 else new.say("down", "下降")
     detail = new.say("From {a} to {b} ({who}).", "由 {a} 变为 {b}（{who}）。", a=move.old, b=move.new, who=move.who)
-    return Finding(
-        move.metric, "note", new.say("{what}: {way}", "{what}：{way}", what=move.label, way=way), detail, "figures"
-    )
+    return Finding(move.metric, "note", f"{move.label} — {way}", detail, "figures")
 
 
 def _described(run: Saved) -> dict[str, str]:

@@ -17,6 +17,7 @@ Cell = str | int | float | Figure | None
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _TICKS = 4
+_MOST_AT_ONCE = 6
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,8 @@ class Chart:
     table: Table
     is_wide: bool = False
     caption: str = ""
+    #: Where a section has many charts, the reader picks one group at a time.
+    group: str = ""
 
 
 @dataclass(frozen=True)
@@ -224,3 +227,9 @@ class Section:
     title: str
     blocks: Sequence[Block] = field(default_factory=list)
     lead: str = ""
+
+    @property
+    def groups(self) -> list[str]:
+        """The groups of charts to pick from; none if all are shown at once."""
+        names = [block.group for block in self.blocks if isinstance(block, Chart) and block.group]
+        return list(dict.fromkeys(names)) if len(names) > _MOST_AT_ONCE and len(set(names)) > 1 else []

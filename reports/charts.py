@@ -77,6 +77,7 @@ def lines(drawn: Sequence[Line], x_title: str, y_title: str, lang: Language, *, 
         group = {"type": "scatter", "legendgroup": str(len(data))}
         data += [group | {"mode": "lines"} | band, group | trace]
     layout = _layout(_axis(x_title) | _whole_ticks(drawn), _axis(y_title, unit), has_legend=len(drawn) > 1)
+    layout["yaxis"]["rangemode"] = "tozero"
     if zone:
         values = [end for line in drawn for y in line.y for end in (y.low, y.value, y.high)]
         layout["yaxis"]["range"] = span = _span([*values, zone.low, zone.high], unit)

@@ -77,7 +77,10 @@ class Figure:
         # A figure near zero, or near 100%, needs its small digits to be told from "never" or "always".
         is_extreme = size < 0.1 or (self.unit == "percent" and 99.9 < size < 100)
         most = _MOST_DECIMALS if is_extreme else 3 if self.unit in ("number", "change") and size < 1 else 2
-        return min(max(needed, 0 if reach >= 5 else 1), most)
+        decimals = min(max(needed, 0 if reach >= 10 else 1), most)
+        # A difference that is clear of zero must still look it, once its uncertainty is rounded outward.
+        clearance = size - reach if self.unit in ("points", "change") else 0
+        return decimals + (0 < clearance < 1.5 * 10.0**-decimals)
 
     @property
     def short(self) -> str:

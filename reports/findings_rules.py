@@ -52,14 +52,20 @@ def target_level(saved: Saved, target: Target) -> Level:
 
 def _target(saved: Saved, number: int, target: Target) -> Finding:
     level = target_level(saved, target)
-    telling = target.before if level == "fixed" else target.measured
+    before = target.before if saved.changes else None
+    was = target.zone.judge(before) if before else None
+    # What is wrong with the designer's own rules is news, even if the remedy is in doubt.
+    telling = before if was == "outside" and level != "problem" else target.measured
     if level == "fine":
         state = saved.say("on target", "达标")
-    elif level == "unclear" or not telling:
+    elif not telling or (level == "unclear" and was != "outside"):
         state = saved.say("not settled", "尚未确定")
     else:
         state = saved.say("too high", "偏高") if telling.value > target.zone.high else saved.say("too low", "偏低")
-    before = target.before if saved.changes else None
+        if level == "unclear":
+            state += saved.say(", and the changes may not be enough", "，修改后是否达标尚未确定")
+        elif was == "inside":
+            state = saved.say("{a}, once the changes are made", "修改后{a}", a=state)
     if not target.measured:
         fact = saved.say("No game gave a figure to measure.", "没有对局可供测量。")
     elif before:
@@ -74,7 +80,7 @@ def _target(saved: Saved, number: int, target: Target) -> Finding:
     aim = saved.say("The target is {zone}.", "目标：{zone}。", zone=target.zone.text(target.unit, saved.lang))
     detail = saved.joined(fact, aim, reach(saved, target) if level == "problem" else "")
     size = ASKED_FOR + (Judged(target.zone, telling).size if telling else 0)
-    headline = saved.say("{label}: {state}", "{label}：{state}", label=target.label, state=state)
+    headline = f"{target.label} — {state}"
     return Finding(f"target {number}", level, headline, detail, "targets", size)
 
 
@@ -82,8 +88,8 @@ def reach(saved: Saved, target: Target) -> str:
     ends = target.entry.get("reachable") or {}
     if ends.get("low") is None or ends.get("high") is None:
         return ""
-    decimals = 2 if target.unit == "number" else 1
-    low, high = (bare(ends[end], target.unit, decimals) for end in ("low", "high"))
+    decimals = 2 if target.unit == "number" else 3
+    low, high = (bare(round(ends[end], decimals), target.unit) for end in ("low", "high"))
     span = with_unit(saved.say("{a} to {b}", "{a} 至 {b}", a=low, b=high), target.unit, saved.lang)
     return saved.say("The rules tried gave about {span}.", "试过的规则大约能做到 {span}。", span=span)
 

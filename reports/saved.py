@@ -107,6 +107,8 @@ class Saved(Voice):
 
     @property
     def kind_name(self) -> str:
+        if self.kind == "exploit" and self.rows("audit"):
+            return self.say("Audit and exploit search", "规则审查与漏洞搜索")
         if self.kind == "exploit":
             return self.say("Exploit search", "漏洞搜索")
         if self.kind == "compare":

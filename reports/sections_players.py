@@ -43,7 +43,10 @@ def _matrix(saved: Saved, variant: str, variants: list[str]) -> Chart:
     widest = max(_FULL_SHADE, *(abs(score.value - 0.5) for one in variants for score in scores(saved, one).values()))
 
     def text(cell: Figure | None, unit: str) -> str:
-        return f"{cell.value * 100:.0f}{unit}{'?' if cell.low <= 0.5 <= cell.high else ''}" if cell else ""
+        if not cell:
+            return ""
+        number = ">99" if 0.995 <= cell.value < 1 else "<1" if 0 < cell.value <= 0.005 else f"{cell.value * 100:.0f}"
+        return f"{number}{unit}{'?' if cell.low <= 0.5 <= cell.high else ''}"
 
     grid = charts.Grid(
         names,

@@ -13,7 +13,7 @@ from .findings_rules import reach, tuned_part
 from .saved import AFTER, BEFORE, Row, Saved, Target
 
 #: Pairs of targets and candidates, beyond which a trade-off chart says no more.
-MOST_PAIRS = 6
+MOST_PAIRS = 4
 MOST_CANDIDATES = 600
 
 
@@ -27,6 +27,11 @@ def verdict_badge(saved: Saved, verdict: str | None) -> Badge:
 
 def _aim(saved: Saved, target: Target) -> str:
     return saved.say("Target: {zone}.", "目标：{zone}。", zone=target.zone.text(target.unit, saved.lang))
+
+
+def _unmet_first(saved: Saved) -> list[int]:
+    """The targets' numbers. Those that were not met are the ones that a designer wants to look into."""
+    return sorted(range(len(saved.targets)), key=lambda number: saved.targets[number].verdict == "met")
 
 
 def targets_section(saved: Saved) -> Section:
@@ -60,7 +65,8 @@ def targets_section(saved: Saved) -> Section:
 def effects_section(saved: Saved) -> Section:
     blocks: list[Block] = []
     idle = [one["key"] for one in saved.tuned if one.get("changed_no_game")]
-    for key, (number, target) in itertools.product(saved.distinct("effects", "parameter"), enumerate(saved.targets)):
+    for key, number in itertools.product(saved.distinct("effects", "parameter"), _unmet_first(saved)):
+        target = saved.targets[number]
         rows = sorted(saved.rows("effects", parameter=key, target=number), key=lambda row: row["x"] or 0)
         points = [(row, figure) for row in rows if (figure := Figure.read(row, target.unit))]
         if len(points) > 1 and key not in idle:
@@ -99,7 +105,7 @@ def _effect(saved: Saved, key: str, number: int, points: list[tuple[Row, Figure]
     )
     rows: list[list[Cell]] = [[saved.rule_value(key, row["setting"]), figure] for row, figure in points]
     table = Table(f"effect-{key}-{number + 1}", [name, target.label], rows)
-    return Chart(name, reading, plot, table, caption=target.label)
+    return Chart(name, reading, plot, table, caption=target.label, group=target.label)
 
 
 def _unit_title(saved: Saved, target: Target) -> str:
@@ -110,7 +116,9 @@ def map_section(saved: Saved) -> Section:
     groups: dict[tuple[str, str, int], list[Row]] = defaultdict(list)
     for row in saved.rows("maps"):
         groups[row["x_parameter"], row["y_parameter"], row["target"]].append(row)
-    blocks = [_map(saved, *key, rows) for key, rows in groups.items()]
+    blocks = [
+        _map(saved, *key, groups[key]) for key in sorted(groups, key=lambda key: _unmet_first(saved).index(key[2]))
+    ]
     return Section("map", saved.say("Two numbers together", "两个数字一起调"), blocks)
 
 
@@ -148,7 +156,9 @@ def _map(saved: Saved, x_key: str, y_key: str, number: int, rows: list[Row]) -> 
     )
     table = Table(f"map-{number + 1}", [*names, target.label], [[x, y, cell] for (x, y), cell in found.items()])
     plot = charts.heatmap(grid, *names, saved.lang)
-    return Chart(" × ".join(names), reading, plot, table, caption=f"{target.label} · {_aim(saved, target)}")
+    return Chart(
+        " × ".join(names), reading, plot, table, caption=f"{target.label} · {_aim(saved, target)}", group=target.label
+    )
 
 
 def _in_order(settings: list[str]) -> list[str]:
@@ -164,9 +174,15 @@ def tradeoff_section(saved: Saved) -> Section:
     for row in saved.rows("tradeoffs"):
         trials[row["trial"]][row["target"]] = row
     candidates = sorted(trials.values(), key=lambda rows: not any(row["on_front"] for row in rows.values()))
-    # The targets that were not met are the ones whose price a designer wants to see.
-    order = sorted(range(len(saved.targets)), key=lambda number: saved.targets[number].verdict == "met")
-    pairs = itertools.islice(itertools.combinations(order, 2), MOST_PAIRS)
+    hits = [
+        {trial for trial, rows in trials.items() if number in rows and not target.zone.miss(rows[number]["value"])}
+        for number, target in enumerate(saved.targets)
+    ]
+    # First come the pairs that truly conflict: each was reached, and never both at once.
+    pairs = sorted(
+        itertools.combinations(_unmet_first(saved), 2),
+        key=lambda pair: not (hits[pair[0]] and hits[pair[1]] and hits[pair[0]].isdisjoint(hits[pair[1]])),
+    )[:MOST_PAIRS]
     blocks = [chart for pair in pairs for chart in _tradeoff(saved, pair, candidates[:MOST_CANDIDATES])]
     lead = saved.say(
         "Each mark is one set of rules that the search tried, measured only roughly.",
@@ -192,7 +208,8 @@ def _tradeoff(saved: Saved, pair: tuple[int, int], candidates: list[dict[int, Ro
         charts.Dots(saved.say("Best compromises", "最佳折中"), points[True], 1),
         charts.Dots(saved.variant_name(AFTER), chosen, 2),
     ]
-    plot = charts.scatter(groups, (first.label, second.label), (first.zone, second.zone))
+    across, up = (" · ".join(filter(None, (one.label, _unit_title(saved, one)))) for one in (first, second))
+    plot = charts.scatter(groups, (across, up), (first.zone, second.zone))
     reading = saved.say(
         "Each green strip is one target. Rules that meet both lie where the strips cross.",
         "每条绿色带是一个目标，落在两条带交叉处的方案两者都达标。",
@@ -201,8 +218,7 @@ def _tradeoff(saved: Saved, pair: tuple[int, int], candidates: list[dict[int, Ro
     table = Table(
         f"tradeoff-{pair[0] + 1}-{pair[1] + 1}", columns, [[r, x, y] for x, y, r in points[True] + points[False]]
     )
-    caption = saved.say("Across: {a}. Up: {b}.", "横轴：{a}；纵轴：{b}。", a=first.label, b=second.label)
-    yield Chart(saved.say("One target against another", "两个目标的取舍"), reading, plot, table, caption=caption)
+    yield Chart(f"{first.label} × {second.label}", reading, plot, table)
 
 
 def adapting_section(saved: Saved) -> Section:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import get_args
 
 from .blocks import Level
 from .findings import Finding, ranked
@@ -27,15 +28,18 @@ def verdict_of(saved: Saved, findings: Sequence[Finding]) -> Verdict:
     if saved.is_provisional:
         headline = saved.say("No verdict yet: the run was interrupted", "尚无结论：运行被中断")
         return Verdict("unclear", headline, _changes(saved, "Best so far: {changes}.", "目前最好的方案：{changes}。"))
-    if saved.targets:
-        return _with_other_problems(saved, _on_targets(saved), findings)
-    if saved.kind == "exploit" and strongest_exploits(saved):
-        return _with_other_problems(saved, _on_exploits(saved, findings), findings)
-    if saved.rows("audit"):
-        return _with_other_problems(saved, _on_audit(saved), findings)
-    if compared_variants(saved):
-        return _with_other_problems(saved, _on_variants(saved), findings)
-    return _on_balance(saved, findings)
+    # One folder may answer several questions. The most pressing answer leads.
+    answers = [
+        *([_on_targets(saved)] if saved.targets else []),
+        *([_on_exploits(saved, findings)] if strongest_exploits(saved) else []),
+        *([_on_audit(saved)] if saved.rows("audit") else []),
+        *([_on_variants(saved)] if compared_variants(saved) else []),
+    ]
+    if not answers:
+        return _on_balance(saved, findings)
+    first, *rest = sorted(answers, key=lambda answer: get_args(Level).index(answer.level))
+    detail = saved.joined(first.detail, *(answer.headline + saved.say(".", "。") for answer in rest))
+    return _with_other_problems(saved, replace(first, detail=detail), findings)
 
 
 def _changes(saved: Saved, en: str, zh: str) -> str:
@@ -95,7 +99,7 @@ def _on_missed(saved: Saved, detail: str) -> Verdict:
             "单看每个目标都能达到。请放宽其中一个，或再调一条规则。",
         )
     else:
-        headline = saved.say("None of the rules tried meets your targets", "试过的规则都未能达标")
+        headline = saved.say("None of the rules tried meets every target", "试过的规则都不能达成全部目标")
         advice = saved.say(
             "Widen the ranges, tune another rule, or relax a target.", "请扩大搜索范围、再调一条规则，或放宽目标。"
         )
@@ -104,12 +108,13 @@ def _on_missed(saved: Saved, detail: str) -> Verdict:
 
 def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Finding]) -> Verdict:
     """Good news on the study's own question must not hide a fault that it did not ask about."""
-    asked = ("target", "trap", *(["exploit"] if saved.kind == "exploit" else []))
+    asked = ("target", "trap", "exploit")
     others = [one.headline for one in findings if one.level == "problem" and not one.topic.startswith(asked)]
     others += [one.headline for one in findings if one.level == "watch" and one.topic.startswith("variant")]
     if not others:
         rest = saved.say("Nothing else measured is clearly out of balance.", "其他已测的方面没有明显失衡。")
-        return replace(verdict, detail=saved.joined(verdict.detail, rest if saved.rows("metrics") else ""))
+        is_news = saved.rows("metrics") and verdict.level != "problem"
+        return replace(verdict, detail=saved.joined(verdict.detail, rest if is_news else ""))
     also = saved.say("Also needs attention: {what}.", "另外需要注意：{what}。", what=_run_on(saved, others[:3]))
     level: Level = "problem" if verdict.level == "problem" else "watch"
     return replace(verdict, level=level, detail=saved.joined(verdict.detail, also))
@@ -122,7 +127,11 @@ def _run_on(saved: Saved, headlines: Sequence[str]) -> str:
 def _on_exploits(saved: Saved, findings: Sequence[Finding]) -> Verdict:
     row = strongest_exploits(saved)[0]
     level = exploit_level(row)
-    if level in ("fine", "unclear"):
+    if level == "unclear":
+        meaning = saved.say(
+            "Its score is near the limit. More games would tell.", "它的得分率接近界限，增加局数才能判断。"
+        )
+    elif level == "fine":
         meaning = saved.say(
             "A search can miss one, so this is no proof of safety.", "搜索可能有遗漏，所以这不等于没有漏洞。"
         )

@@ -19,10 +19,11 @@ const plots = [...document.querySelectorAll(".plot")];
 
 async function drawCharts() {
   const family = getComputedStyle(document.body).fontFamily;
-  for (const plot of plots) {
+  // Those that a picker hides come last. They are drawn all the same, for printing.
+  for (const plot of [...plots].sort((a, b) => !a.clientWidth - !b.clientWidth)) {
     const { data, layout } = page.charts[plot.dataset.chart];
     layout.font.family = family;
-    await Plotly.newPlot(plot, data, { ...layout, width: plot.clientWidth }, PLOT_OPTIONS);
+    await Plotly.newPlot(plot, data, { ...layout, width: plot.clientWidth || PRINTED_WIDTH }, PLOT_OPTIONS);
     // Lets the first screen be read while the rest is drawn.
     await new Promise((resolve) => setTimeout(resolve));
   }
@@ -35,6 +36,15 @@ function fitCharts(printedWidth) {
     const width = printedWidth ?? plot.clientWidth;
     if (plot.layout && width && width !== plot.layout.width) Plotly.relayout(plot, { width });
   }
+}
+
+function startPicker(picker) {
+  const charts = picker.closest("section").querySelectorAll("[data-group]");
+  picker.onchange = () => {
+    for (const chart of charts) chart.classList.toggle("unpicked", chart.dataset.group !== picker.value);
+    fitCharts();
+  };
+  picker.onchange();
 }
 
 let isPrinting = false;
@@ -180,4 +190,5 @@ function startReplays(root) {
 }
 
 document.querySelectorAll(".replays").forEach(startReplays);
+document.querySelectorAll(".picker select").forEach(startPicker);
 drawCharts();

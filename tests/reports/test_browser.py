@@ -129,6 +129,17 @@ def test_the_other_kinds_of_report_open_on_a_phone(browser, toy_folders, kind):
         assert_charts_are_drawn(page)
 
 
+def test_many_charts_are_shown_one_target_at_a_time(browser, play_toy):
+    tune = {"head_start": [0, 20], "push_gain": [0, 10], "push_cost": [0, 5], "turns": [2, 3]}
+    with opened(browser, play_toy("sweep", {"tune": tune}) / "report.html") as page:
+        assert_charts_are_drawn(page)
+        for label in page.locator("#effects option").all_text_contents():
+            page.select_option("#effects select", label=label)
+            assert page.locator("#effects .caption:visible").all_text_contents() == [label] * len(tune)
+        page.emulate_media(media="print")
+        assert page.locator("#effects .plot:visible").count() == 2 * len(tune)
+
+
 def test_a_title_or_a_name_stays_text(browser, play_toy, toy_folders, tmp_path):
     players = {name: f"steady:edge={edge}" for edge, name in enumerate(NAMES)}
     target = {"metric": "score", "players": NAMES[1::-1], "min": 0.4, "tolerance": 0.05}

@@ -100,14 +100,19 @@ def test_a_miss_gives_the_closest_rules_and_the_reach():
     verdict, found = read(TUNED | {"status": "missed", "targets": [missed]})
     assert verdict.level == "problem"
     assert "The closest rules change chips from 16 to 20." in verdict.detail
-    assert found["target 0"].headline == "Aim: too high"
-    assert "70.0% to 90.0%" in found["target 0"].detail
+    assert found["target 0"].headline == "Aim — too high"
+    assert "70% to 90%" in found["target 0"].detail
     assert "pull against" in read(TUNED | {"conflict": True, "targets": [missed]})[0].headline
 
 
 def test_an_undecided_target_is_not_promoted_by_its_figure():
     verdict, found = read(TUNED | {"status": "undecided", "targets": [target("undecided", 0.60, before=0.75)]})
     assert verdict.level == found["target 0"].level == "unclear"
+
+
+def test_a_doubtful_remedy_does_not_hide_what_is_wrong_now():
+    _, found = read(TUNED | {"status": "undecided", "targets": [target("undecided", 0.62, before=0.99)]})
+    assert found["target 0"].headline == "Aim — too high, and the changes may not be enough"
 
 
 def test_an_interrupted_run_has_no_verdict():
@@ -187,6 +192,9 @@ def test_traps_and_unused_rules_lead_an_audit():
     assert list(found)[:3] == ["trap c", "audit unused", "audit decisive"]
     assert "−7.0\u00a0±0.2 points" in found["trap c"].detail
     assert (verdict.level, verdict.headline) == ("problem", "2 of 3 optional rules need a second look")
+    both, _ = read({"kind": "exploit"}, audit=rows, exploits=[exploit(0.5)], metrics=game())
+    assert (both.level, both.headline) == (verdict.level, verdict.headline)
+    assert "found no exploit" in both.detail
 
 
 @pytest.mark.parametrize(("setting", "is_flagged"), [("true", True), ("false", False)])

@@ -172,7 +172,7 @@ def test_against_shows_the_rule_that_changed_and_leaves_the_report(play_toy, tmp
     report = (new / "report.html").read_bytes()
     text = " ".join(words(evenhand.report(new, against=old).read_text("utf-8")).split())
     assert "head_start 20 0" in text
-    assert "First seat's advantage: down" in text
+    assert "First seat's advantage — down" in text
     assert (new / "report.html").read_bytes() == report
     copy = shutil.copytree(new, tmp_path / "copy")
     assert "Every figure is the same" in evenhand.report(new, against=copy).read_text("utf-8")
