@@ -20,6 +20,11 @@ _HOMES = {
     "DuelRule": "sim.duel.house",
     "DuelStrategy": "sim.duel.strategy",
     **dict.fromkeys(("DRAW", "HIDDEN", "NOBODY", "PASS", "TOTAL", "UNDECIDED", "UNSEEN", "Result"), "sim.duel.codes"),
+    # The duel's boards
+    "BoardPlayer": "sim.boards.interfaces",
+    **dict.fromkeys(("Change", "EMPTY", "Kind", "PRISONER", "Status", "WAITING"), "sim.boards.codes"),
+    **dict.fromkeys(("column_of", "make_move", "point_at", "row_of", "source_of", "target_of"), "sim.boards.codes"),
+    **dict.fromkeys(("kind_of", "seat_of", "status_of", "value_of"), "sim.boards.codes"),
     # Marshal
     "MarshalBuilder": "strategies.marshal.builder",
     "MarshalRule": "sim.marshal.interfaces",

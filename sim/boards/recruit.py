@@ -2,7 +2,7 @@
 
 from ..duel.codes import NOWHERE
 from ..native.layout import Row, Struct, row
-from ..native.primitives import clear, require, scratch
+from ..native.primitives import clear, scratch
 from . import stacks
 from .codes import (
     EMPTY,
@@ -77,9 +77,11 @@ class Recruit(TurnBoard):
     def any_move(self, front: Front, seat: int) -> int:
         return stacks.any_move(front.position, seat, front.board_players[seat])
 
+    def is_legal(self, front: Front, seat: int, move: int) -> bool:
+        return stacks.is_legal(front.position, seat, move)
+
     def carry_out(self, front: Front, seat: int, move: int) -> None:
         position = front.position
-        require(front.board_players[seat], stacks.is_legal(position, seat, move), move, "that is not a legal move")
         attacker, defender = position.pieces[source_of(move)], position.pieces[target_of(move)]
         stop = stacks.make(position, move)
         if front.rules.rapid_siege:

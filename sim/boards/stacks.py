@@ -43,6 +43,12 @@ def reach(position: Position, source: int, step: int) -> int:
     return room + (is_prey and status_of(piece) == Status.ACTIVE)
 
 
+def find_targets(position: Position, source: int, targets: Points) -> None:
+    for step in DIRECTIONS:
+        for far in range(1, reach(position, source, step) + 1):
+            targets.add(source + step * far)
+
+
 def is_legal(position: Position, seat: int, move: int) -> bool:
     source, target, part = source_of(move), target_of(move), part_of(move)
     if move < 0 or source == target or not (position.is_ready(seat, source) and position.contains(target)):

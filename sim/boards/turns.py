@@ -37,7 +37,7 @@ def set_chips(front: Front, seat: int, vault: int, safe: int) -> None:
 
 
 class TurnBoard(Board):
-    """A board on which the sides move one piece at a time. A subclass fills in the first four methods."""
+    """A board on which the sides move one piece at a time. A subclass fills in the first five methods."""
 
     def is_defeated(self, front: Front, seat: int) -> bool:
         raise NotImplementedError
@@ -46,8 +46,11 @@ class TurnBoard(Board):
         """A legal move at random, or PASS if there is none."""
         raise NotImplementedError
 
+    def is_legal(self, front: Front, seat: int, move: int) -> bool:
+        raise NotImplementedError
+
     def carry_out(self, front: Front, seat: int, move: int) -> None:
-        """Checks a move and makes it. In a siege it adds the pieces that moved to `position.moved`."""
+        """Makes a legal move. In a siege it adds the pieces that moved to `position.moved`."""
         raise NotImplementedError
 
     def recount(self, front: Front, seat: int) -> None:
@@ -78,9 +81,12 @@ class TurnBoard(Board):
         """Returns whether a piece moved."""
         move = PASS
         if front.position.has_ready(seat):
-            move = front.board_players[seat].move(BoardView(front, seat))
+            player = front.board_players[seat]
+            move = player.move(BoardView(front, seat))
             if move == ANY:
                 move = self.any_move(front, seat)
+            elif move != PASS:
+                require(player, self.is_legal(front, seat, move), move, "that is not a legal move")
             if move == PASS:
                 note(front, BoardEvent.PASSED, seat)
             else:

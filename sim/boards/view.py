@@ -1,9 +1,12 @@
 """What a board player sees. The whole board is public."""
 
-from ..duel.codes import UNSEEN
+from ..duel.codes import NOWHERE, PASS, UNSEEN, BoardKind
 from ..duel.rules import DuelRules
 from ..duel.state import State, has, other
 from ..native.layout import Row, Window, row
+from ..native.primitives import clear, scratch
+from . import stacks, xiangqi
+from .codes import make_move, point_at, source_of, target_of
 from .position import Points, Position
 
 
@@ -44,6 +47,27 @@ class BoardView(Window):
     def moves_left(self, seat: int) -> int:
         """In `move`: the most moves that the seat has before the next trick, this one included."""
         return self._state.moves_left[seat]
+
+    def is_legal(self, move: int) -> bool:
+        if self.rules.board == BoardKind.RECRUIT:
+            return stacks.is_legal(self.position, self._seat, move)
+        return xiangqi.is_legal(self.position, self._seat, move)
+
+    def move_after(self, move: int) -> int:
+        """My next legal move that is not a shot. Start from PASS; after the last comes PASS again."""
+        first, last_target = (0, NOWHERE) if move == PASS else (source_of(move), target_of(move))
+        targets = scratch(Points)
+        for source in range(first, point_at(self.position.rows, 0)):
+            if self.position.is_ready(self._seat, source):
+                clear(targets)
+                if self.rules.board == BoardKind.RECRUIT:
+                    stacks.find_targets(self.position, source, targets)
+                else:
+                    xiangqi.find_targets(self.position, source, targets)
+                target = targets.after(last_target if source == first else NOWHERE)
+                if target != NOWHERE:
+                    return make_move(source, target)
+        return PASS
 
     @property
     def vault(self) -> int:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..duel.codes import NOWHERE
 from ..duel.state import other
 from ..native.layout import Row, Struct, row
-from ..native.primitives import lowest_bit, scratch
+from ..native.primitives import highest_bit, lowest_bit, scratch
 from .codes import (
     EMPTY,
     KINDS,
@@ -24,14 +24,17 @@ from .codes import (
     source_of,
     target_of,
 )
-from .position import DIRECTIONS, Position
+from .position import Points, Position
 
 ROWS, COLUMNS, SET_SIZE = 10, 9, 16
-#: Two chariots and two cannons have at most 17 moves each, and the other twelve pieces at most 52.
-MAX_MOVES = 128
+#: Two chariots and two cannons have at most 17 moves each, and the other twelve pieces at most 52. The rest is
+#: room for moves that are written and then not kept.
+MAX_MOVES = 132
 _RIVER, _MOST_LEAPS = 5, 8
 #: A point beside the board, which is always empty.
 _NEVER_BLOCKED = WIDTH - 1
+
+_POINT_OF_BIT = np.array([point_at(line, column) for line in range(_RIVER) for column in range(COLUMNS)])
 
 _BACK_ROW = (Kind.CHARIOT, Kind.HORSE, Kind.ELEPHANT, Kind.ADVISOR, Kind.GENERAL)
 #: Seat 0's pieces, as kind, rank and column. Seat 1's face them.
@@ -90,9 +93,16 @@ class Moves(Struct):
     count: int
     moves: Row[int] = row(MAX_MOVES)
 
-    def add(self, move: int) -> None:
+    def add_if(self, move: int, is_legal: bool) -> None:
+        """Writes the move either way, since a branch here could not be predicted."""
         self.moves[self.count] = move
-        self.count += 1
+        self.count += is_legal
+
+    def add_slide(self, source: int, step: int, room: int) -> None:
+        """The moves to the next `room` points. Like `add_if`, it writes all that there could be."""
+        for far in range(ROWS - 1):
+            self.moves[self.count + far] = make_move(source, source + step * (far + 1))
+        self.count += room
 
 
 def lay_out(position: Position, status: int) -> None:
@@ -107,18 +117,21 @@ def lay_out(position: Position, status: int) -> None:
 def list_moves(position: Position, seat: int, found: Moves, only_captures: bool) -> None:
     """Fills `found` with the moves of the seat's pieces that are ready."""
     found.count = 0
-    for line in range(ROWS):
-        ready = position.ready(seat, line)
+    # Half a board fits one word, and one long loop is easier on the processor than five short ones.
+    for first in (0, _RIVER):
+        ready = 0
+        for line in range(_RIVER):
+            ready |= position.ready(seat, first + line) << line * COLUMNS
         while ready:
-            add_moves(position, point_at(line, lowest_bit(ready)), found, only_captures)
+            add_moves(position, point_at(first, 0) + _POINT_OF_BIT[lowest_bit(ready)], found, only_captures)
             ready &= ready - 1
 
 
 def add_moves(position: Position, source: int, found: Moves, only_captures: bool) -> None:
     seat, kind = seat_of(position.pieces[source]), kind_of(position.pieces[source])
     if kind in (Kind.CHARIOT, Kind.CANNON):
-        for step in DIRECTIONS:
-            _add_slides(position, source, step, found, only_captures)
+        _add_slides(position, source, 1, found, only_captures)
+        _add_slides(position, source, WIDTH, found, only_captures)
         return
     for number in range(_MOST_LEAPS):
         leap = _LEAPS[seat, kind, row_of(source), column_of(source), number]
@@ -126,25 +139,40 @@ def add_moves(position: Position, source: int, found: Moves, only_captures: bool
             break
         held = position.pieces[target_of(leap)]
         is_open = ((held == EMPTY) & (not only_captures)) | ((held != EMPTY) & (seat_of(held) != seat))
-        # Written either way and kept only if legal, since a branch here could not be predicted.
-        found.moves[found.count] = make_move(source, target_of(leap))
-        found.count += is_open & (position.pieces[source_of(leap)] == EMPTY)
+        found.add_if(make_move(source, target_of(leap)), is_open & (position.pieces[source_of(leap)] == EMPTY))
     if kind == Kind.GENERAL:
         facing = position.next_piece(source, -WIDTH if seat else WIDTH)
-        if facing != NOWHERE and facing == position.sides[other(seat)].general:
-            found.add(make_move(source, facing))
+        found.add_if(make_move(source, facing), (facing != NOWHERE) & (facing == position.sides[other(seat)].general))
 
 
 def _add_slides(position: Position, source: int, step: int, found: Moves, only_captures: bool) -> None:
-    piece, room = position.pieces[source], position.room(source, step)
+    """`step` is 1 for the piece's row, or WIDTH for its column."""
+    piece, line, column = position.pieces[source], row_of(source), column_of(source)
+    theirs = position.sides[other(seat_of(piece))]
+    if step == 1:
+        place, length, occupied, prey = column, COLUMNS, position.occupied(line), theirs.held[line]
+    else:
+        place, length, occupied, prey = line, ROWS, position.occupied_across(column), theirs.held_across[column]
+    after, before = occupied & -2 << place, occupied & (1 << place) - 1
     if not only_captures:
-        for far in range(1, room + 1):
-            found.add(make_move(source, source + step * far))
-    hit = source + step * (room + 1)
-    if kind_of(piece) == Kind.CANNON and position.contains(hit):
-        hit += step * (position.room(hit, step) + 1)
-    if position.contains(hit) and seat_of(position.pieces[hit]) != seat_of(piece):
-        found.add(make_move(source, hit))
+        found.add_slide(source, step, lowest_bit(after | 1 << length) - place - 1)
+        found.add_slide(source, -step, place - highest_bit(before) - 1)
+    if kind_of(piece) == Kind.CANNON:
+        after, before = after & after - 1, before ^ _top(before)
+    found.add_if(make_move(source, source + step * (lowest_bit(after) - place)), after & -after & prey != 0)
+    found.add_if(make_move(source, source + step * (highest_bit(before) - place)), _top(before) & prey != 0)
+
+
+def _top(bits: int) -> int:
+    """The highest bit alone, or 0."""
+    return 1 << highest_bit(bits) + 1 >> 1
+
+
+def find_targets(position: Position, source: int, targets: Points) -> None:
+    found = scratch(Moves)
+    add_moves(position, source, found, False)
+    for move in found.moves.first(found.count):
+        targets.add(target_of(move))
 
 
 def is_legal(position: Position, seat: int, move: int) -> bool:

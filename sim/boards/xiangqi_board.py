@@ -1,7 +1,7 @@
 """What the two xiangqi boards share: a move, and defeat."""
 
 from ..duel.codes import NOWHERE, PASS
-from ..native.primitives import require, scratch
+from ..native.primitives import scratch
 from . import xiangqi
 from .codes import EMPTY, BoardEvent, Kind, kind_of, source_of, target_of
 from .interfaces import Front
@@ -21,9 +21,11 @@ class XiangqiBoard(TurnBoard):
         xiangqi.list_moves(front.position, seat, found, False)
         return found.moves[front.board_players[seat].random(found.count)] if found.count else PASS
 
+    def is_legal(self, front: Front, seat: int, move: int) -> bool:
+        return xiangqi.is_legal(front.position, seat, move)
+
     def carry_out(self, front: Front, seat: int, move: int) -> None:
         position = front.position
-        require(front.board_players[seat], xiangqi.is_legal(position, seat, move), move, "that is not a legal move")
         piece = position.pieces[source_of(move)]
         captured = xiangqi.make(position, move)
         if captured != EMPTY:
