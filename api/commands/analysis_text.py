@@ -82,7 +82,10 @@ class _Teller:
             heading = f"{self._variant(variant)}: {self.say(words.VERSUS).join(players)}"
             count = sum(row["is_finding"] for row in rows)
             verdict = self.say(words.CHANGED if count else words.UNCHANGED, count=count, total=len(rows))
-            lines = [self._comparison(row) for row in rows if row["is_finding"] or row["metric"] in _MAIN_METRICS]
+            found = {row["metric"] for row in rows if row["is_finding"]}
+            # Where a whole count has changed, each player's part of it is left to the report.
+            listed = {name for name in found if name.rpartition(".")[0] not in found}.union(_MAIN_METRICS)
+            lines = [self._comparison(row) for row in rows if row["metric"] in listed]
             yield "\n".join([heading, verdict, self._table(words.COMPARISON_HEADINGS, lines, (1, 2))])
         yield self.say(words.MULTIPLICITY, count=self.results.summary["multiplicity"]["comparisons"])
 
@@ -165,4 +168,6 @@ def _decimals(estimate: Row, scale: int) -> int:
     if estimate["low"] is None or estimate["high"] is None or estimate["high"] <= estimate["low"]:
         return 1
     width = (estimate["high"] - estimate["low"]) / 2 * scale
-    return min(max(-math.floor(math.log10(width)), 1), _MOST_DECIMALS)
+    # An interval that leaves out zero must not seem to reach it.
+    nearest = max(estimate["low"], -estimate["high"]) * scale
+    return min(max(-math.floor(math.log10(min(width, nearest) if nearest > 0 else width)), 1), _MOST_DECIMALS)

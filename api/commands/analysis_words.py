@@ -24,7 +24,9 @@ TIME_UNITS = (
     (math.inf, 3600, Text("{count:,} hours", "{count:,} 小时")),
 )
 
-CHANGED = Text("{count} of {total} figures clearly changed.", "{total} 项指标中有 {count} 项明显变化。")
+CHANGED = Text(
+    "{count} of {total} figures clearly changed. The main ones:", "{total} 项指标中有 {count} 项明显变化。主要指标："
+)
 UNCHANGED = Text(
     "None of {total} figures clearly changed. The intervals show how large a change could still be hiding.",
     "{total} 项指标都没有明显变化。区间给出了仍可能存在的变化幅度。",

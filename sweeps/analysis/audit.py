@@ -58,6 +58,8 @@ class RuleAudit:
     size: Size
     #: A player whose knobs for this rule have been fitted, once one is found.
     fitted: dict[str, Player] = field(default_factory=dict)
+    #: False for a rule that comes up even between barred twins: its choice cannot be declined, so it is no trap.
+    can_be_declined: bool = True
 
     @cached_property
     def _shifts(self) -> list[tuple[Lineup, Metric, Match, Match]]:
@@ -105,6 +107,9 @@ class RuleAudit:
         confidence = self.confidence
         if self._users and not (yield from bars_only_rules(self._alone, self.switch.rule, self._users.values())):
             self._users.clear()
+        if self._users:
+            barred = self._alone.versus(*[self._barred(self.first_user)] * 2)
+            self.can_be_declined = not self._rate((yield from playing([barred], PROBE_GAMES, SEARCH_DEALS))[barred])
         if self._users and idle_knobs:
             yield from self._fit(idle_knobs)
         if self.size.precision:
@@ -128,6 +133,11 @@ class RuleAudit:
         if reply.player not in map(on.in_full, self._users.values()):
             self.fitted[reply.player.spec] = reply.player
 
+    def _rate(self, played: Played) -> float | None:
+        """How often the rule comes up in a game; None if nothing counts it."""
+        counters = self.switch.on.game.counters_of(self.switch.rule.key)
+        return played[f"per_game.{counters[0]}"].value if counters else None
+
     def _shares(self, played: Mapping[Match, Played]) -> Iterator[Measure]:
         yield from (played[on][m.name] - played[off][m.name] for _, m, off, on in self._shifts if m.kind == "share")
         yield from (_gain(played[match]) for match in self._twins().values())
@@ -141,13 +151,13 @@ class RuleAudit:
     def _row(self, played: Mapping[Match, Played], confidence: float) -> dict[str, Any]:
         rule, twins = self.switch.rule, {name: played[match] for name, match in self._twins().items()}
         effects = list(self._effects(played, confidence))
-        gains = {name: _gain(one).interval(confidence) for name, one in twins.items() if not _is_symmetric(one)}
+        used = {name: one for name, one in twins.items() if not _is_symmetric(one) and self._rate(one) != 0}
+        gains = {name: _gain(one).interval(confidence) for name, one in used.items()}
         with_rule = [played[on] for *_, on in self._shifts] + list(twins.values())
-        counters = self.switch.on.game.counters_of(rule.key)
-        rates = [sum(one[f"per_game.{counter}"].value for counter in counters[:1]) for one in with_rule]
+        rates = [rate for one in with_rule if (rate := self._rate(one)) is not None]
         is_same = all(played[off].fingerprint == played[on].fingerprint for *_, off, on in self._shifts)
-        is_idle = (is_same and not gains) or (bool(counters) and max(rates) < RARELY)
-        verdict, user = _verdict(effects, gains, is_idle=is_idle)
+        is_idle = (is_same and not gains) or (bool(rates) and max(rates) < RARELY)
+        verdict, user = _verdict(effects, gains, is_idle=is_idle, can_be_declined=self.can_be_declined)
         effect = max(effects, key=lambda one: (one.least, abs(one.estimate.value) / one.bar))
         label = label_of(effect.metric, effect.players)
         return {
@@ -164,21 +174,24 @@ class RuleAudit:
             **estimate_cells(_NOTHING if user is None else gains[user], "gain"),
             "user": user,
             "gain_without": [other.key for other in self.switch.sharers] if twins else [],
-            "fired_per_game": (rates[0] or max(rates)) if counters else None,
+            "fired_per_game": (rates[0] or max(rates)) if rates else None,
             "games": with_rule[0].tally.games,
         }
 
 
-def _verdict(effects: Sequence[_Figure], gains: Mapping[str, Estimate], *, is_idle: bool) -> tuple[Verdict, str | None]:
+def _verdict(
+    effects: Sequence[_Figure], gains: Mapping[str, Estimate], *, is_idle: bool, can_be_declined: bool
+) -> tuple[Verdict, str | None]:
     """The verdict, and the user whose gain it rests on."""
     best = max(gains, key=lambda name: gains[name].value, default=None)
     losers = [name for name, gain in gains.items() if gain.high < 0 and gain.value <= -TRAP_COST]
-    if losers and all(gain.high < TRAP_COST and gain.low <= 0 for gain in gains.values()):
+    is_suspect = can_be_declined and losers and all(gain.low <= 0 for gain in gains.values())
+    if is_suspect and all(gain.value < TRAP_COST and gain.high < DECISIVE_SHIFT for gain in gains.values()):
         return "trap", losers[0]
     if any(gain.low >= DECISIVE_SHIFT for gain in gains.values()):
         return "decisive", best
     # While it may still prove a trap, a shift may be only the price of falling into it.
-    if losers and all(gain.low <= 0 for gain in gains.values()):
+    if is_suspect:
         return "undecided", losers[0]
     if any(effect.least >= 1 for effect in effects):
         return "decisive", best

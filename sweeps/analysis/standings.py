@@ -1,9 +1,11 @@
 """What a round robin says: the Nash mix, ratings, dominated players and cycles, each with its uncertainty."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, permutations
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from .nash import Floats, nash_mix
 DOMINANCE_SLACK = 0.02
 MOST_CYCLES = 8
 _RESAMPLES = 200
+_WIDEST_EDGE, _NORMAL_QUANTILE = 2.0, NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 Pair = tuple[str, str]
 
 
@@ -90,8 +93,17 @@ class Standings:
     def uncertain_mix(self) -> dict[str, tuple[Estimate, Estimate]]:
         """Each player's weight and rating, with the range that they cover when the blocks of deals are reweighted."""
         errors = np.array([[self._errors(a, b) for b in self.names] for a in self.names])
-        shakes = np.random.default_rng(0).standard_normal((_RESAMPLES, BLOCKS))
-        tables = [self.table + errors @ shake for shake in shakes]
+        unseen = np.array([[self._unseen_error(a, b) for b in self.names] for a in self.names])
+        # Copies are shaken as one, so that they stay copies.
+        original, random = (
+            (self.table[:, None] == self.table[None]).all(axis=2).argmax(axis=1),
+            np.random.default_rng(0),
+        )
+        tables = []
+        for _ in range(_RESAMPLES):
+            noise = np.triu(random.standard_normal(unseen.shape) * unseen, 1)
+            shaken = errors @ random.standard_normal(BLOCKS) + (noise - noise.T)[np.ix_(original, original)]
+            tables.append(self.table + shaken)
         mixes = [nash_mix(table) for table in tables]
         weights = _ranges(self.mix, mixes)
         ratings = _ranges(self.ratings, [_ratings(table, mix) for table, mix in zip(tables, mixes, strict=True)])
@@ -99,6 +111,13 @@ class Standings:
 
     def _errors(self, a: str, b: str) -> Floats:
         return self.edges[a, b].errors if a != b else np.zeros(BLOCKS)
+
+    def _unseen_error(self, a: str, b: str) -> float:
+        """The part of an edge's uncertainty that its blocks do not show, as when there are few deals."""
+        if a == b:
+            return 0.0
+        whole = min(self.edges[a, b].interval().half_width, _WIDEST_EDGE) / _NORMAL_QUANTILE
+        return math.sqrt(max(whole**2 - float(self._errors(a, b) @ self._errors(a, b)), 0.0))
 
 
 def _ratings(table: Floats, mix: Floats) -> Floats:

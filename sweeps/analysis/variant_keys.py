@@ -82,6 +82,8 @@ def _typed_tables(texts: Sequence[str]) -> dict[str, object]:
         named = _NAMED.fullmatch(typed := plain(str(text).replace("：", ": ")))
         name, rules = (named["name"].strip(), named["rules"]) if named else (typed, typed)
         try:
+            if not rules:
+                raise InputError("it is empty. Write `key=value,key=value`, or name a preset.")
             if name in tables:
                 raise InputError("it is given twice. Keep one.")
             tables[name] = _typed_table(rules)

@@ -2,8 +2,13 @@ import pytest
 from toy_game import exact_score
 
 import evenhand
+from evenhand.sweeps.analysis import audit
+from evenhand.sweeps.analysis.audit import RuleAudit
+from evenhand.sweeps.analysis.plans import carry_out
+from evenhand.sweeps.analysis.sizes import Size
 from evenhand.sweeps.analysis.switches import switches
 from evenhand.sweeps.analysis.variant_keys import baseline_of
+from evenhand.sweeps.running.runner import Runner
 from evenhand.sweeps.study_file import load_study
 
 
@@ -61,3 +66,13 @@ def test_a_rule_brings_what_it_needs_and_takes_away_what_needs_it():
     found, _ = switches_of("duel", monster_rank=5, see_through=True)
     assert found["monster_rank"].on.rules["monster_rank"] == 5
     assert found["monster_rank"].others == {"see_through": False}
+
+
+def test_a_forced_choice_is_no_trap_and_a_decision_of_the_basic_game_earns_a_rule_nothing():
+    found, _ = switches_of("duel", mode="ten_number")
+    keys = ("forced_light", "fortune_swap", "alternate_placing")
+    audits = [RuleAudit(found[key], [("counter", "counter")], Size(64)) for key in keys]
+    with Runner(workers=1) as runner:
+        lighting, _, placing = carry_out(runner, audit.audited(audits))
+    assert [one.can_be_declined for one in audits[:2]] == [False, True]
+    assert lighting["user"] and not placing["user"]

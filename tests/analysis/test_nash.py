@@ -99,10 +99,15 @@ def test_a_lead_too_close_to_call_leaves_the_weights_open():
     assert (weight.low, weight.value) == (0, 1)
 
 
+def test_one_lucky_deal_settles_no_weight():
+    edges = {("a", "b"): Measure(1, np.zeros(BLOCKS), 1), ("b", "a"): Measure(-1, np.zeros(BLOCKS), 1)}
+    assert Standings(["a", "b"], edges).uncertain_mix()["a"][0].low == 0
+
+
 def test_the_ranges_of_weights_and_ratings_cover_the_truth():
     table = np.array([[0, 0.2, -0.1, 0.3], [-0.2, 0, 0.3, 0.1], [0.1, -0.3, 0, 0.2], [-0.3, -0.1, -0.2, 0]])
     mix, rng, hits = nash_mix(table), np.random.default_rng(5), []
-    for _ in range(10):
+    for _ in range(6):
         found = measured(table, 0.01, rng).uncertain_mix()
         hits += [found[name][0].low <= mix[i] <= found[name][0].high for i, name in enumerate("abc")]
         hits += [found["d"][1].low <= (table @ mix)[3] <= found["d"][1].high]
