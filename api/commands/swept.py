@@ -31,7 +31,7 @@ _RULE_HEADINGS = Text("rule|before|after|still meets|", "规则|调整前|调整
 _TARGET_HEADINGS = Text("verdict|wanted|before|measured|interval|target", "结论|目标值|调整前|实测|区间|目标")
 _IDLE = Text("changed no game", "不影响任何一局")
 _SPAN, _AT_LEAST, _AT_MOST = Text("{} to {}", "{}至{}"), Text("{} or more", "至少{}"), Text("{} or less", "至多{}")
-_REACHABLE = Text("The candidates put {label} between {low} and {high}.", "各候选的{label}介于{low}与{high}之间。")
+_REACHABLE = Text("{label}: the candidates ran from {low} to {high}.", "{label}：各候选介于{low}与{high}之间。")
 _EXPLOITER = Text(
     "The best exploit found: {spec}. A stronger may exist.", "找到的最强针对打法：{spec}。可能还有更强的。"
 )

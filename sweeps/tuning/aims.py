@@ -21,6 +21,7 @@ UNMEASURED = 1e6
 class Aims:
     low: Floats
     high: Floats
+    weights: Floats | float = 1.0
 
     @staticmethod
     def bands(targets: Sequence[Target]) -> "Aims":
@@ -41,7 +42,12 @@ class Aims:
 
     def narrowed(self, margin: float) -> "Aims":
         step = np.clip((self.high - self.low) / 2 - _LEAST_REACH, 0, margin)
-        return Aims(self.low + step, self.high - step)
+        return Aims(self.low + step, self.high - step, self.weights)
+
+    def in_view_of(self, values: Floats) -> "Aims":
+        """A target that none of these candidates comes near counts for less, or it would drag the others out too."""
+        weights = 1 / (1 + 2 * np.maximum(self.gaps(values).min(axis=0), 0))
+        return Aims(self.low, self.high, weights / weights.max())
 
     @property
     def centre(self) -> Floats:
@@ -56,7 +62,7 @@ class Aims:
 
     def miss(self, values: Floats, allowance: Floats | float = 0.0) -> Floats:
         """The total distance outside. A plain sum, unlike a sum of squares, does not give up one target for another."""
-        total: Floats = np.maximum(self.gaps(values) - allowance, 0).sum(axis=-1)
+        total: Floats = (self.weights * np.maximum(self.gaps(values) - allowance, 0)).sum(axis=-1)
         return total
 
     def chances(self, values: Floats, errors: Floats) -> Floats:

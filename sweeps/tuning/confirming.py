@@ -25,6 +25,7 @@ LATER_CONFIDENCE = 0.99
 QUARTER = 0.25
 #: A figure this many half-widths from the band's edges, after this many deals, gets no more: its verdict is plain.
 _PLAIN_DISTANCE, _PLAIN_DEALS = 10, 1 << 20
+_FEW_DEALS = 1 << 14
 #: Another candidate is tried only if the search puts it within this many tolerances of its aims.
 _WORTH_TRYING = 0.4
 #: A search that had settled goes on after a failure if some candidate is within this many.
@@ -66,6 +67,16 @@ class Confirmation:
         """How many tolerances each figure is outside its band; negative inside."""
         return list(Aims.bands(self.targets).gaps(Beliefs.of([self.readings], self.targets).values)[0])
 
+    @property
+    def shortfall(self) -> tuple[int, float]:
+        """For ranking: the targets that are outside their bands, and then how far out all are."""
+        return sum(gap > 0 for gap in self.gaps), sum(max(gap, -QUARTER) for gap in self.gaps)
+
+    @property
+    def deals(self) -> int:
+        """No other rules are worth more deals than the recommendation, however rare a figure is under them."""
+        return max(_FEW_DEALS, *(reading.deals for reading in self.readings))
+
 
 def measured(
     figures: Figures,
@@ -75,6 +86,7 @@ def measured(
     confidence: float = CONFIDENCE,
     growth: float = 32,
     is_enough: Callable[[Confirmation], bool] | None = None,
+    most_deals: int = MOST_DEALS,
 ) -> Plan[Confirmation]:
     """Plays until each interval is as narrow as wanted, multiplying the deals by at most `growth` at a time."""
     setup, readings = yield from figures.first_look(changes, first_deal)
@@ -87,7 +99,7 @@ def measured(
         need = reading.deals_for(wanted(target, estimate), confidence)
         # A need judged from few games may be a third too high, so it is approached in two steps.
         need *= _FIRST_STEP if need > _FAR * reading.deals else 1
-        return min(need, growth * reading.deals, _PLAIN_DEALS if is_plain else MOST_DEALS)
+        return min(need, growth * reading.deals, _PLAIN_DEALS if is_plain else MOST_DEALS, most_deals)
 
     while True:
         counts = list(map(deals, figures.targets, readings))
@@ -124,7 +136,7 @@ def confirm(runner: Runner, figures: Figures, search: Search | None) -> tuple[Co
             return result, len(tried)
         if search and candidate:
             search.refute(candidate, result.readings)
-    closest, _ = min(tried, key=lambda pair: sum(max(gap, -QUARTER) for gap in pair[1].gaps))
+    closest, _ = min(tried, key=lambda pair: pair[1].shortfall)
     return carry_out(runner, closest.taken(may_give_up=False)), len(tried)
 
 

@@ -32,6 +32,7 @@ _CONFIRMING = 1.5
 _SURVEYED = 8
 #: The spread of a figure in one deal, before any is played: for a share, and as a part of any other figure.
 _SHARE_SPREAD, _RELATIVE_SPREAD = 0.4, 0.4
+_RARE = 4
 
 
 @dataclass(frozen=True)
@@ -94,12 +95,13 @@ def dry_run(study: Study, runner: Runner, cores: int) -> dict[str, Any]:
 
 
 def _deals_to_confirm(study: Study, target: Target, reading: Reading | None) -> float:
-    width = half_width(study, target)
-    if reading and math.isfinite(deals := reading.deals_for(width)):
-        return min(max(deals, FEWEST_DEALS), MOST_DEALS)
-    size = max(abs(number) for _, number in target.asked)
-    spread = _SHARE_SPREAD if target.kind in ("share", "difference") else _RELATIVE_SPREAD * size
-    return min(max((2 * spread / width) ** 2, FEWEST_DEALS), MOST_DEALS)
+    width, is_share = half_width(study, target), target.kind in ("share", "difference")
+    spread = _SHARE_SPREAD if is_share else _RELATIVE_SPREAD * max(abs(number) for _, number in target.asked)
+    deals = (2 * spread / width) ** 2
+    if reading and math.isfinite(need := reading.deals_for(width)):
+        # A share of few games says little: the recommended rules will hardly make them so few.
+        deals = min(need, _RARE * deals) if is_share else need
+    return min(max(deals, FEWEST_DEALS), MOST_DEALS)
 
 
 def _fitting_games(study: Study) -> int:

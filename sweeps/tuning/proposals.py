@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 import optuna
@@ -14,7 +15,7 @@ from .space import Floats, Point, Points, Space
 CHANGE_WEIGHT = 0.3
 #: A space no larger than this is searched in full, and a larger one by refining a sample.
 _WHOLE_SPACE, _SAMPLE = 1500, 400
-_REFINEMENTS = (0.15, 0.06, 0.02)
+_REFINEMENTS: tuple[float, ...] = (0.15, 0.06, 0.02)
 _MUTANTS = 40
 #: The models aim this much further inside than the search demands, since their own errors push figures out.
 _EXTRA_MARGIN = 0.5
@@ -75,27 +76,35 @@ class Proposer:
                 self._study.add_trial(done)
         self._asked.clear()
 
-    def from_models(self, count: int, leaders: Sequence[Point], boldness: float) -> list[Iterator[Point]]:
-        """For each of several guesses at the truth, the points that would then be best, in order."""
-        guesses = _GUESS_SPREAD * self._draws.standard_normal((min(count, _MOST_GUESSES), 1, len(self._aims.low)))
-        guesses *= boldness
-        guesses[0] = 0
-        if self._space.size <= _WHOLE_SPACE:
-            pool = np.array(list(self._space.every_point()))
-            costs = self._costs(pool, guesses)
-        else:
-            sample = self._space.at_places(self._draws.random((_SAMPLE, len(self._space.sizes))))
-            pool = np.concatenate([self._some_home(sample, _STAY_HOME), np.array(leaders)])
-            costs = self._costs(pool, guesses)
-            for reach in _REFINEMENTS:
-                mutants = self._mutants(pool[costs.argmin(axis=1)], reach)
-                pool, costs = np.concatenate([pool, mutants]), np.hstack([costs, self._costs(mutants, guesses)])
-        return [_listed(pool[np.argsort(row, kind="stable")]) for row in costs]
+    def from_models(
+        self, count: int, leaders: Sequence[Point], weights: Floats | float, *, is_stuck: bool
+    ) -> list[Iterator[Point]]:
+        """For each of several guesses at the truth, the points that would then be best, in order.
 
-    def _costs(self, points: Points, guesses: Floats) -> Floats:
-        beliefs = self._landscape.predict(points)
-        misses = self._aims.miss(beliefs.values + guesses * beliefs.errors)
-        return np.round(misses + CHANGE_WEIGHT * self._space.changes_of(points), 5)
+        Many points may seem to meet the targets. The smallest change is preferred; but a stuck search has tried
+        those, so each of its guesses leans a random way instead.
+        """
+        space, aims, count = self._space, replace(self._aims, weights=weights), min(count, _MOST_GUESSES)
+        guesses = _GUESS_SPREAD * self._draws.standard_normal((count, 1, len(aims.low)))
+        guesses[0] = 0
+        leanings = self._draws.standard_normal((count, len(space.sizes))) * space.is_number
+
+        def costs_of(points: Points) -> Floats:
+            beliefs = self._landscape.predict(points)
+            misses = aims.miss(beliefs.values + guesses * beliefs.errors)
+            taste = np.einsum("gd,pd->gp", leanings, space.places(points)) if is_stuck else space.changes_of(points)
+            return np.round(misses + CHANGE_WEIGHT * taste, 5)
+
+        if space.size <= _WHOLE_SPACE:
+            pool, refinements = np.array(list(space.every_point())), _REFINEMENTS[:0]
+        else:
+            sample = space.at_places(self._draws.random((_SAMPLE, len(space.sizes))))
+            pool, refinements = np.concatenate([self._some_home(sample, _STAY_HOME), np.array(leaders)]), _REFINEMENTS
+        costs = costs_of(pool)
+        for reach in refinements:
+            mutants = self._mutants(pool[costs.argmin(axis=1)], reach)
+            pool, costs = np.concatenate([pool, mutants]), np.hstack([costs, costs_of(mutants)])
+        return [_listed(pool[np.argsort(row, kind="stable")]) for row in costs]
 
     def _mutants(self, parents: Points, reach: float) -> Points:
         space, draws = self._space, self._draws

@@ -37,11 +37,14 @@ class Strictness:
     reach: float
     #: Against a good one, it must also be expected to save this much change.
     gain: float
+    #: Whether the models may sharpen a candidate's own figures.
+    is_modelled: bool = True
 
 
 EXPLORING = Strictness(finest=0.6, sure=0.5, known=1.2, reach=1.0, gain=0.01)
 CHOOSING = Strictness(finest=0.3, sure=0.8, known=0.8, reach=1.0, gain=0.04)
-THOROUGH = Strictness(finest=0.18, sure=0.9, known=0.5, reach=2.5, gain=1e-9)
+SECOND_OPINION = Strictness(finest=0.3, sure=0.8, known=0.6, reach=1.5, gain=0.04, is_modelled=False)
+THOROUGH = Strictness(finest=0.18, sure=0.9, known=0.5, reach=2.5, gain=1e-9, is_modelled=False)
 
 
 class Race:
@@ -54,7 +57,8 @@ class Race:
         own = Beliefs.of([candidate.readings for candidate in candidates], targets)
         self._changes = np.array([candidate.change for candidate in candidates])
         safe, kept, is_own = Aims.safe(targets), Aims.bands(targets).narrowed(_OWN_MARGIN), self._changes[:, None] == 0
-        self._aims = Aims(np.where(is_own, kept.low, safe.low), np.where(is_own, kept.high, safe.high))
+        self.weights = safe.in_view_of(own.values).weights
+        self._aims = Aims(np.where(is_own, kept.low, safe.low), np.where(is_own, kept.high, safe.high), self.weights)
         gaps = self._aims.gaps(own.values)
         deals = np.array([[reading.deals for reading in candidate.readings] for candidate in candidates])
         enough = np.maximum(strictness.finest, np.where(gaps < 0, -gaps * _OF_DEPTH, gaps * _OF_GAP))
@@ -87,15 +91,16 @@ class Race:
     def safest(self) -> int:
         return _first(self.is_good, -self._chances, self._changes) if self.is_good.any() else self.leader
 
-    def promotions(self, count: int) -> list[tuple[Candidate, list[float]]]:
+    def promotions(self, count: int, *, twins_too: bool) -> list[tuple[Candidate, list[float]]]:
         """Up to `count` candidates that could still take the lead, and the deals that each target should reach."""
         hopes = self._aims.miss(self._beliefs.values, self._strictness.reach * self._beliefs.errors)
         if self.is_good.any():
             gains = (self._changes[self.leader] - self._changes) * self._chances
             is_open, order = (hopes == 0) & (gains >= self._strictness.gain), -gains
         else:
-            is_open, order = hopes <= self.misses[self.leader], self.costs - self._chances
-        if self.is_good.any() or self._strictness is not THOROUGH:
+            is_open, order = hopes <= max(self.misses[self.leader] - _LEVEL, 0), self.costs - self._chances
+            is_open[self.leader] = True
+        if self.is_good.any() or not twins_too:
             is_open &= self._stands_for_its_twins()
         rows = np.flatnonzero(is_open & self._is_running & self._is_rough.any(axis=1))
         chosen = rows[np.argsort(np.round(order[rows], 6), kind="stable")[:count]]
@@ -103,7 +108,8 @@ class Race:
 
     def _stands_for_its_twins(self) -> NDArray[np.bool_]:
         """Of candidates whose games were the same, only the smallest change races."""
-        rows = {self.candidates[row].fingerprint: row for row in np.argsort(self._changes, kind="stable")[::-1]}
+        by_change = np.argsort(self._changes, kind="stable")
+        rows = {self.candidates[row].fingerprint: row for row in by_change[::-1]}
         return np.isin(np.arange(len(self.candidates)), list(rows.values()))
 
 

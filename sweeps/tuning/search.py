@@ -20,7 +20,7 @@ from .aims import Aims
 from .candidates import Beliefs, Candidate, Landscape
 from .figures import SEARCH_DEALS, Figures, Reading, Setup, fingerprint_of
 from .proposals import Proposer
-from .racing import CHOOSING, EXPLORING, THOROUGH, Race, Strictness
+from .racing import CHOOSING, EXPLORING, SECOND_OPINION, THOROUGH, Race, Strictness
 from .simplest import simplest_twin
 from .space import Changes, Point, Space
 
@@ -34,8 +34,8 @@ _NARROWEST, _WIDEST = 6, 256
 _STEERED_TRIALS = 32
 #: One proposal in this many is TPE's.
 _TPE_EVERY = 4
-#: With no good candidate and no progress, the models may be wrong: TPE gets more say, and their guesses range wider.
-_TPE_EVERY_WHEN_STUCK, _BOLDNESS_WHEN_STUCK = 2, 2.0
+#: With no good candidate and no progress, the models may be wrong and TPE gets more say.
+_TPE_EVERY_WHEN_STUCK = 3
 #: A glance plays until the error is this many tolerances, or this part of the distance from the aim.
 _GLANCE, _GLANCE_OF_GAP = 2.5, 1 / 6
 _EXPLORING_ROUNDS, _CHOOSING_ROUNDS, _THOROUGH_ROUNDS = 3, 12, 60
@@ -106,11 +106,10 @@ class Search:
 
     def choose(self) -> Race:
         """The last race. Unless the models have found a good candidate, everyone gets a fair hearing on their own."""
-        if not self.is_exhaustive:
-            race = self._race(CHOOSING, _CHOOSING_ROUNDS)
-            if race.is_good.any():
-                return race
-        return self._race(THOROUGH, _THOROUGH_ROUNDS if self.is_exhaustive else _CHOOSING_ROUNDS)
+        if self.is_exhaustive:
+            return self._race(THOROUGH, _THOROUGH_ROUNDS)
+        race = self._race(CHOOSING, _CHOOSING_ROUNDS)
+        return race if race.is_good.any() else self._race(SECOND_OPINION, _CHOOSING_ROUNDS)
 
     def refute(self, candidate: Candidate, readings: Sequence[Reading]) -> None:
         """A failed confirmation is the best evidence on that candidate, and the models learn from it."""
@@ -129,10 +128,10 @@ class Search:
     def trial_of(self, changes: Changes) -> Candidate:
         return self.candidates[self._numbers[tuple(changes.values())]]
 
-    def standings(self) -> Race:
+    def standings(self, strictness: Strictness = THOROUGH) -> Race:
         """The field as it stands, each candidate on its own games."""
         beliefs = Beliefs.of([candidate.readings for candidate in self.candidates], self._targets)
-        return Race(self.candidates, self._targets, beliefs, THOROUGH)
+        return Race(self.candidates, self._targets, beliefs, strictness)
 
     def _propose(self, *, is_stuck: bool) -> dict[Point, Changes]:
         done, new = len(self.candidates), dict[Point, Changes]()
@@ -157,7 +156,7 @@ class Search:
             asked = self._proposer.from_tpe(width // every)
             race = self.standings()
             leaders = [self.candidates[row].point for row in np.argsort(race.costs, kind="stable")[:_NARROWEST]]
-            guesses = self._proposer.from_models(width, leaders, _BOLDNESS_WHEN_STUCK if is_stuck else 1)
+            guesses = self._proposer.from_models(width, leaders, race.weights, is_stuck=is_stuck)
             for slot in range(width):
                 if (slot + 1) % every or not take(asked, 1):
                     take(guesses[slot % len(guesses)], _TRIES)
@@ -199,13 +198,15 @@ class Search:
 
     def _race(self, strictness: Strictness, rounds: int, *, retune: bool = False) -> Race:
         for played in itertools.count():
-            if strictness is THOROUGH:
-                race = self.standings()
+            if not strictness.is_modelled:
+                race = self.standings(strictness)
             else:
                 beliefs = self._landscape.fit(self.candidates, retune=retune and not played)
                 race = Race(self.candidates, self._targets, beliefs, strictness)
             count = max(len(self.candidates) // (8 if self.is_exhaustive else 64), 1 + (strictness is not CHOOSING))
-            promoted = race.promotions(count) if played < rounds and not self._spent() else []
+            promoted = (
+                race.promotions(count, twins_too=self.is_exhaustive) if played < rounds and not self._spent() else []
+            )
             if not promoted:
                 break
             plans = [self.figures.improved(one.setup, one.readings, deals, SEARCH_DEALS) for one, deals in promoted]

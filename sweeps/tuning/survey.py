@@ -76,10 +76,10 @@ class Survey:
             return None
         if folded == self._changes:
             return self._best
-        if is_judged:
-            is_lost = partial(is_hopeless, margin=_JUDGING_WIDTH)
-            return (yield from measured(self._figures, folded, SURVEY_DEALS, wanted, growth=4, is_enough=is_lost))
-        return (yield from measured(self._figures, folded, SURVEY_DEALS, wanted))
+        plan = partial(measured, self._figures, folded, SURVEY_DEALS, wanted, most_deals=self._best.deals)
+        return (
+            yield from plan(growth=4, is_enough=partial(is_hopeless, margin=_JUDGING_WIDTH)) if is_judged else plan()
+        )
 
     def _line(self, at: int) -> Plan[Line]:
         dimension = self._space.dimensions[at]

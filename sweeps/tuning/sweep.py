@@ -100,7 +100,9 @@ class Sweep:
             is_open = target.verdict(estimate) == "undecided" and not math.isnan(estimate.value)
             return half_width(self.study, target) * (1 if is_open else 2)
 
-        return carry_out(self.store, measured(figures, changes, SURVEY_DEALS, wanted, growth=8))
+        assert self.best
+        plan = measured(figures, changes, SURVEY_DEALS, wanted, growth=8, most_deals=self.best.deals)
+        return carry_out(self.store, plan)
 
     def _with_fixed_players(self) -> FixedPlayers:
         figures = Figures(self.study, adapting=False)
