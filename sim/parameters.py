@@ -178,6 +178,8 @@ def parameters_of(cls: type[Struct]) -> dict[str, Parameter]:
 
 def find(parameters: Mapping[str, Parameter], key: str, noun: str) -> Parameter:
     """A parameter by its key or its Chinese name, however it was typed."""
+    if key in parameters:
+        return parameters[key]
     wanted = plain_key(key)
     for candidate in parameters.values():
         if wanted and wanted in (candidate.key.lower(), plain_key(candidate.chinese)):
