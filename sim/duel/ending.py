@@ -143,7 +143,9 @@ def card_leaders(table: Table, ending: int) -> int:
 def end_game(table: Table, winners: int, ending: int) -> None:
     counts, is_draw = table.counts, count_bits(winners) > 1
     counts.ending[ending] += 1
-    counts.margin += margin(table, ending)
+    gap = margin(table, ending)
+    # Where the vaults are level, it is the safes that decide.
+    counts.margin += abs(by_safes(table)) if gap == 0 and table.rules.is_smuggling else gap
     halfway = table.tricks_played // 2
     leader = table.leaders[halfway]
     if leader != NOBODY:

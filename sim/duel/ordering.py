@@ -69,7 +69,7 @@ def order_hands(table: Table) -> None:
     for holder in range(table.seat_count):
         if table.is_playing(holder):
             table.counts.fixed_order[holder] += table.rules.fixed_order
-            if table.rules.imposed_order:
+            if table.rules.imposed_order and orderer_for(table, holder, 0) == other(holder):
                 table.counts.imposed_order[other(holder)] += 1
             note(table, Event.ORDERED, holder, orderer_for(table, holder, 0))
 
