@@ -79,7 +79,7 @@ class CardPlayer:
         return bet if isinstance(bet, tuple) else (bet, 0)
 
     def pick(self, view):
-        return 9 if self._trick(view, view.picked).winner == self.seat else 2
+        return 9 if self._trick(view, view.picked).winner == view.subject else 2
 
     def place(self, view, trick):
         return trick

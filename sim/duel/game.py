@@ -58,9 +58,10 @@ class Duel(CompiledGame):
             for seat, player in enumerate(players):
                 yield Seated.player(table.players[table.teammate_of(seat)], player)
         if registry.has_board(rules):
-            yield Seated(table.board, registry.BOARDS[str(rules["board"])], "The board")
             for slot, player in zip(table.board_players, players, strict=True):
                 yield Seated.player(slot, dict(self.in_full(player, rules).parts)["board"])
+            # A board fails along with a player that it asked, and the first seated of those who failed is blamed.
+            yield Seated(table.board, registry.BOARDS[str(rules["board"])], "The board")
         hooks = {choice.name for rule in self.house.values() if _has_memory(rule) for choice in overridden(rule)}
         table.house_rules_drift = bool(hooks & {"compare", "settle"})
 

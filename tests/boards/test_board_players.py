@@ -33,11 +33,11 @@ def test_a_deeper_search_beats_a_shallower():
 
 def test_search_sees_the_threat_to_its_general_that_greedy_misses():
     def lost_generals(name):
-        match = match_of("sixteen_xiangqi", (f"threshold:board={name}", "threshold:board=greedy"), ante=1, rounds=1)
-        tally = played(match, 400)
-        return tally.total("board_win.1")
+        players = f"threshold:board={name}", "threshold:board=greedy"
+        match = match_of("sixteen_xiangqi", players, ante=1, rounds=1, hand_size=1, board_turns=12)
+        return played(match, 400).total("board_win.1")
 
-    assert lost_generals("search") * 4 < lost_generals("greedy")
+    assert lost_generals("search") * 5 < lost_generals("greedy")
 
 
 def test_one_cannon_wins_on_the_trick_that_wakes_it_and_one_chariot_does_not():

@@ -5,6 +5,11 @@ import re
 import pytest
 from board_script import DUEL, match_of, with_house
 
+from evenhand.sim.boards.codes import Status, make_piece
+from evenhand.sim.duel.board_story import BoardStory
+from evenhand.sim.duel.codes import BoardKind
+from evenhand.sim.duel.onlooker import Onlooker
+from evenhand.sim.duel.table import Table
 from evenhand.sim.story import drawn
 
 SMALL = {"board_size": 4, "chips": 8, "rounds": 2}
@@ -24,10 +29,14 @@ def test_the_drawn_stacks_add_up_to_the_chips():
 
 
 def test_a_stack_too_tall_for_its_point_is_given_in_the_legend():
-    board = DUEL.tell(match_of("recruit", ("counter", "counter:board=random")), 0).steps[-1].board
-    tall = [int(count) for count in re.findall(r"holds (\d+)", board.legend)]
-    assert len(tall) == sum("+" in piece.face for piece in board.pieces) > 0
-    assert sum(tall) + sum(int(piece.face.lstrip("o") or 1) for piece in board.pieces if "+" not in piece.face) == 300
+    table = Table()
+    table.rules.board = BoardKind.RECRUIT
+    table.position.empty(3, 3)
+    for point, (status, value) in enumerate([(Status.ACTIVE, 120), (Status.BUBBLE, 12), (Status.BUBBLE, 9)]):
+        table.position.put(point, make_piece(0, status, value))
+    board = BoardStory(Onlooker(table, None, "en")).board()
+    assert [piece.face for piece in board.pieces] == ["+", "o+", "o9"]
+    assert board.legend.endswith("a1 holds 120. b1 holds 12.")
 
 
 @pytest.mark.parametrize("house", ["jackpot", "wages"])
