@@ -15,6 +15,7 @@ _HOMES = {
     "knob": "sim.parameters",
     "parameter": "sim.parameters",
     "row": "sim.native.layout",
+    "strategy": "strategies.games",
     # The duel
     "ANY": "sim.batch",
     "DuelRule": "sim.duel.house",

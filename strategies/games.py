@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..sim.errors import InputError, did_you_mean
 from ..sim.game import Game
+from ..sim.strategy import Strategy
 from ..sim.values import plain_key
 
 #: Each module has a `GAME`. They are imported only when asked for.
@@ -25,3 +26,11 @@ def load_game(name: str, house_rules: Sequence[str] = (), folder: Path | None = 
     from .house import with_house_rules
 
     return with_house_rules(game, house_rules, folder or Path())
+
+
+def strategy(game: str, name: str) -> type[Strategy]:
+    """A built-in strategy's class, to extend: `class stubborn(evenhand.strategy("duel", "counter"))`."""
+    strategies = load_game(game).strategies
+    if plain_key(name) not in strategies:
+        raise InputError(f"`{game}` has no strategy called `{name}`. {did_you_mean(name, strategies)}")
+    return strategies[plain_key(name)]

@@ -40,18 +40,11 @@ class CardPlay(Reckoner):
         unit="percent",
     )
     shedding: int = knob(
-        100,
-        Text(
-            "Chance of giving away or lighting its worst card, not a random one", "换出或点亮最差的牌（而非随机）的概率"
-        ),
-        unit="percent",
+        100, Text("Chance of giving away its worst card, not a random one", "换出最差的牌（而非随机）的概率"), unit="percent"
     )
     showing: int = knob(
-        100,
-        Text(
-            "Which of their cards it shows the opponent: 0 the weakest, 100 the strongest",
-            "给对手看哪张牌：0最弱，100最强",
-        ),
+        55,
+        Text("Which card it lights or shows: 0 the weakest, 100 the strongest", "点亮或展示哪张牌：0最弱，100最强"),
         unit="percent",
     )
     telling: int = knob(
@@ -68,39 +61,47 @@ class CardPlay(Reckoner):
         """An unseen card counts as average."""
         return self.strength[view.card_at(seat, slot)]
 
-    def weakest_slot(self, view: View, skip_lit: bool, skip_fixed: bool) -> int:
+    def weakest_slot(self, view: View, may_be_fixed: bool) -> int:
         self.size_up_ranks(view)
         if not self.chance(self.shedding):
             return ANY
         weakest, lowest = ANY, _BEST
         for slot in range(view.rules.hand_size):
-            is_barred = (skip_lit and view.is_lit(view.seat, slot)) or (skip_fixed and view.is_fixed(view.seat, slot))
-            if not is_barred and self.strength_in(view, view.seat, slot) < lowest:
+            is_allowed = may_be_fixed or not view.is_fixed(view.seat, slot)
+            if is_allowed and self.strength_in(view, view.seat, slot) < lowest:
                 weakest, lowest = slot, self.strength_in(view, view.seat, slot)
         return weakest
 
-    def light(self, view: View) -> int:
-        return self.weakest_slot(view, True, False)
-
     def give(self, view: View) -> int:
-        return self.weakest_slot(view, False, True)
+        return self.weakest_slot(view, False)
 
     def swap_fate(self, view: View) -> int:
-        return self.weakest_slot(view, False, False)
+        return self.weakest_slot(view, True)
+
+    def telling_value(self, view: View, seat: int, slot: int) -> float:
+        """A middling card is what a player would have guessed anyway, so showing it tells them least."""
+        return abs(self.strength_in(view, seat, slot) - (self.showing / 50 - 1))
+
+    def light(self, view: View) -> int:
+        self.size_up_ranks(view)
+        chosen, least = ANY, _BEST
+        for slot in range(view.rules.hand_size):
+            if not view.is_lit(view.seat, slot) and self.telling_value(view, view.seat, slot) < least:
+                chosen, least = slot, self.telling_value(view, view.seat, slot)
+        return chosen
 
     def slot_to_show(self, view: View, is_gift: bool) -> int:
-        """A card that they know already, if there is one; else the nearest to the `showing` knob."""
+        """A card that they know already, if there is one; else the one that tells least."""
         self.size_up_ranks(view)
-        chosen, nearest = ANY, _BEST
+        chosen, least = ANY, _BEST
         for slot in range(view.rules.hand_size):
             if is_gift and not view.can_gift(slot):
                 continue
-            if view.is_lit(view.opponent, slot) or not view.can_gift(slot):
+            is_known = not view.rules.is_blind and view.their_card_in(slot) == UNSEEN
+            if is_known or view.is_lit(view.opponent, slot):
                 return slot
-            if view.rules.is_blind or view.their_card_in(slot) == UNSEEN:
-                distance = abs(self.strength_in(view, view.opponent, slot) - (self.showing / 50 - 1))
-                if distance < nearest:
-                    chosen, nearest = slot, distance
+            if self.telling_value(view, view.opponent, slot) < least:
+                chosen, least = slot, self.telling_value(view, view.opponent, slot)
         return chosen
 
     def gift(self, view: View) -> int:

@@ -13,6 +13,8 @@ from .odds import Odds
 EDGE_LIMIT = 300
 #: Rough worth of knowing one more card's fate, and the count of monsters, in stakes.
 _WORTH_OF_A_SEEN_CARD, _WORTH_OF_A_MONSTER_COUNT = 0.02, 0.1
+#: Playing on also leaves the opponent the chance to surrender wrongly. In stakes.
+_WORTH_OF_THEIR_TURN = 0.25
 
 
 class Wagering(CardPlay):
@@ -92,6 +94,7 @@ class Wagering(CardPlay):
         playing = 0.0
         if not (view.they_flipped or view.is_void or view.rules.is_smuggling):
             playing = max(odds.gain(view, view.stake), self.gain_from_surrender(view))
+            playing += _WORTH_OF_THEIR_TURN * view.stake
         return self.leaning(self.flip_urge, flipping > playing)
 
     def cost_of_a_monster(self, view: View) -> float:
