@@ -7,6 +7,7 @@ import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -136,10 +137,17 @@ class Sitting:
         what = f"{error.kind.__name__ if error.kind else 'an error'}{error.message and f' ({error.message})'}"
         where = f" at {error.place[0]}, line {error.place[1]}" if error.place else ""
         if culprit and culprit.is_users:
-            return PluginError(f"{culprit.label} raised {what}{where}.\n{self._how_to_replay()}")
+            # A place inside Evenhand would only mislead.
+            where = "" if error.place and _is_our_file(error.place[0]) else where
+            who = culprit.label if where else culprit.named(Plugin(self.memory, culprit.at))
+            return PluginError(f"{who} raised {what}{where}.\n{self._how_to_replay()}")
         who = culprit.label if culprit else "The engine"
         return EvenhandError(f"{who} raised {what}{where}. This is a fault in Evenhand.\n{self._how_to_replay()}")
 
     def _how_to_replay(self) -> str:
         index = self.run.deal * len(self.launch.seatings) + self.number
         return f"To see the game: {self.launch.replay_command} --index {index}"
+
+
+def _is_our_file(path: str) -> bool:
+    return Path(path).resolve().is_relative_to(Path(__file__).resolve().parent)

@@ -1,5 +1,6 @@
 """Builds a unit's bitcode. This is the only road to Numba, which a warm run never imports."""
 
+import dis
 import inspect
 import re
 import warnings
@@ -97,6 +98,8 @@ def _explain(receiver: type[Struct], error: Untranslatable) -> str:
         reason = ours[1]
     elif unknown := re.search(r"name '(\w+)' is not defined", text):
         reason = f"`{unknown[1]}` is not defined"
+        uses = [step.positions for step in dis.get_instructions(culprit) if step.argval == unknown[1]]
+        line = next((use.lineno for use in uses if use and use.lineno), line)
     elif reason.startswith("No implementation of function") and (call := re.search(r">>> (.*)", text)):
         reason = f"compiled code cannot do {call[1]}"
     return f"{path}, line {line}: `{receiver.__name__}` does not compile: {reason.rstrip('.')}."

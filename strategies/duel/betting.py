@@ -172,8 +172,10 @@ class Betting(Wagering):
         return self.is_stalling or self.leaning(self.destruct_urge, is_sound)
 
     def hurry(self, view: View) -> bool:
-        """Pays when they would be left with far more than I to bet in one round, on whatever cards come."""
+        """Forces them to bet a much larger vault in one round, on whatever cards come: a gamble for the poorer."""
         rules = view.rules
         hurries_left = (view.rounds_left - 1 + rules.hurry_rounds - 1) // rules.hurry_rounds
         is_ahead = self.vault_lead(view, view.vault + rules.hurry_fee * hurries_left) > rules.chips // 3
-        return self.leaning(self.hurry_urge, is_ahead and view.safe >= rules.hurry_fee * hurries_left)
+        return self.leaning(
+            self.hurry_urge, is_ahead and view.chips <= view.their_chips and view.safe >= rules.hurry_fee * hurries_left
+        )

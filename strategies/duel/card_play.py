@@ -40,7 +40,9 @@ class CardPlay(Reckoner):
         unit="percent",
     )
     shedding: int = knob(
-        100, Text("Chance of giving away its worst card, not a random one", "换出最差的牌（而非随机）的概率"), unit="percent"
+        100,
+        Text("Chance of giving away its worst card, not a random one", "换出最差的牌（而非随机）的概率"),
+        unit="percent",
     )
     showing: int = knob(
         55,
@@ -210,7 +212,8 @@ class CardPlay(Reckoner):
             mine, theirs = self.seen(view, view.seat, slot), self.seen(view, view.opponent, slot)
             self.reckon(view, odds, mine, view.opponent, theirs, False)
             gain += odds.gain(view, stake)
-        return self.leaning(self.fortune_urge, view.chips - view.their_chips + 2 * gain < 0)
+        # A gain moves the lead twice over, but surrenders take back about half of it.
+        return self.leaning(self.fortune_urge, view.chips - view.their_chips + gain < 0)
 
     def ask_rank(self, view: View) -> int:
         """The rank that they most likely hold; among equals, the strongest."""

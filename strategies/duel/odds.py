@@ -52,13 +52,17 @@ class Odds(Struct):
             losses += either(view.outcome(known, rank) == LOSES, belief.weights[rank], 0)
         scale = share / max(total, 1)
         first, last = 1, rules.highest_rank
-        if not (is_reversed or view.has_house_rules or rules.is_monster(known)):
+        if not (is_reversed or rules.is_monster(known)):
             first, last = max(rules.monster_rank, 1), rules.monster_rank
             if rules.monster_rank > 0:
                 wins -= either(view.outcome(known, last) == WINS, belief.weights[last], 0)
                 losses -= either(view.outcome(known, last) == LOSES, belief.weights[last], 0)
             self.win += scale * (wins if is_mine_known else losses)
             self.lose += scale * (losses if is_mine_known else wins)
+            for rank in range(1, rules.highest_rank + 1 if view.has_house_rules else 0):
+                if not rules.is_monster(rank):
+                    mine, theirs = (known, rank) if is_mine_known else (rank, known)
+                    self.house += scale * belief.weights[rank] * view.house_gain(mine, theirs, 1)
         for rank in range(first, last + 1):
             mine, theirs = (known, rank) if is_mine_known else (rank, known)
             self.add(view, mine, theirs, is_reversed, scale * belief.weights[rank])

@@ -28,7 +28,13 @@ def test_decks_two_hold_eight_kings_and_are_reshuffled_when_short():
 
 def test_a_lit_card_is_recognised_when_committed():
     seen = []
-    play([A, B], {"surrender": lambda view: seen.append(view.their_card)}, {"choose_card": [1, 0]}, mode="basic", chance=lit())
+    play(
+        [A, B],
+        {"surrender": lambda view: seen.append(view.their_card)},
+        {"choose_card": [1, 0]},
+        mode="basic",
+        chance=lit(),
+    )
     assert seen == [0, 7, 0]
 
 
@@ -64,7 +70,9 @@ def test_holder_sees_and_the_picker_knows_the_ranks_but_not_the_order():
 
 
 def test_assistants_pick_and_order_and_show_only_the_enemy():
-    game = play([[], []], {}, {}, {"pick": list(B), "place": [2, 1]}, mode="blind_ten_number", assistants=True, hand_size=3)
+    game = play(
+        [[], []], {}, {}, {"pick": list(B), "place": [2, 1]}, mode="blind_ten_number", assistants=True, hand_size=3
+    )
     assert (game.seen[1][0], game.seen[0][0]) == ([9, 8, 7], NONE)
     assert not game.puppets[0].asked["pick"] and not game.puppets[0].asked["place"]
 
@@ -81,13 +89,18 @@ def test_one_blind_card_is_seen_by_the_opponent_alone():
 def test_rigged_deal_redeals_until_within_two_then_keeps_the_closest():
     cards = [[13, 9, 5], [1, 6, 3]]
     assert play(cards, mode="basic", hand_size=1, rigged_deal=True).hands == [[5], [3]]
-    assert play([[13, 9, 12], [1, 6, 3]], mode="basic", hand_size=1, rigged_deal=True, rigged_redeals=2).hands == [[9], [6]]
+    assert play([[13, 9, 12], [1, 6, 3]], mode="basic", hand_size=1, rigged_deal=True, rigged_redeals=2).hands == [
+        [9],
+        [6],
+    ]
 
 
 @pytest.mark.parametrize(("is_on", "seen"), [(True, 0), (False, 9)])
 def test_hidden_surrender_shows_neither_card(is_on, seen):
     shown = []
-    play([[1], [9]], {"surrender": True, "end_trick": lambda view: shown.append(view.their_card)}, hidden_surrender=is_on)
+    play(
+        [[1], [9]], {"surrender": True, "end_trick": lambda view: shown.append(view.their_card)}, hidden_surrender=is_on
+    )
     assert shown == [seen]
 
 

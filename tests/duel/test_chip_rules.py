@@ -92,7 +92,9 @@ def test_see_through_asks_again_one_who_had_passed_and_tests_bankruptcy_after_bo
 def test_look_back_costs_one_tells_the_count_and_bars_see_through():
     told = []
     script = {"look_back": YES, "flip": YES, "start_round": lambda view: told.append(view.monsters)}
-    game = play([[7, 7, 1], [7, 7, 1]], script, mode="blind_ten_number", monster_rank=7, look_back=True, see_through=True)
+    game = play(
+        [[7, 7, 1], [7, 7, 1]], script, mode="blind_ten_number", monster_rank=7, look_back=True, see_through=True
+    )
     assert (told, game.chips, game.count("flip")) == ([2], [15, 17], 0)
 
 

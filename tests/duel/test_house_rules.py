@@ -15,7 +15,9 @@ TEN = {"mode": "ten_number"}
 def rule(tmp_path):
     def write(body):
         path = tmp_path / "rule.py"
-        path.write_text("from evenhand import *\n\nclass mine(DuelRule):\n" + dedent(body).strip("\n").replace("|", "    "))
+        path.write_text(
+            "from evenhand import *\n\nclass mine(DuelRule):\n" + dedent(body).strip("\n").replace("|", "    ")
+        )
         return [path]
 
     return write
@@ -35,7 +37,9 @@ def test_the_trailer_gets_its_tunable_rebate_and_its_counter_is_a_metric():
         match_of({"rebate": 101}, "random", "random", house=house)
 
 
-@pytest.mark.parametrize("rules", [TEN, {"mode": "basic", "seats": 3, "reversal_rank": 8}, TEN | {"economy": "smuggling"}])
+@pytest.mark.parametrize(
+    "rules", [TEN, {"mode": "basic", "seats": 3, "reversal_rank": 8}, TEN | {"economy": "smuggling"}]
+)
 def test_one_beats_ten_as_a_house_rule_plays_the_same_games_as_the_built_in(rules):
     built_in = tally_of(match_of(rules | {"one_beats_ten": True}, "counter", "bluffer"), 400)
     rewritten = tally_of(match_of(rules, "counter", "bluffer", house=[EXAMPLES / "mouse_beats_elephant.py"]), 400)
@@ -88,7 +92,7 @@ def test_a_rule_can_end_the_game(rule):
         ("|def settle(self, table):\n||x = 1\n||table.chip(0)", r"rule.py, line 6.*Did you mean `chips`"),
         ("|def compare(self, mine, theirs, outcome):\n||return 2", r"line 4\) answered -?2, but a comparison is"),
         ("|def winner(self, table, winner):\n||return UNDECIDED", "a game that is over cannot go on"),
-        ("|def settle(self, table):\n||table.pay(table.winner, 0, 1)", r"rule.py, line 4.*no such seat"),
+        ("|def settle(self, table):\n||table.pay(table.winner, 0, 1)", r"rule.py, line 4\) raised.*no such seat"),
         ("|def setle(self, table):\n||pass", "line 4.*Did you mean `settle`"),
         ("|chips = 3", "`chips` is already a rule"),
     ],

@@ -24,26 +24,41 @@ HEAD_TO_HEAD = [
     ("forced_light", "choosing it", "lit_cards=0 forced_light=true", "without=light"),
     ("one_blind_card", "their blind card", "lit_cards=0 one_blind_card=true", BLIND_TO_IT),
     ("fixed_order", "ordering against a pinned card", "fixed_order=true pin_lit=true", "without=place"),
-    ("opponents_gift", "the card shown", "mode=blind opponents_gift=true", BLIND_TO_IT),
+    ("opponents_gift", "the card shown", "mode=blind opponents_gift=true max_doubles=0", BLIND_TO_IT),
     ("opponents_gift", "choosing it", "mode=blind opponents_gift=true", "without=gift"),
     ("last_adjustment", "adjusting", "mode=blind_ordered opponents_gift=true last_adjustment=true", "without=adjust"),
     ("bright_flip", "remembering the card", "mode=blind_ordered bright_flip=true", BLIND_TO_IT),
-    ("late_mercy", "the card shown", "mode=blind_ordered late_mercy=true", BLIND_TO_IT),
+    ("late_mercy", "the card shown", "mode=blind_ordered late_mercy=true max_doubles=0", BLIND_TO_IT),
     ("late_mercy", "choosing it", "mode=blind_ordered late_mercy=true", "without=show_mercy"),
     ("alternate_placing", "placing second", "fixed_order=true alternate_placing=true", "without=place"),
     ("free_trade", "choosing the card", f"{TEN} free_trade=true", "without=give"),
-    ("deck_peek", "a free peek", "mode=blind_ten_number hidden_surrender=true deck_peek=true deck_peek_fee=0", "without=peek"),
+    (
+        "deck_peek",
+        "a free peek",
+        "mode=blind_ten_number hidden_surrender=true deck_peek=true deck_peek_fee=0",
+        "without=peek",
+    ),
     ("fate_swap", "choosing the card", f"{TEN} fate_swap=true", "without=swap_fate"),
-    ("look_back", "looking back, at a 10-chip ante", f"{MONSTERS} look_back=true ante=10 chips=80", "without=look_back"),
+    (
+        "look_back",
+        "looking back, at a 10-chip ante",
+        f"{MONSTERS} look_back=true ante=10 chips=80",
+        "without=look_back",
+    ),
     ("refusal_surrenders", "accepting", "refusal_surrenders=true", "without=accept_double"),
-    ("fortune_swap", "swapping, in a game of two rounds", "mode=blind fortune_swap=true rounds=2", "without=swap_fortune"),
+    (
+        "fortune_swap",
+        "swapping, in a game of two rounds",
+        "mode=blind fortune_swap=true rounds=2",
+        "without=swap_fortune",
+    ),
     ("see_through", "flipping a seen card", f"{TEN} monster_rank=7 see_through=true", "without=flip"),
     ("self_destruct", "self-destructing", f"{SMUGGLING} self_destruct=true", "without=self_destruct"),
 ]
 #: These pay only against an opponent who errs, so both twins play that opponent.
 AGAINST_A_THIRD = [
     ("max_doubles", "doubling", "mode=basic", "without=offer_double+accept_double", "aggressive"),
-    ("hurry", "hurrying", "economy=smuggling hurry=true hurry_fee=2", "without=hurry", "counter:bet_edge=90,bet_size=2,without=hurry"),
+    ("hurry", "hurrying", "economy=smuggling hurry=true hurry_fee=2", "without=hurry", "threshold:bet=25,bet_from=13"),
 ]
 
 
