@@ -116,6 +116,8 @@ class _Sitting:
         found = question.read(verb, ahead) if ahead else None
         if found is None and question.only_answer is not None:
             found = question.only_answer, ()
+        elif found is None and ahead:
+            print(self._say("mistyped", typed=ahead[0]))
         answer, self._ahead[moment] = found or self._ask(seat, question)
         if answer is None:
             self._left_to_bots.add(moment)

@@ -111,7 +111,8 @@ class DuelPrompts(Prompts):
         return [*(self.table.players[viewer] for viewer in viewers), *on_board]
 
     def spelled(self, word: str) -> str:
-        bare = word.strip("♥♠♦♣") or word
+        # A prompt lists one of two equal cards as `#2=9`. Suits do not count.
+        bare = word.partition("=")[0].strip("♥♠♦♣") or word
         return {"随机": "any", "总和": "total"}.get(bare) or _COURT.get(bare, bare)
 
     def facts(self) -> dict[str, Fact]:
@@ -137,8 +138,8 @@ class DuelPrompts(Prompts):
 
     def _question(self, name: str, view: View, number: int = 0) -> Question | None:
         if name in _YES_OR_NO:
-            verb, text = _YES_OR_NO[name]
-            return yes_or_no(verb, text.say(self.lang, **self._figures(view)))
+            verb, wording = _YES_OR_NO[name]
+            return yes_or_no(verb, wording.say(self.lang, **self._figures(view)))
         if name in _OF_A_SLOT:
             return self._slot_question(name, view, number)
         if name.startswith("bet_"):

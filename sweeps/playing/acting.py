@@ -82,7 +82,7 @@ class _Actor:
         with suppress(_Stop):
             self._game.play(seats, self._decide, [lambda *event: self._keep_time(), self._narrator.note], self._rig)
         if self._game.is_over:
-            length = self._game.outcome()["length"][0]
+            [length] = self._game.outcome()["length"]
             for step in (step for step in self._steps if step.clock > max(int(str(length)), 1)):
                 raise step.section.error(f"the game is over before this {self._unit}, after {length}. Remove the step.")
         while self._steps:

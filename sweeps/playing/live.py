@@ -58,7 +58,7 @@ class LiveGame:
 
         def asked(seat: int, name: str, *arguments: Any) -> int | None:
             question = self.prompts.decision(seat, name, arguments)
-            return question and decide(seat, question)
+            return decide(seat, question) if question else None
 
         def rigged(chance: int, seat: int) -> int | None:
             question = rig and self.prompts.chance(seat, chance)

@@ -35,7 +35,7 @@ def answer_to(screen, draws):
     choice = draws.choice(PROMPT.search(screen[-2000:])[1].partition("; ")[0].removesuffix(" / ...").split(" / "))
     if span := re.fullmatch(r"(\d+) (?:to|至) (\d+)", choice):
         return str(draws.randint(int(span[1]), min(int(span[2]), int(span[1]) + 25)))
-    return choice.partition("=")[0]
+    return choice
 
 
 def played(monkeypatch, arguments, answers=None, seed=1):
