@@ -48,6 +48,7 @@ _HOMES = {
     "report": "commands.report",
     # Gating
     "check": "commands.check",
+    "init": "commands.init",
 }
 __all__ = sorted(_HOMES)
 
