@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 EVENHAND := $(BIN)/evenhand
 RUN_ON := $(if $(RAY),--ray $(RAY)) $(if $(WORKERS),--workers $(WORKERS))
 OUT ?= results
+GAMES ?= 1e8
 
 # The editable install links each file, so it is redone whenever the list of files changes.
 FILES := $(shell find api sim strategies sweeps reports -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
@@ -30,8 +31,13 @@ lint: install $(VENV)/.dev
 check: install
 	$(EVENHAND) check $(RUN_ON)
 
+# GAMES=1e9 makes the long run a billion games.
 bench: install $(VENV)/.bench
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/duel.py
+	$(BIN)/python benchmarks/marshal.py
+	$(BIN)/python benchmarks/boards.py
+	$(BIN)/python benchmarks/sweep.py
+	$(BIN)/python benchmarks/scaling.py --games $(GAMES)
 
 # The reference pages are printed from the games' own declarations.
 docs: install

@@ -52,7 +52,9 @@ class Watch:
             raise
 
     def _arguments(self, choice: Decision, words: Any) -> list[Any]:
-        position, values = 0, []
+        position = 0
+        values: list[Any] = []
+        kind: Any
         for kind in choice.arguments:
             word = words[position]
             position += 1

@@ -29,7 +29,13 @@ from .plugin import is_ours
 from .reach import is_compiled_here, names_in, plain_function
 
 TYPING, TARGET = cpu_target.typing_context, cpu_target.target_context
-ANSWER_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.none, type(None): types.none}
+ANSWER_TYPES: dict[Any, Any] = {
+    int: types.int64,
+    bool: types.boolean,
+    float: types.float64,
+    None: types.none,
+    type(None): types.none,
+}
 
 
 class Translation(codegen.JITCodeLibrary):

@@ -72,7 +72,7 @@ def test_with_nowhere_to_write_the_cache_is_temporary(own_cache):
 
 
 def test_a_warm_run_does_not_import_numba():
-    program = "import evenhand, sys; evenhand.play('duel', players=['counter', 'random'], games=2); print('numba' in sys.modules)"
+    program = "import evenhand, sys; evenhand.play('duel', players=['random'] * 2); print('numba' in sys.modules)"
     runs = [
         subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=os.environ) for _ in "12"
     ]
