@@ -10,10 +10,11 @@ from .figures import Figure
 from .findings import Finding, badge
 from .findings_rules import is_outcome
 from .page import render
-from .saved import Lineup, Saved, capital, metric_figure
+from .saved import Lineup, Saved, metric_figure
 from .sections_rules import difference_badge, is_repeat
 from .sections_tuning import verdict_badge
 from .verdict import Verdict, findings_of, verdict_of
+from .voice import capital
 
 _MOST_FINDINGS = 5
 _MOST_GAUGES = 12

@@ -32,6 +32,16 @@ _AROUND_TARGET = [
     [0.6, "#dcecf7"],
     [1, "#8fc3e6"],
 ]
+#: Placed in the whole frame. Over the plot area alone, it would wrap sooner on a phone.
+_LEGEND = {
+    "orientation": "h",
+    "xref": "container",
+    "yref": "container",
+    "x": 0,
+    "y": 1,
+    "yanchor": "top",
+    "traceorder": "normal",
+}
 _NAME_ROW = 16
 _MOST_MARKERS = 30
 _MOST_LABELLED_CELLS = 9
@@ -111,7 +121,7 @@ def as_choices(plot: Plot, names: Sequence[str], line: Line) -> None:
         plot["data"][-1] | {"mode": "markers", "marker": {"size": 10, "color": COLOURS[0]}, "error_y": bars}
     ]
     ticks = {"tickmode": "array", "tickvals": list(line.x), "ticktext": [label(name, 14) for name in names]}
-    plot["layout"]["xaxis"] |= ticks | {"range": [-0.5, len(names) - 0.5]}
+    plot["layout"]["xaxis"] |= ticks | {"range": [-0.5, len(names) - 0.5], "tickangle": "auto"}
 
 
 def histogram(drawn: Sequence[Line], x_title: str, y_title: str, lang: Language) -> Plot:
@@ -215,14 +225,15 @@ def _points(line: Line, lang: Language) -> Plot:
 def _layout(x_axis: Plot, y_axis: Plot, *, has_legend: bool = False) -> Plot:
     return {
         "height": _HEIGHT + 30 * has_legend,
-        "margin": {"l": 10, "r": 12, "t": 10, "b": 10},
+        "margin": {"l": 10, "r": 18, "t": 10, "b": 10},
         "font": {"size": 12, "color": MUTED},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "xaxis": x_axis | {"showgrid": False, "zeroline": False},
-        "yaxis": y_axis,
+        # Each axis makes room across itself only. Along itself, room and ticks can push each other around without end.
+        "xaxis": x_axis | {"showgrid": False, "zeroline": False, "automargin": "height"},
+        "yaxis": y_axis | {"automargin": "width"},
         "showlegend": has_legend,
-        "legend": {"orientation": "h", "x": 0, "y": 1.08, "yanchor": "bottom", "traceorder": "normal"},
+        "legend": _LEGEND,
         "hoverlabel": {"bgcolor": "white", "bordercolor": MUTED, "font": {"color": INK}},
         "hovermode": "closest",
         "dragmode": False,
@@ -233,9 +244,9 @@ def _axis(title: str, unit: Unit = "number") -> Plot:
     # A chart that zooms would catch the finger that scrolls the page.
     return {
         "title": {"text": label(title, 46), "font": {"size": 12}, "standoff": 8},
-        "automargin": True,
         "fixedrange": True,
         "ticklabelstandoff": 4,
+        "tickangle": 0,
         "gridcolor": RULE,
         "zerolinecolor": "#b9b6ad",
         "ticksuffix": "%" if unit == "percent" else "",
@@ -245,7 +256,9 @@ def _axis(title: str, unit: Unit = "number") -> Plot:
 def _named_axis(title: str, names: Sequence[str]) -> Plot:
     """Cells sit at 0, 1, 2..., so that names which look like numbers or dates are left alone."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, 14) for name in names], "ticks": ""}
-    return _axis(title) | ticks | {"showgrid": False, "zeroline": False, "tickfont": {"color": INK}}
+    return (
+        _axis(title) | ticks | {"showgrid": False, "zeroline": False, "tickfont": {"color": INK}, "tickangle": "auto"}
+    )
 
 
 def _whole_ticks(drawn: Sequence[Line]) -> Plot:

@@ -15,6 +15,7 @@ _POINTS = Text("{number} points", "{number} 个百分点")
 _RANGE = Text("{value} ({low} to {high})", "{value}（{low} 至 {high}）")
 _NONE_SEEN = Text("{value} (at most {high})", "{value}（至多 {high}）")
 _NEARLY_ALL = Text("{value} (at least {low})", "{value}（至少 {low}）")
+_NEARLY = Text("nearly 100%", "接近 100%")
 _MOST_DECIMALS = 6
 #: An interval is written with ± when its longer side is at most this many times its shorter one.
 _EVEN_ENOUGH = 1.5
@@ -112,7 +113,7 @@ class Figure:
         if self.value == self.low == 0:
             return _NONE_SEEN.say(lang, value=with_unit(bare(0, self.unit), self.unit, lang), high=high)
         if self.unit == "percent" and high == self.short == bare(1, "percent", decimals):
-            return _NEARLY_ALL.say(lang, value=self.short if self.value < 1 else "100%", low=low)
+            return _NEARLY_ALL.say(lang, value=_NEARLY.say(lang) if self.value < 1 else "100%", low=low)
         return _RANGE.say(lang, value=with_unit(self.short, self.unit, lang), low=low, high=high)
 
     def times(self, amount: float) -> "Figure":

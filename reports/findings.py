@@ -7,7 +7,8 @@ from typing import get_args
 from ..sim.text import Text
 from .blocks import Badge, Level
 from .figures import Figure, Standing, Zone
-from .saved import Saved, Voice
+from .saved import Saved
+from .voice import Voice
 
 #: The size of a finding on the study's own question, which outranks any rule of thumb's.
 ASKED_FOR = 10.0

@@ -83,7 +83,7 @@ def _cases(saved: Saved, metric: str, usual: Zone) -> list[_Case]:
 
 def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, str], fact: str) -> Finding:
     judged = case.judged
-    sentences = [saved.say("{a} ({b}).", "{a}（{b}）。", a=fact, b=saved.lineup(case.players)), judged.sequel(saved)]
+    sentences = [saved.say("{a} ({b}).", "{b} 时，{a}。", a=fact, b=saved.lineup(case.players)), judged.sequel(saved)]
     if judged.level != "fine":
         zone = judged.zone.text(judged.before.unit, saved.lang)
         sentences.append(saved.say("Healthy is {zone}.", "合理范围：{zone}。", zone=zone))
@@ -177,7 +177,7 @@ def _comebacks(saved: Saved, case: _Case) -> Finding:
         saved.say("Comebacks happen", "落后仍能翻盘"),
     )
     fact = saved.say(
-        "Whoever trails at halfway wins {x} of the time", "半程落后的一方有 {x} 最终获胜", x=case.judged.before
+        "Whoever trails at halfway wins {x} of the time", "半程落后一方的翻盘率为 {x}", x=case.judged.before
     )
     return _finding(saved, "comebacks", case, headlines, fact)
 

@@ -62,7 +62,7 @@ def _luck(saved: Saved) -> Finding | None:
     )
     fact = saved.say(
         "Against random play the best player, “{name}”, scores {x}, where a coin toss scores 50%.",
-        "面对随机出牌，表现最好的 {name} 得分率为 {x}（纯靠运气是 50%）。",
+        "面对随机出牌，表现最好的 {name} 得分率为 {x}，纯靠运气则是 50%。",
         name=bests[0][0],
         x=judged.before,
     )

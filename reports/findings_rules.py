@@ -6,7 +6,8 @@ from ..sim.text import Text
 from .blocks import Level
 from .figures import Figure, bare, difference_unit, unit_of, with_unit
 from .findings import ASKED_FOR, Finding, Judged
-from .saved import Row, Saved, Target, capital
+from .saved import Row, Saved, Target
+from .voice import capital
 
 #: Each audit verdict's level, word and meaning, in the order shown.
 AUDIT_VERDICTS: dict[str, tuple[Level, Text, Text]] = {

@@ -14,8 +14,9 @@ from .findings import Finding
 from .findings_balance import COMEBACKS
 from .findings_players import against_random
 from .page import render
-from .saved import AFTER, Saved, Voice
+from .saved import AFTER, Saved
 from .verdict import Verdict, findings_of, verdict_of
+from .voice import Voice
 
 _MOST_FINDINGS = 3
 

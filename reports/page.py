@@ -18,7 +18,7 @@ from ..sweeps.writing import write_whole
 from .blocks import Cell, Chart, Replays, Section, Table
 from .figures import Figure
 from .findings import badge
-from .saved import Voice
+from .voice import Voice
 
 MOST_BYTES = 8_000_000
 #: A table shows this many rows at most. Its download holds them all.

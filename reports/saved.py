@@ -1,72 +1,21 @@
 """A result folder as a page reads it: in one language, with every table optional."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..sim.text import Language, Text
 from ..sim.values import shown
 from ..sweeps.results import Results
 from .figures import Figure, Unit, Zone, unit_of
+from .voice import Voice, capital
 
 Row = dict[str, Any]
 Lineup = tuple[str, ...]
 BEFORE, AFTER = "before", "after"
+_REPLY = re.compile(r"\breply (\d+)", re.ASCII)
 _TARGET_UNITS: dict[str, Unit] = {"share": "percent", "difference": "points"}
-
-
-@dataclass(frozen=True)
-class Voice:
-    """Wording in the reader's language. Each sentence is written beside its translation, so none can lack one."""
-
-    lang: Language
-
-    def say(self, en: str, zh: str, /, **values: object) -> str:
-        worded = {name: value.text(self.lang) if isinstance(value, Figure) else value for name, value in values.items()}
-        return Text(en, zh).say(self.lang, **worded)
-
-    def pick(self, text: Mapping[str, str] | str | None) -> str:
-        """From a summary's `{"en", "zh"}`."""
-        return (text.get(self.lang) or text.get("en") or "") if isinstance(text, Mapping) else text or ""
-
-    def cell(self, row: Mapping[str, Any], name: str) -> str:
-        """From a table's `name_en` and `name_zh`."""
-        return str(row.get(f"{name}_{self.lang}") or row.get(f"{name}_en") or "")
-
-    def listed(self, names: Iterable[str], most: int = 6) -> str:
-        items = list(names)
-        if len(items) > most:
-            first = self.say(", ", "、").join(items[:most])
-            return self.say("{a} and {n} more", "{a} 等 {total} 项", a=first, n=len(items) - most, total=len(items))
-        if self.lang == "zh" or len(items) < 2:
-            return "、".join(items)
-        return f"{', '.join(items[:-1])} and {items[-1]}"
-
-    def joined(self, *sentences: str) -> str:
-        return self.say(" ", "").join(filter(None, sentences))
-
-    def count(self, number: int) -> str:
-        """A large count, in the round terms of speech."""
-        for size, en, zh in ((10**9, "billion", ""), (10**8, "", "亿"), (10**6, "million", ""), (10**4, "", "万")):
-            if number >= size and (word := self.say(en, zh)):
-                return f"{number / size:,.1f}".removesuffix(".0") + f" {word}"
-        return f"{number:,}"
-
-    def games(self, number: int) -> str:
-        count = self.count(number)
-        return self.say("{n} games", "{n} 局" if count.isascii() else "{n}局", n=count)
-
-    def quoted(self, name: str) -> str:
-        """Players and rules have names like `random` and `capture`, which would melt into an English sentence."""
-        return self.say("“{name}”", "{name}", name=name)
-
-    def lineup(self, players: Sequence[str]) -> str:
-        if len(set(players)) > 1:
-            return self.say(" against ", " 对 ").join(map(self.quoted, players))
-        if len(players) == 2:
-            return self.say("“{a}” against itself", "双方都是 {a}", a=players[0])
-        return self.say("“{a}” in all {n} seats", "{n} 家都是 {a}", a=players[0], n=len(players))
 
 
 @dataclass(frozen=True)
@@ -151,8 +100,16 @@ class Saved(Voice):
             found = self.results.tables[table].to_dicts() if table in self.results.tables else []
             # A figure that no game gave, such as comebacks in games that nobody led, is as good as absent.
             found = [row for row in found if row.get("value", 0) is not None]
-            self._rows[table] = [{k: tuple(v) if isinstance(v, list) else v for k, v in r.items()} for r in found]
+            self._rows[table] = [{column: self._cell(column, value) for column, value in row.items()} for row in found]
         return [row for row in self._rows[table] if all(row.get(name) == value for name, value in equal.items())]
+
+    def _cell(self, column: str, value: Any) -> Any:
+        """The players that an exploit search finds are named in English. Commands and specs stay as they are."""
+        if isinstance(value, list):
+            return tuple(self._cell(column, item) for item in value)
+        if self.lang == "zh" and self.kind == "exploit" and isinstance(value, str) and column not in ("spec", "replay"):
+            return _REPLY.sub(r"应对\1", value)
+        return value
 
     def distinct(self, table: str, column: str, **equal: object) -> list[Any]:
         return list(dict.fromkeys(row[column] for row in self.rows(table, **equal)))
@@ -206,15 +163,14 @@ class Saved(Voice):
         """The players that the findings rest on, each with a line about it."""
         named = {name for players in self.distinct("metrics", "players") for name in players}
         rows = [row for row in self.rows("players") if row["name"] in named and not self.is_random(row["name"])]
+        rows.sort(key=lambda row: ":" in row["spec"])
         abouts = [self.cell(row, "about") for row in rows]
-        # Players of one strategy differ only in their knobs.
-        return [
-            (
-                row["name"],
-                about if about and (abouts.count(about) == 1 or ":" not in row["spec"]) else f"`{row['spec']}`",
-            )
-            for row, about in zip(rows, abouts, strict=True)
+        # Players of one strategy differ only in their knobs, so only the first is described.
+        words = [about if abouts.index(about) == at else "" for at, about in enumerate(abouts)]
+        specs = [
+            f"`{row['spec']}`" if ":" in row["spec"] or not own else "" for row, own in zip(rows, words, strict=True)
         ]
+        return [(row["name"], f"{own} {spec}".strip()) for row, own, spec in zip(rows, words, specs, strict=True)]
 
     def is_random(self, player: str) -> bool:
         """Every game has a strategy called `random`."""
@@ -286,11 +242,3 @@ class Saved(Voice):
 
 def metric_figure(row: Row | None) -> Figure | None:
     return Figure.read(row, unit_of(row["kind"], row["metric"])) if row else None
-
-
-def capital(label: str, names: Iterable[str] = ()) -> str:
-    """A label fit to open a line. A player's name keeps its own spelling."""
-    if any(label.startswith(name) for name in names):
-        return label
-    label = label.removeprefix("the ")
-    return label[:1].upper() + label[1:]

@@ -19,7 +19,8 @@ from .findings_balance import (
 )
 from .findings_players import SKILL_COUNTS, against_random
 from .findings_unseen import endings_of, totals_of
-from .saved import BEFORE, Lineup, Row, Saved, capital, metric_figure
+from .saved import BEFORE, Lineup, Row, Saved, metric_figure
+from .voice import capital
 
 #: A histogram has about this many bars at most, and leaves off a tail that holds less than `_THIN_TAIL` of games.
 _MOST_BARS = 80

@@ -14,7 +14,8 @@ from .findings_rules import (
     is_outcome,
     shift,
 )
-from .saved import Row, Saved, capital
+from .saved import Row, Saved
+from .voice import capital
 
 _MOST_DIFFERENCES = 8
 

@@ -93,6 +93,8 @@ def _effect(saved: Saved, key: str, number: int, points: list[tuple[Row, Figure]
     plot = charts.lines([line], name, _unit_title(saved, target), saved.lang, zone=target.zone)
     if not is_number:
         charts.as_choices(plot, [saved.rule_value(key, setting) for setting in places], line)
+    elif saved.rule_value(key, 0).endswith("%"):
+        plot["layout"]["xaxis"]["ticksuffix"] = "%"
     tuned = next((one for one in saved.tuned if one["key"] == key), {})
     for variant in (AFTER,) if tuned.get(BEFORE) == tuned.get(AFTER) else (AFTER, BEFORE):
         value = tuned.get(variant)

@@ -16,8 +16,8 @@ from .plans import Plan
 
 #: A request for one deal per block tells each deal's own result, so a sample is a few such requests.
 SAMPLED_DEALS = 2 * BLOCKS
-#: The stories of one result folder stop at this many bytes, to keep its report small.
-ROOM = 1_500_000
+#: The stories of one result folder stop at this many bytes. A report packs them to about a fifth.
+ROOM = 6_000_000
 
 TYPICAL = Text("A typical game", "典型的一局")
 SHORTEST = Text("A very short game", "很短的一局")

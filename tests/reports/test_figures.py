@@ -22,6 +22,7 @@ from evenhand.reports.figures import Figure, Zone
         (Figure(0.018, 0.0112, 0.0288), "1.8% (1.1% to 2.9%)"),
         (Figure(0.0, 0.0, 0.00038), "0% (at most 0.04%)"),
         (Figure(1.0, 0.9984, 1.0), "100% (at least 99.8%)"),
+        (Figure(0.99999, 0.9997, 1.0), "nearly 100% (at least 99.97%)"),
         (Figure(0.00002, 0.000018, 0.000022), "0.0020% ±0.0002"),
         (Figure(-0.042, -0.045, -0.039, "points"), "−4.2 ±0.3 points"),
         (Figure(-0.00001, -0.01, 0.01, "points"), "0.0 ±1.1 points"),

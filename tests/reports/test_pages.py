@@ -96,6 +96,7 @@ def test_a_chinese_report_has_no_english_sentence(toy_folders, kind):
     text = re.sub("Adds .*? now and then|[Aa]dded to each roll|chance of pushing", "", text)
     assert not re.findall(r"[A-Za-z]{3,} [A-Za-z]{2,} [A-Za-z]{2,}", text)
     assert "先手加成" in text
+    assert "reply" not in text
 
 
 @pytest.mark.parametrize("name", GAME_MODULES)
