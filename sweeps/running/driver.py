@@ -80,6 +80,7 @@ class _Driver:
 
     def _play(self, batch: Batch) -> None:
         self._pool.load(batch.parcels, batch.programs)
+        self._reason = ""
         self._tell(Waiting(""))
         started, spent, tasks = time.perf_counter(), time.process_time(), self._scheduler.tasks_run
         self._scheduler.run(batch.jobs, self._pool, self._advance, self._hand_over)

@@ -34,7 +34,7 @@ class Slim:
     def of(tally: Tally) -> "Slim":
         is_kept = np.asarray(tally.blocks.any(axis=0))
         kept = tally.blocks[:, is_kept]
-        narrow = kept.astype(np.int32)
+        narrow: NDArray[Any] = kept.astype(np.int32)
         return Slim(replace(tally, blocks=narrow if np.array_equal(narrow, kept) else kept), is_kept)
 
     def whole(self) -> Tally:

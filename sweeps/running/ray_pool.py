@@ -17,6 +17,7 @@ from .schedule import Task
 _RETRIES = 5
 _WAIT, _RECOUNT_EVERY, _STALLED_AFTER = 0.2, 2.0, 30.0
 _NAMED_NODES = 5
+_NO_CORES = "waiting for a Ray node with a core"
 
 
 class RayPool:
@@ -62,6 +63,7 @@ class RayPool:
             self._programs |= {key: ray.put(content) for key, content in programs}
             samples = {parcel.program_key: number for number, parcel in enumerate(parcels)}
             rehearsal = self._arguments([(samples[key], 0, 0) for key, _ in programs])
+            self._await_cores(rehearsal)
             for answer in self._on_each_node(self._rehearse, 0, *rehearsal):
                 _checked(answer)
             if not self._are_workers_started:
@@ -91,6 +93,14 @@ class RayPool:
         places = [NodeAffinitySchedulingStrategy(node, soft=True) for node in nodes]
         return _got([function.options(num_cpus=0, scheduling_strategy=place).remote(*arguments) for place in places])
 
+    def _await_cores(self, rehearsal: tuple[Any, ...]) -> None:
+        """A task that has nowhere to run is what makes an autoscaler add the first node."""
+        demand = [] if self._cores else [self._rehearse.remote(0, *rehearsal)]
+        while demand and not ray.wait(demand, timeout=_RECOUNT_EVERY, fetch_local=False)[0]:
+            self._on_waiting(_NO_CORES)
+        if demand:
+            self._count_cores()
+
     def _start_workers(self, rehearsal: tuple[Any, ...]) -> None:
         """Tasks that find no worker make Ray start one. Other jobs may hold the cores, so the wait is limited."""
         self._are_workers_started = True
@@ -109,7 +119,7 @@ class RayPool:
         if now - self._counted_at > _RECOUNT_EVERY:
             self._count_cores()
             if not has_heard and not self._cores:
-                self._on_waiting("waiting for a Ray node with a core")
+                self._on_waiting(_NO_CORES)
             elif not has_heard and is_stalled:
                 self._on_waiting("waiting for Ray's workers")
 

@@ -19,6 +19,8 @@ _MOST_PIECES = 32
 _SHARE = 1 / 3
 #: Tasks stay between these numbers of seconds, unless there are too many workers to feed that often.
 _SHORTEST, _LONGEST = 0.02, 0.5
+#: A task also lasts at least this many times what it costs to hand out.
+_LEAST_PAYLOAD = 20
 #: Earlier timings count for this much beside each new one.
 _MEMORY = 0.7
 
@@ -126,7 +128,9 @@ class _Batch:
         self._most_work = max(self._most_work, work)
         one_round = pool.workers * pool.overhead
         # With little work for many workers, handing out n tasks and playing the last is quickest at this length.
-        shortest = max(_SHORTEST, min(one_round, math.sqrt(self._most_work * pool.overhead)))
+        shortest = max(
+            _SHORTEST, _LEAST_PAYLOAD * pool.overhead, min(one_round, math.sqrt(self._most_work * pool.overhead))
+        )
         return min(max(work / pool.workers * _SHARE, shortest), max(_LONGEST, 4 * one_round))
 
     def cut(self, seconds: float) -> Task:
