@@ -6,6 +6,7 @@ from typing import Any
 
 from ...sim.game import Player
 from ...sim.strategy import about
+from ...sim.text import Text
 from ...sim.values import shown
 from ..stats import Estimate, estimate, share_of
 from ..table_time import metrics_with_minutes
@@ -39,7 +40,13 @@ def parameter_rows(variants: Sequence[Variant], tuned: Collection[str]) -> Itera
 
 def player_rows(players: Mapping[str, Player], roles: Mapping[str, str]) -> Iterator[Row]:
     for name, player in players.items():
-        yield {"name": name, "spec": player.spec, "role": roles.get(name), **text_cells(about=about(player.strategy))}
+        yield {"name": name, "spec": player.spec, "role": roles.get(name), **text_cells(about=_about(player))}
+
+
+def _about(player: Player) -> Text:
+    """Its strategy's line, and then its teammates'."""
+    lines = [about(member.strategy) for member in (player, *(part for _, part in player.parts))]
+    return Text(". ".join(line.en for line in lines), "。".join(line.zh for line in lines))
 
 
 def metric_rows(played: Played, names: Sequence[str], minutes_each: float | None) -> Iterator[Row]:

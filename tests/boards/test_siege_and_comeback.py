@@ -15,7 +15,7 @@ def siege(first, second, **rules):
     return script("sixteen_xiangqi", [Trick(None)], first, second, rapid_siege=True, **rules)
 
 
-def test_a_siege_is_one_turn_each_within_a_budget_of_moves():
+def test_a_rapid_siege_is_one_turn_each_within_a_budget_of_moves():
     assert siege(*SOLDIERS, siege_moves=3).movers == [0, 0, 0, 1, 1, 1]
 
 
@@ -42,7 +42,7 @@ def test_both_parts_of_a_shot_have_moved():
     assert game.movers == [0, 0]
 
 
-def test_a_simultaneous_siege_interleaves_the_sides_by_a_coin():
+def test_siege_simultaneous_interleaves_the_sides_by_a_coin():
     game = siege(*SOLDIERS, siege_moves=3, siege_simultaneous=True, coins=[1, 0, 1, 1])
     assert game.movers == [1, 0, 1, 1, 0, 0]
 
@@ -84,7 +84,7 @@ def test_pieces_follow_the_chips_only_as_far_as_the_payer_has_them():
 
 
 @pytest.mark.parametrize(("safe", "paid", "sent"), [(29, 5, 10), (9, 5, 4), (3, 3, 0)])
-def test_a_setback_pays_five_and_then_sends_ten_back_as_far_as_the_safe_goes(safe, paid, sent):
+def test_front_setback_pays_five_and_then_sends_ten_back_as_far_as_the_safe_goes(safe, paid, sent):
     tricks = [Trick(1, (0, safe)), Trick(0, (10, 0))]
     game = script("recruit_xiangqi", tricks, {"wake": "b3", "move": RAID}, comeback=True, front_setback=True)
     assert (game.chips(0), game.chips(1)) == ((140, 10 + paid), (150 - safe + sent, safe - paid - sent))
@@ -165,7 +165,7 @@ def test_every_handicap_is_reached_and_used_in_ordinary_play(form):
 
 
 @pytest.mark.parametrize("teams", [False, True])
-def test_a_separate_board_player_does_not_see_its_sides_cards(teams):
+def test_with_teams_a_board_player_does_not_see_its_sides_cards(teams):
     class Peeking:
         def move(self, view):
             seen.append(view.card_in(0))

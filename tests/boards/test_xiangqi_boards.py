@@ -18,7 +18,7 @@ def held(counts):
     return {Kind(kind).key: count for kind, count in enumerate(counts) if count}
 
 
-def test_the_set_starts_asleep():
+def test_the_recruit_xiangqi_set_starts_asleep():
     game = script("recruit_xiangqi", [Trick(0, (9, 0))])
     assert (len(game.pieces(0)), awake(game, 0), game.movers) == (16, set(), [])
 
@@ -57,7 +57,7 @@ def test_one_woken_cannon_takes_the_sleeping_general_in_three_moves():
     assert (game.result, game.table.tricks_played) == ((0b01, Ending.BOARD), 1)
 
 
-def test_an_always_awake_general_costs_nothing_and_never_sleeps():
+def test_a_general_always_awake_costs_nothing_and_never_sleeps():
     tricks = [Trick(0, (10, 0)), Trick(1, ((0, 5), 0))]
     game = script("recruit_xiangqi", tricks, {"wake": "a1"}, {"move": "e10-e9"}, general_always_awake=True)
     assert (game.asked["sleep"], awake(game, 0), awake(game, 1)) == ([(0, ["a1"])], {"e1"}, {"e9"})
@@ -68,7 +68,7 @@ def test_there_is_no_check_and_facing_generals_capture():
     assert script("recruit_xiangqi", [Trick(0, (20, 0))], first, board_turns=5).result == (0b01, Ending.BOARD)
 
 
-def test_each_side_makes_one_move_a_trick_with_sixteen_chips():
+def test_each_side_makes_one_move_a_trick_in_sixteen_xiangqi():
     assert script("sixteen_xiangqi", [Trick(0), Trick(1)]).movers == [1, 0, 0, 1]
 
 
