@@ -10,14 +10,16 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ..sim.errors import InputError
+from .identity import HOUSE_RULES, PLAYERS
 from .results import FORMAT_VERSION, SUMMARY
+from .store import STORE, holds_games
 from .writing import write_whole
 
 IDENTITY = "identity.json"
 #: Where results go when no folder is named.
 USUAL_ROOT = Path("results")
 _LOCK = ".lock"
-_RESULT_FILES = (SUMMARY, "report.html", "rules.toml", "games.db", "*.parquet")
+_RESULT_FILES = (SUMMARY, "report.html", "rules.toml", STORE, "*.parquet")
 #: Given a folder of the same study, a reason to leave it alone all the same.
 Objection = Callable[[Path], str | None]
 
@@ -37,9 +39,8 @@ def claim(
             with _locked(place):
                 # Another run may have taken it since the first look.
                 if not (reason := _reason_against(place, wanted, objection)):
-                    if not (place / IDENTITY).exists():
-                        record = {"format_version": FORMAT_VERSION, "depends_on": wanted}
-                        write_whole(place / IDENTITY, json.dumps(record, indent=1).encode())
+                    record = {"format_version": FORMAT_VERSION, "depends_on": wanted}
+                    write_whole(place / IDENTITY, json.dumps(record, indent=1).encode())
                     yield place
                     return
         if not may_move:
@@ -61,7 +62,12 @@ def _reason_against(folder: Path, wanted: Mapping[str, Any], objection: Objectio
         raise InputError(f"{folder}: cannot read this folder ({error.strerror}). Name another with `--out`.") from None
     except (ValueError, KeyError, TypeError):
         return f"has an unreadable {IDENTITY}"
-    if differing := [key for key in {**wanted, **held} if wanted.get(key) != held.get(key)]:
+    differing = [key for key in {**wanted, **held} if wanted.get(key) != held.get(key)]
+    # A run that a user's code stopped leaves no results, and its games are kept under that code's name. So the
+    # mended code may have the folder.
+    if differing and not (folder / SUMMARY).exists():
+        differing = [key for key in differing if key not in (PLAYERS, HOUSE_RULES)] if holds_games(folder) else []
+    if differing:
         return f"holds the results of another study, which differs in {', '.join(differing)}"
     return objection(folder) if objection else None
 

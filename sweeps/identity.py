@@ -18,6 +18,7 @@ from ..sim.native.reach import is_compiled_here, names_in, plain_function
 from ..sim.parameters import parameters_of
 from .study import Dimension, Study, Target
 
+HOUSE_RULES, PLAYERS = "the house rules", "the players or their files"
 _ENGINE_PACKAGES = ("sim", "strategies")
 
 
@@ -27,10 +28,10 @@ def identity_of(study: Study, kind: str) -> dict[str, Any]:
         "the command": kind,
         "the game": [study.game.name, study.game.version],
         "Evenhand's own games and strategies": _engine_digest(),
-        "the house rules": house_identity(study.game),
+        HOUSE_RULES: house_identity(study.game),
         "the seed": study.seed,
         "the rules": dict(study.rules()),
-        "the players or their files": {name: player_identity(player) for name, player in study.players.items()},
+        PLAYERS: {name: player_identity(player) for name, player in study.players.items()},
         "the matchups": study.matchups,
         "the rules to tune": [_dimension(dimension) for dimension in study.tune],
         "the targets": [_target(target) for target in study.targets],

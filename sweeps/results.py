@@ -30,9 +30,12 @@ class Results:
             table.write_parquet(content := BytesIO())
             write_whole(folder / f"{name}.parquet", content.getvalue())
         self.summary = {"format_version": FORMAT_VERSION, **self.summary, "tables": sorted(self.tables)}
+        self.save_summary(folder)
+        self.folder = folder
+
+    def save_summary(self, folder: Path) -> None:
         text = json.dumps(self.summary, indent=2, ensure_ascii=False, allow_nan=False)
         write_whole(folder / SUMMARY, f"{text}\n".encode())
-        self.folder = folder
 
     @staticmethod
     def load(folder: Path) -> "Results":

@@ -6,7 +6,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from types import TracebackType
@@ -145,6 +145,16 @@ class Store(Runner):
             ) from None
         except sqlite3.DatabaseError as error:
             raise EvenhandError(f"{self._path} is damaged ({error}). Delete it to play its games again.") from None
+
+
+def holds_games(folder: Path) -> bool:
+    if not (folder / STORE).exists():
+        return False
+    try:
+        with closing(sqlite3.connect(folder / STORE, timeout=0)) as db:
+            return db.execute("SELECT 1 FROM tallies LIMIT 1").fetchone() is not None
+    except sqlite3.Error:
+        return True
 
 
 def _pieces(request: Request) -> Iterator[Request]:

@@ -8,7 +8,7 @@ from typing import Any
 from ..sim.parameters import Value
 from ..sim.text import in_chinese
 from .study import Study
-from .study_file import SHIPPED
+from .study_file import extra_studies, shipped_studies
 
 
 def summary_of(study: Study, kind: str, games: int, changes: Mapping[str, Value] | None = None) -> dict[str, Any]:
@@ -46,7 +46,8 @@ def summary_of(study: Study, kind: str, games: int, changes: Mapping[str, Value]
 def _name_to_run(study: Study) -> str:
     if study.path is None:
         return "study.toml"
-    return study.name if study.path.resolve().is_relative_to(SHIPPED.resolve()) else str(study.path)
+    shipped = (shipped_studies() | extra_studies()).get(study.name)
+    return study.name if shipped and shipped.resolve() == study.path.resolve() else str(study.path)
 
 
 def _version() -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, overload
 
@@ -67,7 +68,8 @@ def sweep(  # type: ignore[misc]
         runner = Runner(workers=workers, address=ray, expected_games=games, show_progress=progress, prefer_ray=True)
         flags = "".join(f" --{name} {value}" for name, value in (("precision", precision), ("lang", lang)) if value)
         with runner, ExitStack() as held:
-            places = [_claim(held, one, root if is_named else root / one.name, is_named, progress) for one in studies]
+            wanted = [root] if is_named else [root / name for name in _folder_names(studies)]
+            places = [_claim(held, *pair, is_named, progress) for pair in zip(studies, wanted, strict=True)]
             results = _run_all(studies, places, runner, flags)
         if is_several:
             reports.write_index(places, root, studies[0].lang)
@@ -82,6 +84,15 @@ def _loaded(sources: Sequence[StudySource], precision: float | None, lang: str |
     if precision is not None:
         studies = [replace(study, games=None, precision=read_precision(precision)) for study in studies]
     return [replace(study, lang=options.read_language(lang or study.lang)) for study in studies]
+
+
+def _folder_names(studies: Sequence[Study]) -> list[str]:
+    """Studies from different folders, or from dictionaries, may share a name."""
+    names: list[str] = []
+    for study in studies:
+        spellings = (study.name if number == 1 else f"{study.name}.{number}" for number in count(1))
+        names.append(next(name for name in spellings if name.casefold() not in map(str.casefold, names)))
+    return names
 
 
 def _claim(held: ExitStack, study: Study, wanted: Path, is_named: bool, tell: bool) -> Path:
@@ -119,6 +130,9 @@ def _run_one(job: Sweep, folder: Path, flags: str) -> Swept:
 def _publish(job: Sweep, folder: Path, flags: str, started: float) -> Swept:
     results = saving.save(job, folder, flags, time.monotonic() - started)
     reports.write_report(results, job.study.lang)
+    # Drawing the report is part of the time that a sweep takes.
+    results.summary["timing"] = saving.timing(job.store, time.monotonic() - started)
+    results.save_summary(folder)
     return Swept(results.summary, results.tables, folder)
 
 

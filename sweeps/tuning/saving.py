@@ -21,7 +21,7 @@ RULES = "rules.toml"
 def save(sweep: Sweep, folder: Path, flags: str, seconds: float) -> Results:
     """`flags` complete the command that reproduces it, and `seconds` is how long this run took."""
     summary = write_up.summary(sweep)
-    summary |= {"commands": [summary["commands"][0] + flags], "timing": _timing(sweep.store, seconds)}
+    summary |= {"commands": [summary["commands"][0] + flags], "timing": timing(sweep.store, seconds)}
     results = Results(summary, write_tables.tables(sweep))
     if sweep.search and sweep.search.candidates:
         write_whole(folder / JOURNAL, journal(sweep.search))
@@ -30,7 +30,7 @@ def save(sweep: Sweep, folder: Path, flags: str, seconds: float) -> Results:
     return results
 
 
-def _timing(store: Store, seconds: float) -> dict[str, float]:
+def timing(store: Store, seconds: float) -> dict[str, float]:
     return {
         "seconds": round(seconds, 3),
         "seconds_starting": round(store.seconds_starting, 3),
@@ -55,6 +55,8 @@ def smaller_budget(study: Study, folder: Path) -> str | None:
     search, budget = held.get("search") or {}, held.get("budget") or {}
     for key, limit in asdict(study.budget).items():
         spent = search.get(key, budget.get(key) or math.inf) if search else 0
+        if limit is None and key == "trials" and budget.get(key) and search.get("stopped_by") == key:
+            return f"holds the results of `trials = {budget[key]}`, and this study gives no count"
         if limit is not None and limit < min(spent, budget.get(key) or math.inf):
             return f"holds the results of a larger budget than `{key} = {limit}`"
     return None

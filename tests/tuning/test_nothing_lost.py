@@ -167,6 +167,16 @@ def test_any_other_change_leaves_the_folder_alone(tmp_path, monkeypatch, toy):
 
 
 @quietly
+def test_a_mended_strategy_may_have_the_folder_of_its_failed_run(tmp_path):
+    (mine := tmp_path / "mine.py").write_text(STRATEGY.format(-1))
+    keys = study(players=PLAYERS | {"strong": f"{mine}:mine"}, tune={})
+    with pytest.raises(InputError, match="mine` answered -1"):
+        swept(keys, tmp_path / "out")
+    mine.write_text(STRATEGY.format(5))
+    assert swept(keys, tmp_path / "out").status == "met"
+
+
+@quietly
 def test_with_no_folder_named_a_changed_study_gets_the_next_one(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = [swept(study(tune={}, seed=seed), None).folder.as_posix() for seed in (1, 2, 1, 2)]

@@ -58,6 +58,12 @@ def test_several_studies_get_an_index_whose_path_comes_last(capsys):
     assert all(f"{name}/report.html" in index.read_text("utf-8") for name in ("one", "two"))
 
 
+@pytest.mark.usefixtures("no_report")
+def test_studies_of_one_name_get_a_folder_each():
+    results = swept([study(tune={}), study(tune={}, seed=2)], "all")
+    assert [(result.folder.name, result.summary["seed"]) for result in results] == [("study", 1), ("study.2", 2)]
+
+
 def test_a_mistake_in_any_study_stops_all_before_a_game(capsys):
     paths = [written(Path("good.toml"), study()), written(Path("bad.toml"), study(targets=[target(55)]))]
     assert "bad.toml" in run(capsys, *paths, code=2).err
