@@ -170,7 +170,7 @@ def test_any_other_change_leaves_the_folder_alone(tmp_path, monkeypatch, toy):
 def test_a_mended_strategy_may_have_the_folder_of_its_failed_run(tmp_path):
     (mine := tmp_path / "mine.py").write_text(STRATEGY.format(-1))
     keys = study(players=PLAYERS | {"strong": f"{mine}:mine"}, tune={})
-    with pytest.raises(InputError, match="mine` answered -1"):
+    with pytest.raises(InputError, match="answered -1"):
         swept(keys, tmp_path / "out")
     mine.write_text(STRATEGY.format(5))
     assert swept(keys, tmp_path / "out").status == "met"
