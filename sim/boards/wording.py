@@ -68,5 +68,5 @@ TEXT_KEY = Text(
 )
 STACKS_LEGEND = Text("A number is a stack's chips; o marks a bubble.", "数字为该叠的筹码数；o为泡沫子。")
 TALL_STACK = Text("{point} holds {count}.", "{point}为{count}。")
-PRISONERS = Text("{who} holds {pieces}.", "{who}的俘虏：{pieces}。")
+PRISONERS = Text("{who}'s prisoners: {pieces}.", "{who}的俘虏：{pieces}。")
 WAITING = Text("{who} has yet to drop {pieces}.", "{who}待放置：{pieces}。")
