@@ -1,0 +1,31 @@
+name: Balance
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  balance:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+          cache: pip
+          cache-dependency-path: requirements/run.txt
+      - run: make install
+      - name: Check the balance
+        run: >
+          .venv/bin/evenhand check
+          --junit results/balance/junit.xml
+          --html results/balance/diff.html
+          --markdown "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: balance-report
+          path: results/balance/
+          if-no-files-found: ignore
