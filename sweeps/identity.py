@@ -57,7 +57,7 @@ def _defaults(cls: type[Any]) -> dict[str, Any]:
 def code_name(cls: Any) -> str:
     """A class by name; a user's also by its code and all that the code names, wherever the file is kept."""
     if is_ours(cls):
-        return cls.__qualname__
+        return str(cls.__qualname__)
     facts = [_defaults(cls), *_facts(cls, set())]
     return f"{cls.__qualname__}@{hashlib.sha256(repr(facts).encode()).hexdigest()[:16]}"
 

@@ -41,8 +41,8 @@ _FIXED_TARGET = Text(
     "  {label}: {measured} ({verdict}), and {adapting} ({adapting_verdict}) once they adapt.",
     "  {label}：{measured}（{verdict}），玩家调整后为{adapting}（{adapting_verdict}）。",
 )
-_SEARCHED = Text("{trials:,} candidates tried; ", "试过{trials:,}个候选；")
-_SKIPPED = Text("{skipped:,} skipped as unplayable; ", "{skipped:,}个因规则不合法而跳过；")
+_SEARCHED = Text("Candidates tried: {trials:,}. ", "试过{trials:,}个候选；")
+_SKIPPED = Text("Skipped as unplayable: {skipped:,}. ", "{skipped:,}个因规则不合法而跳过；")
 _GAMES = Text("{games:,} games with seed {seed}. The report:", "共{games:,}局，随机种子{seed}。报告：")
 _FORECAST = Text(
     "{title}: about {games:,} games, in about {time} on {workers} cores after start-up.",

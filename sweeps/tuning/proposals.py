@@ -93,7 +93,7 @@ class Proposer:
             beliefs = self._landscape.predict(points)
             misses = aims.miss(beliefs.values + guesses * beliefs.errors)
             taste = np.einsum("gd,pd->gp", leanings, space.places(points)) if is_stuck else space.changes_of(points)
-            return np.round(misses + CHANGE_WEIGHT * taste, 5)
+            return np.round(misses + CHANGE_WEIGHT * taste, 5).astype(float)
 
         if space.size <= _WHOLE_SPACE:
             pool, refinements = np.array(list(space.every_point())), _REFINEMENTS[:0]
