@@ -36,6 +36,8 @@ class Finding:
 
 
 def badge(voice: Voice, level: Level) -> Badge:
+    if level == "unclear" and isinstance(voice, Saved) and voice.is_provisional:
+        return Badge(level, voice.say("Not confirmed", "尚未复核"))
     return Badge(level, _WORDS[level].say(voice.lang))
 
 

@@ -63,7 +63,9 @@ def _target(saved: Saved, number: int, target: Target) -> Finding:
         state = saved.say("not settled", "尚未确定")
     else:
         state = saved.say("too high", "偏高") if telling.value > target.zone.high else saved.say("too low", "偏低")
-        if level == "unclear":
+        if saved.is_provisional:
+            state += saved.say(" under your rules", "（现有规则）")
+        elif level == "unclear":
             state += saved.say(", and the changes may not be enough", "，修改后是否达标尚未确定")
         elif was == "inside":
             state = saved.say("{a}, once the changes are made", "修改后{a}", a=state)
@@ -79,7 +81,10 @@ def _target(saved: Saved, number: int, target: Target) -> Finding:
     else:
         fact = saved.say("Measured: {x}.", "实测为 {x}。", x=target.measured)
     aim = saved.say("The target is {zone}.", "目标：{zone}。", zone=target.zone.text(target.unit, saved.lang))
-    detail = saved.joined(fact, aim, reach(saved, target) if level == "problem" else "")
+    bound = saved.say("This is a lower bound: people may find better.", "这只是下限：真人可能找到更强的打法。")
+    detail = saved.joined(
+        fact, aim, reach(saved, target) if level == "problem" else "", bound if target.metric == "exploit" else ""
+    )
     size = ASKED_FOR + (Judged(target.zone, telling).size if telling else 0)
     headline = f"{target.label} — {state}"
     return Finding(f"target {number}", level, headline, detail, "targets", size)

@@ -9,6 +9,7 @@ from ..sim.values import shown
 from . import charts
 from .blocks import Badge, Block, Cell, Chart, Gauge, Gauges, Mark, Prose, Section, Table, Terms
 from .figures import Figure
+from .findings import badge
 from .findings_rules import reach, tuned_part
 from .saved import AFTER, BEFORE, Row, Saved, Target
 
@@ -22,7 +23,7 @@ def verdict_badge(saved: Saved, verdict: str | None) -> Badge:
         return Badge("fine", saved.say("Met", "达标"))
     if verdict == "missed":
         return Badge("problem", saved.say("Missed", "未达标"))
-    return Badge("unclear", saved.say("Too close to call", "尚难判断"))
+    return badge(saved, "unclear")
 
 
 def _aim(saved: Saved, target: Target) -> str:
@@ -45,11 +46,11 @@ def targets_section(saved: Saved) -> Section:
             reach(saved, target),
             saved.say("A lower bound, from {spec}.", "这是下限，来自 {spec}。", spec=exploiter) if exploiter else "",
         )
-        badge = verdict_badge(saved, target.verdict)
-        gauges.append(Gauge(target.label, marks, note, badge, target.zone))
+        verdict = verdict_badge(saved, target.verdict)
+        gauges.append(Gauge(target.label, marks, note, verdict, target.zone))
         figures = [target.before, target.measured] if saved.changes else [target.measured]
         rows.append(
-            [target.label, target.zone.text(target.unit, saved.lang), *figures, badge.word, target.entry.get("games")]
+            [target.label, target.zone.text(target.unit, saved.lang), *figures, verdict.word, target.entry.get("games")]
         )
     variants = map(saved.variant_name, (BEFORE, AFTER) if saved.changes else (AFTER,))
     columns = [saved.say("Target", "目标"), saved.say("Zone", "目标范围"), *variants]

@@ -72,10 +72,16 @@ def _on_targets(saved: Saved) -> Verdict:
         return Verdict("fine", headline, saved.say("The targets call for no change.", "就这些目标而言，无需修改。"))
     count = len(saved.changes)
     remedy = saved.say("one change meets" if count == 1 else "{n} changes meet", "改 {n} 处即可达标", n=count)
-    if any(target.before and target.zone.judge(target.before) == "outside" for target in saved.targets):
+    standings = {target.zone.judge(target.before) if target.before else "unclear" for target in saved.targets}
+    if standings == {"inside"}:
+        detail = _changes(saved, "So do the rules that change {changes}.", "这个方案同样达标：{changes}。")
+        return Verdict("fine", saved.say("Your rules meet your targets as they are", "现有规则已经达标"), detail)
+    if "outside" in standings:
         headline = saved.say("Off target as it stands, but {a} your targets", "现有规则未达标，{a}", a=remedy)
     else:
-        headline = saved.say("Borderline as it stands, and {a} your targets", "现有规则处在边缘，{a}", a=remedy)
+        headline = saved.say(
+            "Not clearly on target as it stands, but {a} your targets", "现有规则未必达标，{a}", a=remedy
+        )
     detail = saved.joined(
         _changes(saved, "Change {changes}.", "把{changes}。"),
         saved.say("This was confirmed on fresh deals.", "已用全新的牌局复核。"),

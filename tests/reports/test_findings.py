@@ -76,6 +76,11 @@ def test_met_targets_name_the_change():
     assert "把「筹码数」由 16 改为 20。" in read(TUNED, "zh")[0].detail
 
 
+@pytest.mark.parametrize(("before", "opening"), [(0.75, "Off target"), (0.62, "Not clearly"), (0.6, "Your rules meet")])
+def test_the_verdict_blames_the_designers_rules_only_as_far_as_was_shown(before, opening):
+    assert read(TUNED | {"targets": [target("met", 0.6, before)]})[0].headline.startswith(opening)
+
+
 def test_met_targets_do_not_hide_a_fault_that_the_change_causes():
     verdict, found = read(TUNED, metrics=game() + game("after", draws=0.4))
     assert found["draws"].headline == "Too many draws, once the changes are made"
