@@ -121,7 +121,7 @@ def as_choices(plot: Plot, names: Sequence[str], line: Line) -> None:
         plot["data"][-1] | {"mode": "markers", "marker": {"size": 10, "color": COLOURS[0]}, "error_y": bars}
     ]
     ticks = {"tickmode": "array", "tickvals": list(line.x), "ticktext": [label(name, 14) for name in names]}
-    plot["layout"]["xaxis"] |= ticks | {"range": [-0.5, len(names) - 0.5], "tickangle": "auto"}
+    plot["layout"]["xaxis"] |= ticks | {"range": [-0.5, len(names) - 0.5], "tickangle": None}
 
 
 def histogram(drawn: Sequence[Line], x_title: str, y_title: str, lang: Language) -> Plot:
@@ -257,7 +257,7 @@ def _named_axis(title: str, names: Sequence[str]) -> Plot:
     """Cells sit at 0, 1, 2..., so that names which look like numbers or dates are left alone."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, 14) for name in names], "ticks": ""}
     return (
-        _axis(title) | ticks | {"showgrid": False, "zeroline": False, "tickfont": {"color": INK}, "tickangle": "auto"}
+        _axis(title) | ticks | {"showgrid": False, "zeroline": False, "tickfont": {"color": INK}, "tickangle": None}
     )
 
 
