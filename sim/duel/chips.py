@@ -1,5 +1,6 @@
 """Moving chips, and the limits on a bet."""
 
+from ..native.primitives import either
 from .state import Seat, State, other
 
 NO_LIMIT = 1 << 40
@@ -26,6 +27,14 @@ def pay(state: State, payer: int, payee: int, amount: int) -> int:
     paid = take(state, state.seats[payer], amount)
     state.seats[payee].safe += paid
     return paid
+
+
+def pay_across(state: State, payer: int, amount: int) -> None:
+    """`pay`, for two players with sixteen chips. Both stacks stay in registers, whoever pays."""
+    first, second = state.seats[0], state.seats[1]
+    gain = either(payer == 0, -min(amount, first.safe), min(amount, second.safe))
+    first.safe += gain
+    second.safe -= gain
 
 
 def can_afford(state: State, seat: int, fee: int) -> bool:

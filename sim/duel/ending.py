@@ -36,21 +36,24 @@ def is_decided_by_vaults(table: Table, ending: int) -> bool:
     return rules.end_rule == EndRule.STANDARD or ending == Ending.ROUND_LIMIT
 
 
+def first_seats_lead(table: Table, ending: int) -> int:
+    """With two players: seat 0's lead in the pile that decides, if the game ends now in this way."""
+    if table.rules.is_framing and ending == Ending.SAFE_GOAL:
+        return -by_safes(table)
+    if is_decided_by_vaults(table, ending):
+        return either(by_vaults(table) != 0, by_vaults(table), by_safes(table))
+    return by_safes(table)
+
+
 def leaders(table: Table, ending: int) -> int:
     """The seats that win, or share a draw, if the game ends now in this way."""
-    if table.seat_count > 2:
-        return richest_seats(table)
-    if table.rules.is_framing and ending == Ending.SAFE_GOAL:
-        return ahead_by(-by_safes(table))
-    if is_decided_by_vaults(table, ending):
-        return ahead_by(either(by_vaults(table) != 0, by_vaults(table), by_safes(table)))
-    return ahead_by(by_safes(table))
+    return ahead_by(first_seats_lead(table, ending)) if table.seat_count == 2 else richest_seats(table)
 
 
 def margin(table: Table, ending: int) -> int:
     """The gap between the first two places, in the pile that decides."""
     if table.seat_count == 2:
-        return abs(by_vaults(table) if is_decided_by_vaults(table, ending) else by_safes(table))
+        return abs(first_seats_lead(table, ending))
     first = second = 0
     for seat in table.seats.first(table.seat_count):
         first, second = max(first, seat.safe), max(second, min(first, seat.safe))
@@ -67,11 +70,19 @@ def richest_seats(table: Table) -> int:
     return seats
 
 
+def sole_leader(table: Table) -> int:
+    if table.seat_count == 2:
+        lead = first_seats_lead(table, NOT_OVER)
+        return either(lead == 0, NOBODY, int(lead < 0))
+    ahead = richest_seats(table)
+    return lowest_bit(ahead) if count_bits(ahead) == 1 else NOBODY
+
+
 def track_lead(table: Table) -> None:
-    ahead = leaders(table, NOT_OVER)
-    leader = either(ahead & (ahead - 1) == 0, lowest_bit(ahead), NOBODY)
-    table.counts.lead_changes += (leader != NOBODY) & (table.last_leader != NOBODY) & (leader != table.last_leader)
-    table.last_leader = either(leader != NOBODY, leader, table.last_leader)
+    leader = sole_leader(table)
+    latest = either(leader == NOBODY, table.last_leader, leader)
+    table.counts.lead_changes += (latest != table.last_leader) & (table.last_leader != NOBODY)
+    table.last_leader = latest
     table.leaders[table.tricks_played] = leader
     table.leads[table.tricks_played] = margin(table, NOT_OVER)
 

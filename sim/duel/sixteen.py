@@ -1,11 +1,11 @@
 """A trick under the sixteen-chip economy."""
 
-from ..native.primitives import count_bits, lowest_bit
-from .chips import NO_LIMIT, pay, percent_of, take
+from ..native.primitives import count_bits, either, lowest_bit
+from .chips import NO_LIMIT, pay_across, percent_of, take
 from .codes import NOBODY, TIES, WINS, Event, Result
 from .comparing import compare_many, compare_pair
 from .monsters import is_seen_through
-from .state import has, other
+from .state import has
 from .table import Table, note
 from .trick_steps import (
     choose_cards,
@@ -68,8 +68,9 @@ def shortest_stack(table: Table) -> int:
 def offer_doubles(table: Table) -> None:
     trick = table.trick
     while trick.doubles < table.rules.max_doubles and shortest_stack(table) >= 2 * trick.stake:
-        offerer = first_to_offer(table)
-        if offerer == NOBODY or not is_accepted(table, offerer):
+        is_plain_pair = table.seat_count == 2 and not table.rules.refusal_surrenders
+        offerer = agree_in_pair(table) if is_plain_pair else agree_round_the_table(table)
+        if offerer == NOBODY:
             return
         trick.stake *= 2
         trick.doubles += 1
@@ -77,33 +78,57 @@ def offer_doubles(table: Table) -> None:
         note(table, Event.DOUBLED, offerer)
 
 
-def first_to_offer(table: Table) -> int:
+def agree_in_pair(table: Table) -> int:
+    """The seat whose offer was accepted, or NOBODY. This is the commonest case, so it branches as little as it can."""
+    first, second = table.in_turn(0), table.in_turn(1)
+    first_offers = table.players[first].offer_double(View(table, first))
+    record_offer(table, first, first_offers)
+    player, view = table.players[second], View(table, second)
+    second_agrees = player.accept_double(view) if first_offers else player.offer_double(view)
+    second_offers = second_agrees & (not first_offers)
+    record_reply(table, second, first_offers, second_agrees)
+    record_offer(table, second, second_offers)
+    first_accepts = second_offers and table.players[first].accept_double(View(table, first))
+    record_reply(table, first, second_offers, first_accepts)
+    return either(first_offers & second_agrees, first, either(first_accepts, second, NOBODY))
+
+
+def agree_round_the_table(table: Table) -> int:
+    """The seat whose offer all who stay in accepted, or NOBODY."""
     for turn in range(table.seat_count):
         seat = table.in_turn(turn)
         if table.is_in_trick(seat) and table.players[seat].offer_double(View(table, seat)):
-            table.trick.offered |= 1 << seat
-            table.counts.offer[seat] += 1
-            note(table, Event.OFFERED, seat)
-            return seat
+            record_offer(table, seat, True)
+            return seat if is_accepted(table, seat) else NOBODY
     return NOBODY
 
 
 def is_accepted(table: Table, offerer: int) -> bool:
-    """All who stay in must accept."""
     for step in range(1, table.seat_count):
-        seat = other(offerer) if table.seat_count == 2 else (offerer + step) % table.seat_count
+        seat = (offerer + step) % table.seat_count
         if not table.is_in_trick(seat):
             continue
-        if table.players[seat].accept_double(View(table, seat)):
-            note(table, Event.ACCEPTED, seat)
-            continue
-        table.trick.refused |= 1 << seat
-        note(table, Event.REFUSED, seat)
-        if not table.rules.refusal_surrenders:
+        accepts = table.players[seat].accept_double(View(table, seat))
+        record_reply(table, seat, True, accepts)
+        if not accepts and not table.rules.refusal_surrenders:
             return False
-        table.counts.refusal_surrender[seat] += 1
-        forfeit(table, seat, surrender(table, seat))
+        if not accepts:
+            table.counts.refusal_surrender[seat] += 1
+            forfeit(table, seat, surrender(table, seat))
     return is_contested(table)
+
+
+def record_offer(table: Table, seat: int, offers: bool) -> None:
+    table.trick.offered |= offers << seat
+    table.counts.offer[seat] += offers
+    if offers:
+        note(table, Event.OFFERED, seat)
+
+
+def record_reply(table: Table, seat: int, was_asked: bool, accepts: bool) -> None:
+    table.trick.refused |= (was_asked & (not accepts)) << seat
+    if was_asked:
+        note(table, Event.ACCEPTED if accepts else Event.REFUSED, seat)
 
 
 def offer_surrenders(table: Table) -> None:
@@ -116,15 +141,18 @@ def offer_surrenders(table: Table) -> None:
 
 
 def forfeit(table: Table, seat: int, percent: int) -> None:
-    table.trick.pot += take(table, table.seats[seat], percent_of(table.trick.stake, percent))
+    """With two players the loss goes straight to the other; with more, into the pot."""
+    if table.seat_count == 2:
+        pay_across(table, seat, percent_of(table.trick.stake, percent))
+    else:
+        table.trick.pot += take(table, table.seats[seat], percent_of(table.trick.stake, percent))
 
 
 def share_pot(table: Table, seats: int) -> None:
     """Odd chips go in initiative order."""
-    pot, table.trick.pot = table.trick.pot, 0
     if table.seat_count == 2:
-        table.seats[lowest_bit(seats)].safe += pot
         return
+    pot, table.trick.pot = table.trick.pot, 0
     share, odd_chips = divmod(pot, count_bits(seats))
     for turn in range(table.seat_count):
         seat = table.in_turn(turn)
@@ -137,7 +165,7 @@ def settle_pair(table: Table) -> None:
     outcome = compare_pair(table)
     winner = int(outcome != WINS)
     payer, percent = who_pays(table, winner, outcome != TIES)
-    pay(table, payer, other(payer), percent_of(table.trick.stake, percent))
+    forfeit(table, payer, percent)
 
 
 def settle_many(table: Table) -> None:

@@ -83,8 +83,9 @@ def who_pays(table: Table, winner: int, is_decided: bool) -> tuple[int, int]:
     Who wins cannot be predicted, so this is written without branches.
     """
     rules, loser = table.rules, other(winner)
-    has_monster_won = is_decided & rules.is_monster(table.seats[winner].card.rank)
-    has_monster_lost = is_decided & rules.is_monster(table.seats[loser].card.rank) & (not has_monster_won)
+    monsters = rules.is_monster(table.seats[0].card.rank) | rules.is_monster(table.seats[1].card.rank) << 1
+    has_monster_won = is_decided & has(monsters, winner)
+    has_monster_lost = is_decided & (monsters == 1 << loser)
     payer = either(has_monster_won, winner, loser)
     table.trick.winners = is_decided << winner
     count_monster(table, payer, has_monster_won | has_monster_lost, has_monster_won)

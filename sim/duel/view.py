@@ -169,7 +169,7 @@ class CardView(GameView):
 
     def card_of(self, seat: int) -> int:
         slot = self.slot_of(seat)
-        return UNSEEN if slot == NOWHERE else self.card_at(seat, slot)
+        return either(slot == NOWHERE, UNSEEN, self.card_at(seat, max(slot, 0)))
 
     @property
     def card(self) -> int:
