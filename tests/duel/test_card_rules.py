@@ -53,7 +53,7 @@ def test_mode_ten_number_picks_and_orders_from_copies_four_of_each():
 
 
 @pytest.mark.parametrize("mode", ["blind", "blind_ordered", "blind_ten_number"])
-def test_blind_modes_show_only_the_opponents_cards(mode):
+def test_mode_blind_blind_ordered_and_blind_ten_number_show_only_the_opponents_cards(mode):
     assert play([A, B], mode=mode).seen == [[NONE, B], [A, NONE]]
 
 
