@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Literal
 
 from ..sim.errors import InputError, did_you_mean
-from ..sim.parameters import parameters_of
 from ..sim.tally import Metric
 from ..sim.text import LANGUAGES, Language, Text
 from ..sim.values import plain_key, read_amount, read_count, read_share, read_text, read_texts, shown
+from .analysis.fit import contenders
 from .reading import Section
 from .study import EXPLOIT, Lineup, Refit, Study, Target, Term
 from .table_time import MINUTES
@@ -191,8 +191,9 @@ def _exploit(study: Study, keys: Section, term: Term, seat: Seat) -> Refit | Non
 
 def read_refit(study: Study, keys: Section, players: Lineup, usual_trials: int) -> Refit:
     """With no `players`, any strategy of the game may be fitted."""
-    fitted = [study.players[name].parameters for name in players] or map(parameters_of, study.game.strategies.values())
-    known = dict.fromkeys(knob for knobs in fitted for knob in knobs)
+    game, rules = study.game, study.game.rules(study.given)
+    fitted = [study.players[name] for name in players] or contenders(game, (), rules)
+    known = dict.fromkeys(knob for player in fitted for knob in game.in_full(player, rules).parameters)
     if players and not known:
         raise keys.error(f"`{players[0]}` has no knobs to fit. Name a player whose strategy has some.")
     knobs = tuple(map(plain_key, keys.get("knobs", read_texts, ())))

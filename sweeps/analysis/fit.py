@@ -97,11 +97,15 @@ class Reply:
 
 def contenders(game: Game, players: Iterable[Player] = (), rules: Rules | None = None) -> tuple[Player, ...]:
     """`players`, every strategy of the game and every teammate that `rules` need, as the starts of an open search."""
-    specs = list(game.strategies)
-    for key, role in game.roles.items():
-        if rules and role.is_needed(rules):
-            specs += [f"{specs[0]}:{key}={name}" for name in role.strategies]
-    return tuple(dict.fromkeys([*players, *(read_player(game, spec) for spec in specs)]))
+    named, built_in = list(players), [read_player(game, name) for name in game.strategies]
+    teamed = [
+        replace(player, parts=tuple((dict(player.parts) | {key: Player(name, strategy)}).items()))
+        for key, role in game.roles.items()
+        if rules and role.is_needed(rules)
+        for name, strategy in role.strategies.items()
+        for player in named or built_in[:1]
+    ]
+    return tuple(dict.fromkeys([*named, *built_in, *teamed]))
 
 
 def best_replies(runner: Runner, searches: Sequence[Search]) -> list[Reply]:

@@ -6,6 +6,7 @@ from board_script import DUEL, match_of, played, value
 from evenhand.sim.errors import InputError, PluginError
 from evenhand.strategies.players import read_player
 from evenhand.sweeps.analysis.fit import Search, contenders
+from evenhand.sweeps.study_file import load_study
 
 BOARDS = ("recruit", "recruit_xiangqi", "sixteen_xiangqi")
 #: Wakes one piece with its first trick won, and bets too little to wake a second with it.
@@ -97,3 +98,19 @@ def test_a_users_illegal_move_names_their_board_player(tmp_path):
     match = match_of("sixteen_xiangqi", (f"threshold:board={tmp_path}/mine.py:leaper", "threshold"))
     with pytest.raises(PluginError, match=r"leaper.*not a legal move"):
         played(match, 2)
+
+
+def test_an_open_search_tries_each_named_player_with_each_board_player():
+    named = [read_player(DUEL, name) for name in ("cautious", "aggressive:board=random")]
+    specs = {start.spec for start in contenders(DUEL, named, match_of("recruit").rules)}
+    assert {"cautious:board=search", "aggressive:board=search"} <= specs
+    assert len(contenders(DUEL, named[:1], match_of("ten_number").rules)) == len(DUEL.strategies)
+
+
+def test_a_studys_exploit_target_may_name_a_board_players_knob():
+    target = {"metric": "exploit", "players": ["counter"], "max": 0.9, "knobs": ["board.depth"]}
+    assert load_study({"game": "duel", "extends": "recruit", "targets": [target]}).targets[0].exploit.knobs == (
+        "board.depth",
+    )
+    with pytest.raises(InputError, match=r"board\.depth"):
+        load_study({"game": "duel", "targets": [target]})
