@@ -19,7 +19,6 @@ from .codes import (
     point_at,
     point_name,
     point_named,
-    source_of,
     target_of,
 )
 from .position import DIRECTIONS, Position
@@ -110,12 +109,12 @@ def points_held(position: Position, seat: int) -> Iterator[int]:
 
 def _moves(view: BoardView) -> Iterator[tuple[int, int]]:
     position = view.position
-    if view.rules.board != BoardKind.RECRUIT:
-        xiangqi.list_moves(position, view.seat, found := xiangqi.Moves(), False)
-        yield from (
-            (source_of(move), target_of(move)) for move in sorted(found.moves.first(found.count), key=source_of)
-        )
-        return
     for source in points_held(position, view.seat):
-        for step in DIRECTIONS if position.is_ready(view.seat, source) else ():
-            yield from ((source, source + step * far) for far in range(1, stacks.reach(position, source, step) + 1))
+        if not position.is_ready(view.seat, source):
+            continue
+        if view.rules.board == BoardKind.RECRUIT:
+            for step in DIRECTIONS:
+                yield from ((source, source + step * far) for far in range(1, stacks.reach(position, source, step) + 1))
+        else:
+            xiangqi.add_moves(position, source, found := xiangqi.Moves(), False)
+            yield from ((source, target_of(move)) for move in found.moves.first(found.count))
