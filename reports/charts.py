@@ -256,9 +256,7 @@ def _axis(title: str, unit: Unit = "number") -> Plot:
 def _named_axis(title: str, names: Sequence[str]) -> Plot:
     """Cells sit at 0, 1, 2..., so that names which look like numbers or dates are left alone."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, 14) for name in names], "ticks": ""}
-    return (
-        _axis(title) | ticks | {"showgrid": False, "zeroline": False, "tickfont": {"color": INK}, "tickangle": None}
-    )
+    return _axis(title) | ticks | {"showgrid": False, "zeroline": False, "tickfont": {"color": INK}, "tickangle": None}
 
 
 def _whole_ticks(drawn: Sequence[Line]) -> Plot:

@@ -116,6 +116,9 @@ def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Find
     """Good news on the study's own question must not hide a fault that it did not ask about."""
     asked = ("target", "trap", "exploit")
     others = [one.headline for one in findings if one.level == "problem" and not one.topic.startswith(asked)]
+    if others and verdict.level != "problem" and not saved.targets:
+        detail = saved.joined(verdict.headline + saved.say(".", "。"), verdict.detail)
+        return Verdict("problem", _not_balanced(saved, others), detail)
     others += [one.headline for one in findings if one.level == "watch" and one.topic.startswith("variant")]
     if not others:
         rest = saved.say("Nothing else measured is clearly out of balance.", "其他已测的方面没有明显失衡。")
@@ -124,6 +127,10 @@ def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Find
     also = saved.say("Also needs attention: {what}.", "另外需要注意：{what}。", what=_run_on(saved, others[:3]))
     level: Level = "problem" if verdict.level == "problem" else "watch"
     return replace(verdict, level=level, detail=saved.joined(verdict.detail, also))
+
+
+def _not_balanced(saved: Saved, problems: Sequence[str]) -> str:
+    return saved.say("Not balanced: {what}", "不平衡：{what}", what=_run_on(saved, problems[:2]))
 
 
 def _run_on(saved: Saved, headlines: Sequence[str]) -> str:
@@ -197,8 +204,7 @@ def _on_balance(saved: Saved, findings: Sequence[Finding]) -> Verdict:
     )
     if problems := headlines("problem"):
         advice = saved.say("To find a fix, add [[targets]] and [tune].", "想找到改法，请加上 [[targets]] 和 [tune]。")
-        headline = saved.say("Not balanced: {what}", "不平衡：{what}", what=_run_on(saved, problems[:2]))
-        return Verdict("problem", headline, saved.joined(basis, advice))
+        return Verdict("problem", _not_balanced(saved, problems), saved.joined(basis, advice))
     if headlines("unclear") or not headlines("fine"):
         advice = saved.say("More games would settle it.", "增加局数就能判断。")
         return Verdict("unclear", saved.say("Too close to call", "尚难判断是否平衡"), saved.joined(basis, advice))

@@ -180,6 +180,12 @@ def test_a_weaker_exploit_is_not_always_a_repaired_one(worst, said):
     assert said in read({"kind": "exploit", "repairs": [repair]}, exploits=rows)[0].detail
 
 
+def test_a_clear_imbalance_outranks_a_search_that_found_nothing():
+    verdict, _ = read({"kind": "exploit"}, exploits=[exploit(0.5)], metrics=game(seat=0.4))
+    assert (verdict.level, verdict.headline) == ("problem", "Not balanced: the first seat is at a disadvantage")
+    assert "found no exploit" in verdict.detail
+
+
 def test_a_variant_that_breaks_or_mends_the_balance_is_named():
     _, found = read({"kind": "compare"}, metrics=game(seat=0.6) + game("other", draws=0.6))
     assert "Under “other”: 50.0%" in found["seats"].detail
