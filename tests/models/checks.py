@@ -34,7 +34,10 @@ class Bench:
         look = self.reader(match)
         model = self.model(match, Script(match.seed, look=look, share=views))
         prompter = Prompter(model.script.steps, look, describe(match))
-        tally = self.kernel(match, match.seed, prompter.answer)
+        try:
+            tally = self.kernel(match, match.seed, prompter.answer)
+        except PluginError as error:
+            prompter.fail(f"the kernel refuses an answer that the model allows: {error}")
         prompter.finish(model.tally(match.seatings[match.seed % len(match.players)], tally.columns), tally)
         return model
 
@@ -74,24 +77,26 @@ class Bench:
         self.kernel(match, match.seed, answer)
         return views
 
-    def refuse_illegal_answers(self, match, wrong_answers, tried):
+    def refuse_illegal_answers(self, match, wrong_answers, tried, most=24):
         """For each kind of decision not yet `tried` often, plays up to one and gives an answer that is not legal."""
         chance = random.Random(f"illegal {match.seed}")
         steps = self.model(match, Script(match.seed)).script.steps
-        seating = match.seatings[match.seed % len(match.players)]
         places = [place for place, step in enumerate(steps) if step.who != REFEREE and step.legal]
         for what, place in {steps[place].what: place for place in chance.sample(places, len(places))}.items():
             step = steps[place]
             wrong = [answer for answer in wrong_answers(step) if answer not in step.legal]
-            for answer in chance.sample(wrong, min(len(wrong), 3)) if tried[what] < 24 else ():
+            for answer in chance.sample(wrong, min(len(wrong), 3)) if tried[what] < most else ():
                 prompter = Prompter([*steps[:place], replace(step, answer=answer)], None, describe(match))
-                name = match.players[seating[self.seat_of(match, step.who)]].name
+                name = self.name_of(match, step.who)
                 with pytest.raises(PluginError, match=rf"(?s)`{name}`.* {answer}\b.*replay.*--index {match.seed}$"):
                     self.kernel(match, match.seed, prompter.answer)
                 tried[what] += 1
 
-    def seat_of(self, match, viewer):
-        return viewer % match.rules.seats
+    def name_of(self, match, viewer):
+        return self.player_of(match, viewer).name
+
+    def player_of(self, match, viewer):
+        return match.players[match.seatings[match.seed % len(match.players)][viewer % match.rules.seats]]
 
     def notice_mutation(self, monkeypatch, matches, function, old, new):
         """Breaks one rule in the model; the comparison with the kernel must then fail."""

@@ -13,8 +13,7 @@ class BetLimits:
         self.most = rules.max_bet or math.inf
         self.most_with_vault = min(self.most, rules.last_card_cap) if self.is_capped else self.most
         self.most_from_vault = min(self.vault, self.most_with_vault)
-        largest = max(min(self.vault + self.safe, self.most_with_vault), min(self.safe, self.most))
-        self.least = min(rules.min_bet, largest)
+        self.least = min(rules.min_bet, self.vault + self.safe, self.most_with_vault)
 
     def from_safe(self, from_vault):
         most = self.most_with_vault if from_vault else self.most

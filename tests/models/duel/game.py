@@ -10,20 +10,33 @@ from .tricks import play_trick
 class Duel(Table):
     def play(self):
         self.leaders, self.ending = [], None
+        self.before_the_game()
         while not self.ending:
             self.trick_number, self.trick = 0, Trick(list(self.playing))
-            prepare_round(self)
+            self.before_the_round()
+            for seat in self.playing:
+                self.ask(seat, "start_round", [])
             while self.trick_number < self.rules.hand_size and not self.ending:
                 play_trick(self)
                 self.after_trick()
             self.round += 1
         return self
 
+    def before_the_game(self):
+        """Where a board is set up."""
+
+    def before_the_round(self):
+        prepare_round(self)
+
+    def between_tricks(self):
+        """Where a board's moves are made."""
+
     def after_trick(self):
         for seat in self.playing:
             self.ask(seat, "end_trick", [])
         for seat in self.playing:
             self.card_played(seat).is_spent = True
+        self.between_tricks()
         if not self.is_smuggling:
             self.playing = [seat for seat in self.playing if self.chips(seat)]
         self.leaders.append(self.leader())
@@ -32,27 +45,29 @@ class Duel(Table):
         self.test_for_the_end()
 
     def leader(self):
-        if not self.is_smuggling or self.rules.end_rule != "standard":
-            best = best_of(self.safe)
-        else:
-            best = best_of(list(zip(fewest(self.vault), self.safe, strict=True)))
+        best = best_of(self.scores(None, self.vault, self.safe))
         return best[0] if len(best) == 1 else None
 
     def test_for_the_end(self):
         rule, goal, empty = self.rules.end_rule, self.rules.safe_goal, self.vault.count(0)
         if len(self.playing) == 1:
-            self.end("bankrupt", self.safe)
-        elif rule == "framing" and max(self.safe) > goal:
-            self.end("safe_goal", fewest(self.safe))
-        elif rule in ("sudden_death", "slow_death") and max(self.safe) >= goal:
-            self.end("safe_goal", self.safe)
+            self.end("bankrupt")
+        elif rule != "standard" and (max(self.safe) > goal if self.is_framing else max(self.safe) >= goal):
+            self.end("safe_goal")
         elif rule != "standard" and empty >= (2 if rule == "slow_death" else 1):
-            self.end("vault_empty", self.safe)
+            self.end("vault_empty")
         elif (self.round + 1, self.trick_number) == (self.rounds, self.rules.hand_size):
-            by_vaults = self.is_smuggling and rule != "framing" and self.vault[0] != self.vault[1]
-            self.end("round_limit", fewest(self.vault) if by_vaults else self.safe)
+            self.end("round_limit")
 
-    def end(self, ending, scores):
+    def scores(self, ending, vault, safe):
+        """By seat, in the pile that decides such an ending. The highest wins."""
+        if self.is_framing:
+            return fewest(safe) if ending == "safe_goal" else safe
+        by_vaults = self.is_smuggling and (ending == "round_limit" or self.rules.end_rule == "standard")
+        return fewest(vault) if by_vaults and vault[0] != vault[1] else safe
+
+    def end(self, ending):
+        scores = self.scores(ending, self.vault, self.safe)
         first, second = sorted(scores, reverse=True)[:2]
         self.ending, self.best, self.margin = ending, best_of(scores), first - second
 

@@ -37,8 +37,6 @@ def prepare_round(t):
     if rules.look_back:
         look_back(t)
     use_the_boards_lead(t)
-    for seat in t.playing:
-        t.ask(seat, "start_round", [])
 
 
 def hurry(t):
@@ -230,6 +228,7 @@ def enter_darkness(t, holder):
 
 
 def lose_track(t, holder):
+    t.hands[holder].is_in_the_dark = True
     for card in t.hands[holder].cards:
         if holder in card.seen_by and not card.is_lit:
             card.seen_by.remove(holder)

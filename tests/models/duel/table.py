@@ -64,6 +64,8 @@ class Hand:
     told_total: int = 0
     monsters: int | None = None
     has_cleared: bool = False
+    #: Under `endless_darkness=solo`, once the order is set: the holder may not look.
+    is_in_the_dark: bool = False
     asked: tuple = (0, 0)
     used: Counter = field(default_factory=Counter)
 
@@ -199,7 +201,10 @@ class Table:
 
     def look(self, holder, card):
         """Those whom a card faces see it."""
-        card.seen_by |= set(self.playing) - {holder} if card.faces_away else {holder}
+        if card.faces_away:
+            card.seen_by |= set(self.playing) - {holder}
+        elif not self.hands[holder].is_in_the_dark:
+            card.seen_by.add(holder)
 
     # Questions
 
@@ -232,8 +237,8 @@ class Table:
 
     def choose_slot(self, viewer, what, holder, slots, *arguments, besides=()):
         """A slot of the holder's hand, or one of the answers `besides`. ANY leaves the slot to chance."""
-        if len(slots) + len(besides) == 1:
-            return [*slots, *besides][0]
+        if len(slots) == 1 and not besides and what != "show_mercy":
+            return slots[0]
         answer = self.ask(viewer, what, [*slots, *besides, ANY], *arguments)
         if answer == ANY:
             answer = self.chance("ANY_SLOT", holder, slots)

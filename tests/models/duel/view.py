@@ -143,8 +143,11 @@ class Seen:
     they_flipped = property(lambda self: bool(self._t.trick.flipped - {self.seat}))
     is_void = property(lambda self: self._t.trick.is_committed and self._t.is_void())
     is_reversed = property(lambda self: any(self.is_reversal(seat, self.slot_of(seat)) for seat in self._t.playing))
-    has_free_surrender = property(lambda self: self._t.has_free_surrender(self.seat))
     result = property(lambda self: Result[self._t.trick.result] if self._during("end_trick") else UNSPECIFIED)
+
+    @property
+    def has_free_surrender(self):
+        return self._t.has_free_surrender(self.seat) if self._t.trick.slots else UNSPECIFIED
 
     def has_offered(self, seat):
         return seat in self._t.trick.offered

@@ -1,0 +1,1 @@
+"""The model of the duel's second battlefield."""
