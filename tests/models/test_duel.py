@@ -26,6 +26,31 @@ def covering_matches():
     return matches + [match_of(*more, seed) for seed, more in enumerate(variants.filling_in(GAME, covered))]
 
 
+@cache
+def monster_matches():
+    """Long games in which every third card is a monster, since a slip in rounding shows only on some stakes."""
+    rules = {"mode": "ten_number", "top_rank": 3, "monster_rank": 2, "rounds": 6, "chips": 90}
+    tables = [({"economy": "smuggling", "min_bet": 2, "max_bet": 9}, 2), ({"ante": 3}, 2), ({"ante": 3}, 4)]
+    shares = product((40, 130, 250), (33, 175), (1, 50))
+    keys = ("monster_win_penalty", "monster_loss_penalty", "surrender_loss")
+    return [
+        match_of(rules | economy | dict(zip(keys, percents, strict=True)), seats, seed)
+        for seed, (percents, (economy, seats)) in enumerate(product(shares, tables))
+    ]
+
+
+def test_odd_percentages_of_odd_stakes_settle_as_in_the_model():
+    for match in monster_matches():
+        BENCH.hold_to_model(match, views=0.01)
+
+
+def test_rounding_a_penalty_wrongly_is_noticed(monkeypatch):
+    wrong = "sum(percent(share - 100, chips) for chips in parts)"
+    BENCH.notice_mutation(
+        monkeypatch, monster_matches(), tricks.pay_from_stake, "percent(share - 100, sum(parts))", wrong
+    )
+
+
 def test_every_pair_of_rules_meets_unless_it_is_refused():
     covered = set().union(*(variants.pairs_in(GAME, match.rules) for match in covering_matches()))
     for pair in set(combinations(sorted(variants.optional_rules(GAME)), 2)) - covered:

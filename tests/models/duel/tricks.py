@@ -217,7 +217,7 @@ def pay_from_stake(t, payer, payee, share):
     parts = t.trick.bets[payer]
     t.pay(payer, payee, *(percent(min(share, 100), chips) for chips in parts))
     if share > 100:
-        t.pay_fee(payer, sum(percent(share - 100, chips) for chips in parts))
+        t.pay_fee(payer, percent(share - 100, sum(parts)))
 
 
 def some_amount(t, amounts):
