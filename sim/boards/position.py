@@ -2,7 +2,7 @@
 
 from ..duel.codes import NOWHERE
 from ..native.layout import Row, Struct, row
-from ..native.primitives import clear, count_bits, highest_bit, lowest_bit
+from ..native.primitives import clear, count_bits, highest_bit, lowest_bit, nth_bit
 from .codes import (
     EMPTY,
     KINDS,
@@ -59,9 +59,7 @@ class Points(Struct):
         for line in range(MAX_SIZE):
             members = self.rows[line]
             if number < count_bits(members):
-                for _ in range(number):
-                    members &= members - 1
-                return point_at(line, lowest_bit(members))
+                return point_at(line, nth_bit(members, number))
             number -= count_bits(members)
         return NOWHERE
 

@@ -1,7 +1,7 @@
 """Checking a player's choice of slot, and making one by chance."""
 
 from ..batch import ANY
-from ..native.primitives import count_bits, lowest_bit, require
+from ..native.primitives import count_bits, nth_bit, require
 from ..streams import Stream
 from .codes import MAX_HAND, Chance
 from .state import has
@@ -25,9 +25,7 @@ def dictated_slot(table: Table, chance: int, seat: int, slots: int) -> int:
 
 
 def random_member(stream: Stream, members: int) -> int:
-    for _ in range(stream.below(count_bits(members))):
-        members &= members - 1
-    return lowest_bit(members)
+    return nth_bit(members, stream.below(count_bits(members)))
 
 
 def slot_by_chance(table: Table, stream: Stream, chance: int, seat: int, slots: int) -> int:

@@ -15,13 +15,15 @@ def build_whole_deck(table: Table) -> None:
     deck.left = table.rules.highest_rank * table.rules.cards_per_rank
     for position in range(deck.left):
         deck.cards[position] = position % table.rules.highest_rank + 1
+    for rank in range(1, table.rules.highest_rank + 1):
+        table.whole_counts[rank] = table.rules.cards_per_rank
 
 
 def renew(table: Table, deck: int) -> None:
     table.decks[deck].left = table.whole_deck.left
     copy(table.decks[deck].cards, table.whole_deck.cards.first(table.whole_deck.left))
     for viewer in range(table.viewer_count):
-        clear(table.gone[viewer][deck])
+        copy(table.unseen[viewer][deck], table.whole_counts)
 
 
 def deck_count(table: Table) -> int:
@@ -44,11 +46,10 @@ def offer_deck_peeks(table: Table) -> None:
         seat = table.in_turn(turn)
         if can_afford(table, seat, table.rules.deck_peek_fee) and table.players[seat].peek(View(table, seat)):
             pay(table, seat, other(seat), table.rules.deck_peek_fee)
-            gone = table.gone[seat][seat]
-            for rank in range(1, table.rules.top_rank + 1):
-                gone[rank] = table.rules.copies
+            unseen = table.unseen[seat][seat]
+            clear(unseen)
             for rank in table.decks[seat].cards.first(table.decks[seat].left):
-                gone[rank] -= 1
+                unseen[rank] += 1
             table.counts.deck_peek[seat] += 1
             note(table, Event.PEEKED, seat)
 

@@ -3,7 +3,7 @@
 from ..batch import MAX_HOUSE_RULES
 from ..native.layout import Row, Struct, row
 from ..native.primitives import clear, copy, require, scratch
-from .codes import MAX_CHIPS, NOBODY, TIES, WINS, Event, Result
+from .codes import LOSES, MAX_CHIPS, NOBODY, TIES, WINS, Event, Result
 from .comparing import compare_ranks
 from .house import DuelRule, HouseTable
 from .state import Seat, Trick
@@ -70,11 +70,14 @@ def work_out_odds(table: Table) -> None:
     copy(saved.house, table.house.first(table.run.house_rules))
     table.house_stake = max(rules.alarm_threshold // 2, 1) if rules.is_smuggling else rules.ante
     for mine in range(1, rules.highest_rank + 1):
+        table.beats[mine] = table.loses_to[mine] = 0
         for theirs in range(1, rules.highest_rank + 1):
             outcome = compare_ranks(table, mine, theirs, False)
             if rules.is_reversal(mine) or rules.is_reversal(theirs):
                 outcome = -outcome
             table.outcomes[mine][theirs] = outcome
+            table.beats[mine] |= (outcome == WINS) << theirs
+            table.loses_to[mine] |= (outcome == LOSES) << theirs
             if table.run.house_rules > 0:
                 table.house_gains[mine][theirs] = house_gain(table, mine, theirs, outcome)
                 copy(table.house, saved.house.first(table.run.house_rules))

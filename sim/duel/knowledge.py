@@ -5,7 +5,7 @@ from .state import Card, State, has
 
 def tell(state: State, card: Card, viewer: int) -> None:
     """The viewer learns that the card is in its hand, but not where."""
-    state.gone[viewer][card.deck][card.rank] += not has(card.known_to, viewer)
+    state.unseen[viewer][card.deck][card.rank] -= not has(card.known_to, viewer)
     card.known_to |= 1 << viewer
 
 
@@ -16,7 +16,7 @@ def show(state: State, card: Card, viewer: int) -> None:
 
 def show_to_all(state: State, card: Card) -> None:
     for viewer in range(state.viewer_count):
-        state.gone[viewer][card.deck][card.rank] += not has(card.known_to, viewer)
+        state.unseen[viewer][card.deck][card.rank] -= not has(card.known_to, viewer)
     card.seen_by = card.known_to = (1 << state.viewer_count) - 1
 
 

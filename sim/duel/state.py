@@ -2,6 +2,7 @@
 
 from ..batch import MAX_SEATS, Run
 from ..native.layout import Row, Struct, byte, row, switch
+from ..native.primitives import LANES
 from ..streams import Stream
 from .codes import MAX_DECK, MAX_HAND, MAX_RANK
 from .rules import DuelRules
@@ -126,11 +127,14 @@ class State(Struct):
     trick: Trick
     seats: Row[Seat] = row(MAX_SEATS)
     decks: Row[Deck] = row(MAX_SEATS)
-    #: By viewer, deck and rank: the cards known to have left since the deck was last whole.
-    gone: Row[Row[Row[int]]] = row(MAX_SEATS, MAX_SEATS, RANKS, small=True)
+    #: By viewer, deck and rank: the cards not known to have left since the deck was last whole.
+    unseen: Row[Row[Row[int]]] = row(MAX_SEATS, MAX_SEATS, LANES, small=True)
     #: By the two ranks: how they compare, and what house rules add to the first one's usual winnings.
     outcomes: Row[Row[int]] = row(RANKS, RANKS, small=True)
     house_gains: Row[Row[int]] = row(RANKS, RANKS)
+    #: By rank: the ranks that it beats, and those that it loses to, as bits.
+    beats: Row[int] = row(RANKS)
+    loses_to: Row[int] = row(RANKS)
     #: The stake at which `house_gains` was worked out.
     house_stake: int
     #: A house rule with memory may compare or settle differently from round to round.

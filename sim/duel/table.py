@@ -4,6 +4,7 @@ from ..batch import MAX_HOUSE_RULES, MAX_LENGTH, MAX_SEATS
 from ..boards.interfaces import Board, Front
 from ..native.layout import Row, row
 from ..streams import Stream
+from ..native.primitives import LANES
 from .codes import MAX_HAND
 from .counts import Counts
 from .house import DuelRule
@@ -20,6 +21,8 @@ class Table(Front):
     leads: Row[int] = row(MAX_LENGTH)
     lead_bin_width: int
     whole_deck: Deck
+    #: Its cards, by rank.
+    whole_counts: Row[int] = row(LANES, small=True)
     spare_hand: Row[Card] = row(MAX_HAND)
     closest_deal: Row[Row[int]] = row(MAX_SEATS, MAX_HAND, small=True)
     #: By viewer: the seats' players, then their teammates.

@@ -1,6 +1,6 @@
 """What one player sees. Ranks that they have not seen read as UNSEEN (0), and hidden numbers as HIDDEN (-1)."""
 
-from ..native.layout import Window
+from ..native.layout import Row, Window
 from ..native.primitives import either
 from .chips import bet_limit, least_bet, percent_of
 from .codes import HIDDEN, LOSES, NOWHERE, UNSEEN, WINS
@@ -124,6 +124,13 @@ class GameView(Window):
         """How two ranks compare under the rules in force: WINS (1), TIES (0) or LOSES (-1)."""
         return self._state.outcomes[mine][theirs]
 
+    def beats(self, rank: int) -> int:
+        """The ranks that this one beats, as bits."""
+        return self._state.beats[rank]
+
+    def loses_to(self, rank: int) -> int:
+        return self._state.loses_to[rank]
+
     def house_gain(self, mine: int, theirs: int, stake: int) -> float:
         """About what house rules add to my winnings when these ranks are compared."""
         if not self.has_house_rules:
@@ -200,7 +207,10 @@ class CardView(GameView):
 
     def unseen(self, seat: int, rank: int) -> int:
         """Cards of this rank, from the deck that `seat` draws on, that I have not seen leave it."""
-        return self.rules.cards_per_rank - self._state.gone[self._seat][self._state.deck_of(seat)][rank]
+        return self.unseen_by_rank(seat)[rank]
+
+    def unseen_by_rank(self, seat: int) -> Row[int]:
+        return self._state.unseen[self._seat][self._state.deck_of(seat)]
 
     def unplaced(self, seat: int, rank: int) -> int:
         """Cards of this rank that I know are in the seat's hand, spent or not, without knowing their slots."""

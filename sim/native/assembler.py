@@ -13,6 +13,23 @@ _EAGER_INLINING = 1200
 #: Anything else that a unit leaves undefined comes from Numba's runtime.
 _PROVIDED = ("llvm.", "ask.", "switch.", "unit.")
 
+NTH_BIT = "nth_bit"
+#: The first is one instruction; the second is a loop of random length, which a processor cannot predict.
+_NTH_BIT_BY_DEPOSIT = """
+  %rank = shl i64 1, %n
+  %rest = call i64 @llvm.x86.bmi.pdep.64(i64 %rank, i64 %bits)"""
+_NTH_BIT_BY_LOOP = """
+  br label %skip
+skip:
+  %rest = phi i64 [%bits, %start], [%fewer, %skip]
+  %left = phi i64 [%n, %start], [%next, %skip]
+  %below = sub i64 %rest, 1
+  %fewer = and i64 %rest, %below
+  %next = sub i64 %left, 1
+  %is_found = icmp sle i64 %left, 0
+  br i1 %is_found, label %found, label %skip
+found:"""
+
 
 @cache
 def processor() -> tuple[str, str, str]:
@@ -20,6 +37,7 @@ def processor() -> tuple[str, str, str]:
     llvm.initialize_native_asmprinter()
     # Loops here are a few cards long, and cards make branches unpredictable: keep loops small, and moves branchless.
     llvm.set_option("evenhand", "-unroll-runtime=false")
+    llvm.set_option("evenhand", f"-inlinehint-threshold={_EAGER_INLINING}")
     if llvm.get_process_triple().startswith("x86"):
         llvm.set_option("evenhand", "-x86-cmov-converter=false")
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
@@ -37,10 +55,17 @@ def switch_source(symbol: str, value: int | None) -> str:
     return f'define i64 @"{symbol}"(i64 %held) alwaysinline {{ ret i64 {"%held" if value is None else value} }}'
 
 
-def set_switches(module: Any, fixed: Mapping[str, int]) -> None:
+def nth_bit_source(features: str) -> str:
+    search = _NTH_BIT_BY_DEPOSIT if "+bmi2" in features.split(",") else _NTH_BIT_BY_LOOP
+    ending = "%place = call i64 @llvm.cttz.i64(i64 %rest, i1 false)\n  ret i64 %place"
+    return f"define i64 @{NTH_BIT}(i64 %bits, i64 %n) alwaysinline {{\nstart:{search}\n  {ending}\n}}"
+
+
+def complete(module: Any, fixed: Mapping[str, int]) -> None:
+    """Defines what units leave to the linker: the switches, and what depends on the processor."""
     open_ones = [f.name for f in module.functions if f.is_declaration and f.name.startswith("switch.")]
     source = "\n".join(switch_source(symbol, fixed.get(symbol.removeprefix("switch."))) for symbol in open_ones)
-    module.link_in(parse(source))
+    module.link_in(parse(f"{source}\n{nth_bit_source(processor()[2])}"))
 
 
 def parse(source: str) -> Any:
@@ -71,8 +96,9 @@ def assemble(module: Any, *, eager: bool) -> bytes:
     machine, options = _machine(), llvm.create_pipeline_tuning_options(3 if eager else 2)
     options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
     options.loop_unrolling = eager
-    if eager:
-        options.inlining_threshold = _EAGER_INLINING
+    for function in module.functions if eager else ():
+        # The pipeline's own `inlining_threshold` has no effect, so the hint's threshold is raised instead.
+        function.add_function_attribute("inlinehint")
     builder = llvm.create_pass_builder(machine, options)
     early = llvm.create_new_module_pass_manager()
     early.add_always_inliner_pass()

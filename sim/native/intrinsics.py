@@ -8,6 +8,7 @@ from numba.core import cgutils, errors, types
 from numba.extending import intrinsic
 
 from . import primitives
+from .assembler import NTH_BIT
 from .layout import Struct
 from .numba_types import ADDRESS, BYTE, WORD, RowType, StructType, load, offset_by, store
 from .plugin import Plugin
@@ -36,9 +37,15 @@ def _binary(primitive: Callable[..., Any], emit: Callable[[Any, Any, Any], Any])
         return types.int64(types.int64, types.int64), lambda context, builder, sig, args: emit(builder, *args)
 
 
+def _linked_in(builder: Any, name: str) -> Any:
+    """A function of two words that the linker defines, as suits its processor."""
+    return cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD, WORD]), name)
+
+
 _binary(primitives.wrapping_add, lambda builder, a, b: builder.add(a, b))
 _binary(primitives.wrapping_multiply, lambda builder, a, b: builder.mul(a, b))
 _binary(primitives.shift_right, lambda builder, a, b: builder.lshr(a, b))
+_binary(primitives.nth_bit, lambda builder, bits, n: builder.call(_linked_in(builder, NTH_BIT), [bits, n]))
 _unary(primitives.count_bits, lambda builder, bits: builder.ctpop(bits))
 _unary(primitives.lowest_bit, lambda builder, bits: builder.cttz(bits, _NO_POISON))
 _unary(primitives.highest_bit, lambda builder, bits: builder.sub(WORD(63), builder.ctlz(bits, _NO_POISON)))
@@ -54,6 +61,26 @@ def _either(typing_context: Any, condition: Any, if_true: Any, if_false: Any) ->
     if isinstance(if_true, types.Float) or isinstance(if_false, types.Float):
         raise errors.TypingError("`either` chooses between whole numbers")
     return types.int64(types.boolean, types.int64, types.int64), generate
+
+
+@_compiles(primitives.sum_at)
+def _sum_at(typing_context: Any, counts: Any, places: Any) -> Any:
+    lanes, pair = primitives.LANES, ir.IntType(16)
+    row, pairs = ir.VectorType(BYTE, lanes), ir.VectorType(pair, lanes // 2)
+
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        items = builder.load(builder.bitcast(builder.extract_value(args[0], 0), row.as_pointer()), align=1)
+        is_wanted = builder.bitcast(builder.trunc(args[1], ir.IntType(lanes)), ir.VectorType(ir.IntType(1), lanes))
+        # Neighbours are added in place. Asked to widen the bytes, LLVM would spread them over eight registers.
+        both = builder.bitcast(builder.select(is_wanted, items, row(None)), pairs)
+        sums = builder.add(builder.and_(both, pairs(0xFF)), builder.lshr(both, pairs(8)))
+        name = f"llvm.vector.reduce.add.v{pairs.count}i16"
+        add_up = cgutils.get_or_insert_function(builder.module, ir.FunctionType(pair, [pairs]), name)
+        return builder.zext(builder.call(add_up, [sums]), WORD)
+
+    if not (isinstance(counts, RowType) and counts.stride == 1 and counts.field.spec.shape[-1] == primitives.LANES):
+        raise errors.TypingError(f"`sum_at` takes a row of {primitives.LANES} bytes")
+    return types.int64(counts, types.int64), generate
 
 
 def _block(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:

@@ -7,6 +7,8 @@ from .layout import Row, Struct
 
 S = TypeVar("S", bound=Struct)
 _ALL_BITS = (1 << 64) - 1
+#: The length of a row of bytes that fills one vector register.
+LANES = 32
 
 
 class IllegalAnswer(Exception):
@@ -19,35 +21,48 @@ def _signed(bits: int) -> int:
 
 
 def wrapping_add(a: int, b: int) -> int:
-    return _signed(a + b)
+    return _signed(int(a) + int(b))
 
 
 def wrapping_multiply(a: int, b: int) -> int:
-    return _signed(a * b)
+    return _signed(int(a) * int(b))
 
 
 def shift_right(bits: int, by: int) -> int:
     """Shifts 64 bits right, filling with zeros."""
-    return _signed((bits & _ALL_BITS) >> by)
+    return _signed((int(bits) & _ALL_BITS) >> int(by))
 
 
 def count_bits(bits: int) -> int:
-    return (bits & _ALL_BITS).bit_count()
+    return (int(bits) & _ALL_BITS).bit_count()
 
 
 def lowest_bit(bits: int) -> int:
     """The position of the lowest set bit; 64 if there is none."""
-    return (bits & -bits).bit_length() - 1 if bits else 64
+    return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
 
 
 def highest_bit(bits: int) -> int:
     """The position of the highest set bit; -1 if there is none."""
-    return (bits & _ALL_BITS).bit_length() - 1
+    return (int(bits) & _ALL_BITS).bit_length() - 1
+
+
+def nth_bit(bits: int, n: int) -> int:
+    """The position of the set bit that has `n` others below it. There must be one."""
+    return [place for place in range(64) if int(bits) >> place & 1][n]
 
 
 def either(condition: bool, if_true: int, if_false: int) -> int:
     """A conditional that compiles without a branch, for conditions that the processor cannot predict."""
     return if_true if condition else if_false
+
+
+def sum_at(counts: Row[int], places: int) -> int:
+    """The sum of the items at a set of places, given as bits. It takes a few instructions, and no loop.
+
+    The row holds `LANES` bytes, none negative.
+    """
+    return sum(count for place, count in enumerate(counts) if places >> place & 1)
 
 
 def _bytes_of(target: Struct | Row[Any]) -> memoryview:

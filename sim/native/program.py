@@ -75,7 +75,7 @@ class Program:
 
     def _joints(self) -> Any:
         module = assembler.parse(dispatch.source(self.casts))
-        assembler.set_switches(module, {})
+        assembler.complete(module, {})
         assembler.hide_all_but(module, {symbol for cast in self.casts for symbol in cast.symbols()})
         return module
 
@@ -84,7 +84,7 @@ class Program:
         module.link_in(assembler.parse(dispatch.source(self.casts)))
         for unit in self._plugins():
             module.link_in(llvm.parse_bitcode(unit.bitcode))
-        assembler.set_switches(module, dict(self.fixed or ()))
+        assembler.complete(module, dict(self.fixed or ()))
         assembler.hide_all_but(module, set(map(self.engine.symbol, self.engine.exports)))
         return module
 
@@ -96,7 +96,7 @@ def _digest(thing: Any) -> str:
 def _opener(unit: Unit) -> Callable[[], Any]:
     def opened() -> Any:
         module = llvm.parse_bitcode(unit.bitcode)
-        assembler.set_switches(module, {})
+        assembler.complete(module, {})
         assembler.hide_all_but(module, set(map(unit.symbol, unit.exports)))
         return module
 

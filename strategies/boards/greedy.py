@@ -10,7 +10,7 @@ from ...sim.boards.position import Points
 from ...sim.boards.sixteen_xiangqi import can_stake
 from ...sim.boards.view import BoardView
 from ...sim.duel.codes import NOWHERE, BoardKind
-from ...sim.native.primitives import count_bits, lowest_bit, scratch
+from ...sim.native.primitives import count_bits, nth_bit, scratch
 from ...sim.parameters import knob, parameter
 from ...sim.text import Text
 from .captures import STRENGTH, VICTORY, Shortlist, list_piece_captures, list_stack_captures
@@ -109,9 +109,7 @@ class Greedy(BoardPlayer):
             line = rows - 1 - step if at_the_front == (view.seat == 0) else step
             members = points.rows[line]
             if members:
-                for _ in range(self.random(count_bits(members))):
-                    members &= members - 1
-                return point_at(line, lowest_bit(members))
+                return point_at(line, nth_bit(members, self.random(count_bits(members))))
         return NOWHERE
 
     def keenest(self, view: BoardView, sign: int) -> int:

@@ -3,34 +3,26 @@
 import math
 
 from ...sim.duel.codes import NOWHERE, UNSEEN, Mode
-from ...sim.duel.state import RANKS, has
+from ...sim.duel.state import RANKS
 from ...sim.duel.strategy import DuelStrategy
 from ...sim.duel.view import View
 from ...sim.native.layout import Row, Struct, row
-from ...sim.native.primitives import clear, either
+from ...sim.native.primitives import clear, copy, scratch, sum_at
 from ...sim.parameters import knob
 from ...sim.strategy import lasting
 from ...sim.text import Text
+from .chances import ANY_RANK, ONE_CARD, SURE, Belief
 
 #: A card this strong or better is what an honest double or alarm stands for.
 STRONG = 0.45
 #: How many observations a starting belief about the opponent is worth.
 PRIOR_WEIGHT = 4.0
-#: The weight of one card in a belief.
-ONE_CARD = 1 << 16
-_SURE = 256
+#: The most cards of one rank that a belief can hold.
+_MOST_CARDS = 127
 
 
-class Belief(Struct):
-    """Relative chances, by rank. They are whole numbers because those add up several times faster."""
-
-    weights: Row[int] = row(RANKS)
-
-    def total(self, highest: int) -> int:
-        total = 0
-        for rank in range(1, highest + 1):
-            total += self.weights[rank]
-        return total
+class _Weights(Struct):
+    by_rank: Row[float] = row(RANKS)
 
 
 class Habit(Struct):
@@ -39,15 +31,15 @@ class Habit(Struct):
     chances: float
     times: float
     times_by_luck: float
+    #: That it is done on purpose. It is kept ready, or each decision would wait for the division.
+    odds: float
 
     def observe(self, happened: bool, by_luck: float) -> None:
         self.chances += 1
         self.times += happened
         self.times_by_luck += by_luck
-
-    @property
-    def rate(self) -> float:
-        return max(self.times - self.times_by_luck, 0.0) / (self.chances - self.times_by_luck + PRIOR_WEIGHT)
+        on_purpose = max(self.times - self.times_by_luck, 0.0)
+        self.odds = on_purpose / (self.chances - self.times_by_luck + PRIOR_WEIGHT - on_purpose)
 
 
 class Believer(DuelStrategy):
@@ -72,9 +64,10 @@ class Believer(DuelStrategy):
     rounds_sized_up: int
     greedy_picks: Habit
     bluffs: Habit
-    #: The rank that a greedy picker would have put in the card now hidden, and the chance of it by luck.
+    #: The rank that a greedy picker would have put in the card now hidden, and its cards among all.
     suspected_rank: int
-    suspected_share: float
+    suspected_cards: int
+    possible_cards: int
 
     def size_up_ranks(self, view: View) -> None:
         is_stale = view.odds_may_change and self.rounds_sized_up <= view.round
@@ -116,26 +109,27 @@ class Believer(DuelStrategy):
             if self.heeds_shown:
                 self.heed_what_was_told(view, belief, seat)
         if with_signal:
-            self.heed_signal(view, belief, seat == view.seat)
+            self.heed_signal(belief, seat == view.seat)
 
     def recall_hand(self, view: View, belief: Belief, seat: int) -> bool:
         """Whether the hand's ranks are known, though not their slots."""
         if not ((view.rules.holder_sees or view.rules.has_teammates) and self.heeds_shown):
             return False
         for rank in range(1, view.rules.highest_rank + 1):
-            belief.weights[rank] = ONE_CARD * view.unplaced(seat, rank)
-        return belief.total(view.rules.highest_rank) > 0
+            belief.cards[rank] = view.unplaced(seat, rank)
+        return belief.total > 0
 
     def count_deck(self, view: View, belief: Belief, seat: int) -> None:
-        cards = 0
-        for rank in range(1, view.rules.highest_rank + 1):
-            left = either(self.counts_cards, view.unseen(seat, rank), 1)
-            belief.weights[rank] = ONE_CARD * left
-            cards += left
+        if self.counts_cards:
+            copy(belief.cards, view.unseen_by_rank(seat))
+        else:
+            for rank in range(1, view.rules.highest_rank + 1):
+                belief.cards[rank] = 1
+        cards = sum_at(belief.cards, ANY_RANK)
         if view.rules.has_own_decks and self.learns and cards > 0:
-            rank, greed = self.greedy_pick(view, seat), self.greedy_picks.rate
-            self.suspected_rank, self.suspected_share = rank, belief.weights[rank] / (ONE_CARD * cards)
-            belief.weights[rank] += int(ONE_CARD * cards * greed / (1 - greed))
+            belief.suspect = self.suspected_rank = self.greedy_pick(view, seat)
+            belief.suspicion = int(ONE_CARD * cards * self.greedy_picks.odds)
+            self.suspected_cards, self.possible_cards = belief.cards[belief.suspect], cards
 
     def greedy_pick(self, view: View, holder: int) -> int:
         """The rank that a greedy picker would take next for this hand: the best for a friend, else the worst."""
@@ -152,7 +146,7 @@ class Believer(DuelStrategy):
         if rules.late_mercy and seat == view.seat and view.told_total > 0:
             self.fit_total(view, belief)
         if rules.look_back and view.has_cleared(seat):
-            belief.weights[rules.monster_rank] = 0
+            belief.rule_out(rules.monster_rank)
         elif rules.look_back and seat == view.seat and view.has_looked_back(seat):
             self.fit_count(view, belief, seat, rules.monster_rank, view.monsters)
         if rules.lost_intelligence and seat != view.seat and view.asked_rank > 0:
@@ -164,11 +158,11 @@ class Believer(DuelStrategy):
         for slot in range(view.rules.hand_size):
             unseen_slots += view.card_at(seat, slot) == UNSEEN
             count -= view.card_at(seat, slot) == rank
-        belief.weights[rank] = 0
+        belief.rule_out(rank)
         if count >= unseen_slots:
             clear(belief)
-        others = max(belief.total(view.rules.highest_rank), ONE_CARD)
-        belief.weights[rank] = others * count // max(unseen_slots - count, 1)
+        others = max(belief.total, ONE_CARD)
+        belief.counted, belief.counted_weight = rank, others * count // max(unseen_slots - count, 1)
 
     def fit_total(self, view: View, belief: Belief) -> None:
         """A rank is as likely as it is that my other unseen cards make up the rest of the total."""
@@ -176,18 +170,20 @@ class Believer(DuelStrategy):
         for slot in range(view.rules.hand_size):
             rest -= view.card_in(slot)
             others += view.card_in(slot) == UNSEEN
-        variance = max(others * (highest * highest - 1) / 12, 0.05)
+        variance, fitted, most = max(others * (highest * highest - 1) / 12, 0.05), scratch(_Weights), 0.0
         for rank in range(1, highest + 1):
             miss = rest - rank - others * (highest + 1) / 2
-            belief.weights[rank] = int(belief.weights[rank] * math.exp(-miss * miss / (2 * variance)))
+            fitted.by_rank[rank] = belief.weight_of(rank) * math.exp(-miss * miss / (2 * variance))
+            most = max(most, fitted.by_rank[rank])
+        clear(belief)
+        for rank in range(1, highest + 1 if most > 0 else 0):
+            belief.cards[rank] = int(_MOST_CARDS * fitted.by_rank[rank] / most + 0.5)
 
-    def heed_signal(self, view: View, belief: Belief, is_mine: bool) -> None:
+    def heed_signal(self, belief: Belief, is_mine: bool) -> None:
         """A double or an alarm says that their card is strong, or, if it is mine that they see, that mine is weak."""
-        doubt = int(_SURE * (1 - self.trust / 100 * (1 - self.bluffs.rate)))
-        meant = self.weak_ranks if is_mine else self.strong_ranks
-        for rank in range(1, view.rules.highest_rank + 1):
-            # Some doubt stays, for when no card that fits the signal is left.
-            belief.weights[rank] *= either(has(meant, rank), _SURE, max(doubt, 1))
+        belief.meant = self.weak_ranks if is_mine else self.strong_ranks
+        # Some doubt stays, for when no card that fits the signal is left.
+        belief.doubt = max(int(SURE * (1 - self.trust / (100 + 100 * self.bluffs.odds))), 1)
 
     def has_signalled(self, view: View) -> bool:
         return view.alarm if view.rules.is_smuggling else view.they_offered or view.doubles > 0
@@ -200,6 +196,6 @@ class Believer(DuelStrategy):
         if rank == UNSEEN or not self.learns:
             return
         if suspected != UNSEEN:
-            self.greedy_picks.observe(rank == suspected, self.suspected_share)
+            self.greedy_picks.observe(rank == suspected, self.suspected_cards / self.possible_cards)
         if self.has_signalled(view):
             self.bluffs.observe((-self.strength[rank] if holder == view.seat else self.strength[rank]) < 0, 0.0)

@@ -8,7 +8,7 @@ from ...sim.duel.view import View
 from ...sim.native.primitives import scratch
 from ...sim.parameters import knob
 from ...sim.text import Text
-from .beliefs import Belief
+from .chances import Belief
 from .odds import Odds, Reckoner
 
 _WORST, _BEST = -1000.0, 1000.0
@@ -221,7 +221,7 @@ class CardPlay(Reckoner):
         belief, likeliest = scratch(Belief), self.ranking[0]
         self.believe(view, belief, view.opponent, False)
         for rank in self.ranking.first(view.rules.highest_rank):
-            if belief.weights[rank] > belief.weights[likeliest]:
+            if belief.weight_of(rank) > belief.weight_of(likeliest):
                 likeliest = rank
         return likeliest if self.leaning(self.handicap_urge, True) else PASS
 

@@ -2,11 +2,12 @@
 
 from ...sim.duel.chips import percent_of
 from ...sim.duel.codes import LOSES, MAX_HAND, NOWHERE, UNSEEN, WINS
-from ...sim.duel.state import RANKS
+from ...sim.duel.state import RANKS, has
 from ...sim.duel.view import View
 from ...sim.native.layout import Struct
-from ...sim.native.primitives import clear, either, scratch
-from .beliefs import Belief, Believer
+from ...sim.native.primitives import clear, scratch
+from .beliefs import Believer
+from .chances import Belief
 
 
 class Odds(Struct):
@@ -23,49 +24,47 @@ class Odds(Struct):
     #: What house rules add, per chip staked.
     house: float
 
-    def add(self, view: View, mine: int, theirs: int, is_reversed: bool, chance: float) -> None:
-        rules = view.rules
-        outcome = view.outcome(mine, theirs)
-        if is_reversed and not (rules.is_reversal(mine) or rules.is_reversal(theirs)):
-            outcome = -outcome
-        wins, loses = chance * (outcome == WINS), chance * (outcome == LOSES)
-        if rules.is_monster(mine):
-            self.monster += chance
+    def count(self, is_mine_monster: bool, is_theirs_monster: bool, wins: float, loses: float) -> None:
+        if is_mine_monster:
             self.monster_wins += wins
             self.monster_loses += loses
-        elif rules.is_monster(theirs):
+        elif is_theirs_monster:
             self.beat_monster += wins
             self.lose_to_monster += loses
         else:
             self.win += wins
             self.lose += loses
-        if view.has_house_rules:
-            self.house += chance * view.house_gain(mine, theirs, 1)
+
+    def add_seen(self, view: View, mine: int, theirs: int) -> None:
+        rules, outcome = view.rules, view.outcome(mine, theirs)
+        if view.is_reversed and not (rules.is_reversal(mine) or rules.is_reversal(theirs)):
+            outcome = -outcome
+        self.count(rules.is_monster(mine), rules.is_monster(theirs), 1.0 * (outcome == WINS), 1.0 * (outcome == LOSES))
+        self.monster += rules.is_monster(mine)
+        self.house += view.house_gain(mine, theirs, 1)
 
     def add_unseen(self, view: View, known: int, belief: Belief, is_mine_known: bool, share: float) -> None:
-        """One rank against a belief. This is the hot loop, so ordinary ranks are added up together."""
-        rules, is_reversed = view.rules, view.is_reversed
-        total = wins = losses = 0
-        for rank in range(1, rules.highest_rank + 1):
-            total += belief.weights[rank]
-            wins += either(view.outcome(known, rank) == WINS, belief.weights[rank], 0)
-            losses += either(view.outcome(known, rank) == LOSES, belief.weights[rank], 0)
+        """One rank against a belief. This is the hot spot, so ranks that settle alike are weighed together."""
+        rules, wins, losses = view.rules, view.beats(known), view.loses_to(known)
+        if not is_mine_known:
+            wins, losses = losses, wins
+        if view.is_reversed and not rules.is_reversal(known):
+            turned = (wins | losses) & ~(1 << rules.reversal_rank)
+            wins, losses = wins ^ turned, losses ^ turned
+        total, ordinary = belief.total, ~(1 << rules.monster_rank)
         scale = share / max(total, 1)
-        first, last = 1, rules.highest_rank
-        if not (is_reversed or rules.is_monster(known)):
-            first, last = max(rules.monster_rank, 1), rules.monster_rank
-            if rules.monster_rank > 0:
-                wins -= either(view.outcome(known, last) == WINS, belief.weights[last], 0)
-                losses -= either(view.outcome(known, last) == LOSES, belief.weights[last], 0)
-            self.win += scale * (wins if is_mine_known else losses)
-            self.lose += scale * (losses if is_mine_known else wins)
-            for rank in range(1, rules.highest_rank + 1 if view.has_house_rules else 0):
-                if not rules.is_monster(rank):
-                    mine, theirs = (known, rank) if is_mine_known else (rank, known)
-                    self.house += scale * belief.weights[rank] * view.house_gain(mine, theirs, 1)
-        for rank in range(first, last + 1):
+        is_mine_monster = is_mine_known and rules.is_monster(known)
+        is_theirs_monster = not is_mine_known and rules.is_monster(known)
+        won, lost = scale * belief.weight(wins & ordinary), scale * belief.weight(losses & ordinary)
+        self.count(is_mine_monster, is_theirs_monster, won, lost)
+        if rules.monster_rank > 0:
+            chance = scale * belief.weight_of(rules.monster_rank)
+            won, lost = chance * has(wins, rules.monster_rank), chance * has(losses, rules.monster_rank)
+            self.count(is_mine_monster or not is_mine_known, True, won, lost)
+            self.monster += scale * total * is_mine_monster if is_mine_known else chance
+        for rank in range(1, rules.highest_rank + 1 if view.has_house_rules else 0):
             mine, theirs = (known, rank) if is_mine_known else (rank, known)
-            self.add(view, mine, theirs, is_reversed, scale * belief.weights[rank])
+            self.house += scale * belief.weight_of(rank) * view.house_gain(mine, theirs, 1)
 
     def gain(self, view: View, stake: int) -> float:
         """Expected chips from a comparison, with equal stakes."""
@@ -94,7 +93,7 @@ class Reckoner(Believer):
         """The odds of rank `mine` against `seat`'s rank `theirs`. Either may be UNSEEN."""
         clear(odds)
         if mine != UNSEEN and theirs != UNSEEN:
-            odds.add(view, mine, theirs, view.is_reversed, 1.0)
+            odds.add_seen(view, mine, theirs)
             return
         belief = scratch(Belief)
         self.believe(view, belief, view.seat if mine == UNSEEN else seat, with_signal)
@@ -106,9 +105,9 @@ class Reckoner(Believer):
     def reckon_blindly(self, view: View, odds: Odds, mine: Belief, seat: int, with_signal: bool) -> None:
         theirs = scratch(Belief)
         self.believe(view, theirs, seat, with_signal)
-        total = max(theirs.total(view.rules.highest_rank), 1)
+        total = max(theirs.total, 1)
         for rank in range(1, view.rules.highest_rank + 1):
-            odds.add_unseen(view, rank, mine, False, theirs.weights[rank] / total)
+            odds.add_unseen(view, rank, mine, False, theirs.weight_of(rank) / total)
 
     def now(self, view: View) -> Odds:
         """The odds of the cards in play, against the main opponent."""
@@ -131,7 +130,7 @@ class Reckoner(Believer):
         if mine == UNSEEN:
             self.believe(view, belief, view.seat, with_signal)
         else:
-            belief.weights[mine] = 1
+            belief.cards[mine] = 1
         clear(self.odds)
         for slot in range(view.rules.hand_size):
             theirs = view.their_card_in(slot)

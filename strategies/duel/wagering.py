@@ -5,8 +5,8 @@ from ...sim.duel.view import View
 from ...sim.native.primitives import scratch
 from ...sim.parameters import knob
 from ...sim.text import Text
-from .beliefs import Belief
 from .card_play import CardPlay, urge
+from .chances import Belief
 from .odds import Odds
 
 #: Past any edge, even with a monster's penalty, so that a knob can mean never or always.
@@ -112,7 +112,7 @@ class Wagering(CardPlay):
         self.size_up_ranks(view)
         rules, belief = view.rules, scratch(Belief)
         self.believe(view, belief, view.seat, False)
-        chance = belief.weights[rules.monster_rank] / max(belief.total(rules.highest_rank), 1)
+        chance = belief.weight_of(rules.monster_rank) / max(belief.total, 1)
         monsters, unseen = 0.0, 0
         for slot in range(rules.hand_size):
             rank = view.card_in(slot)

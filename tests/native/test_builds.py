@@ -1,12 +1,14 @@
+import ctypes
 import dataclasses
 import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from duel_script import match_of, tally_of
 
-from evenhand.sim.native import cache
+from evenhand.sim.native import assembler, cache, primitives
 from evenhand.sim.streams import Stream, key_of_deal, mix
 
 
@@ -77,3 +79,21 @@ def test_a_warm_run_does_not_import_numba():
         subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=os.environ) for _ in "12"
     ]
     assert runs[1].stdout == "False\n"
+
+
+@pytest.mark.parametrize("features", ["", assembler.processor()[2]], ids=["any processor", "this processor"])
+def test_the_nth_bit_is_found_with_or_without_the_deposit_instruction(features):
+    engine = assembler.load(
+        [assembler.assemble(assembler.parse(assembler.nth_bit_source(features)), eager=False)], with_numba=False
+    )
+    compiled = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(engine.get_function_address(assembler.NTH_BIT))
+    for places in ([0], [63], [0, 1, 2], [3, 17, 39, 62], range(64)):
+        bits = sum(1 << place for place in places)
+        assert [compiled(bits, n) for n in range(len(places))] == list(places)
+        assert [primitives.nth_bit(bits, n) for n in range(len(places))] == list(places)
+
+
+def test_the_bit_primitives_take_numpys_integers():
+    bits = np.int64(0b10100)
+    assert (primitives.lowest_bit(bits), primitives.highest_bit(bits), primitives.count_bits(bits)) == (2, 4, 2)
+    assert primitives.wrapping_multiply(np.int64(2**62), bits) == 0

@@ -89,6 +89,9 @@ class Seen:
         gone = [card for card in deck.out if card.rank == rank and self._viewer in card.seen_by | card.known_to]
         return deck.whole.count(rank) - len(gone)
 
+    def unseen_by_rank(self, seat):
+        return [self.unseen(seat, rank) for rank in range(32)] if seat in self._t.playing else UNSPECIFIED
+
     def unplaced(self, seat, rank):
         cards = self._t.hands[seat].cards
         return sum(card.rank == rank and self._viewer in card.known_to - card.seen_by for card in cards)
