@@ -3,8 +3,8 @@
 from ..batch import MAX_HOUSE_RULES, MAX_LENGTH, MAX_SEATS
 from ..boards.interfaces import Board, Front
 from ..native.layout import Row, row
-from ..streams import Stream
 from ..native.primitives import LANES
+from ..streams import Stream
 from .codes import MAX_HAND
 from .counts import Counts
 from .house import DuelRule
