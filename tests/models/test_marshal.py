@@ -39,14 +39,31 @@ def test_the_kernel_plays_the_models_games_move_for_move():
     endings = {(model.ending, model.script.steps[-2].what) for model in models}
     assert endings >= {(Ending.CAPTURE, last) for last in ("DRAW", "LAY")} | {(Ending.HEAVENLY, "DEAL")}
     assert endings >= {(Ending.WIPE_OUT, last) for last in ("DEAL", "DRAW", "LAY")}
-    assert endings >= {(Ending.WALL, last) for last in ("DISCARD", "LAY")}
+    assert (Ending.WALL, "DISCARD") in endings
 
 
-def test_a_fire_attack_can_hand_the_enemy_a_wipe_out():
-    """That is too rare to leave to luck, so the model alone looks for such a game first."""
-    rules = BUSY | {"seats": 2, "hand_size": 7, "wipe_out_size": 3, "chow": False, "pung": False}
-    matches = (match_of(rules, seed=seed) for seed in range(3000))
-    BENCH.hold_to_model(next(m for m in matches if BENCH.model(m, Script(m.seed)).script.steps[-2].what == "TAKE"))
+RARE_ENDINGS = {
+    "a fire attack hands the enemy a wipe-out": (
+        BUSY | {"seats": 2, "hand_size": 7, "wipe_out_size": 3, "chow": False, "pung": False},
+        (Ending.WIPE_OUT, "TAKE"),
+    ),
+    "a kong finds the wall empty": (
+        {"seats": 4, "decks": 1, "hand_size": 13, "reshuffles": 0, "capture": False, "wipe_out": False},
+        (Ending.WALL, "LAY"),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", RARE_ENDINGS)
+def test_a_rare_ending_is_the_models_too(case):
+    """These are too rare to leave to luck, so the model alone looks for such a game first."""
+    rules, wanted = RARE_ENDINGS[case]
+
+    def ends_so(match):
+        model = BENCH.model(match, Script(match.seed))
+        return (model.ending, model.script.steps[-2].what) == wanted
+
+    BENCH.hold_to_model(next(filter(ends_so, (match_of(rules, seed=seed) for seed in range(3000)))))
 
 
 def test_the_model_has_every_part_of_the_view_but_the_estimate():
