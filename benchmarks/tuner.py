@@ -3,9 +3,9 @@
 Each seed plants its own problem: rules drawn at random from a space of four parameters, whose measured figures
 become the targets. Both methods must end with the same confirmation on fresh deals, and every game is counted.
 
-The comparison leans toward TPE. It runs at several counts per trial and is credited with the best of them. It stops
-at the first rules that pass, where the tuner goes on to look for a smaller change. Its repeated confirmations are
-not made stricter, and a run that never succeeds is charged only for the trials that it was allowed.
+The comparison leans toward TPE. It stops at the first rules that pass, where the tuner goes on to look for a smaller
+change. Its repeated confirmations are not made stricter, and a run that never succeeds is charged only for the trials
+that it was allowed.
 """
 
 import argparse
@@ -29,7 +29,6 @@ from evenhand.sweeps.tuning.figures import SEARCH_DEALS, Figures, confirming_dea
 from evenhand.sweeps.tuning.forecast import extremes
 from evenhand.sweeps.tuning.sweep import Sweep
 
-GOAL = 1 / 5
 SPACE = {
     "chips": (30, 200),
     "surrender_loss": (0, 100),
@@ -97,10 +96,12 @@ def plain_tpe(runner: Runner, study: Study, deals: int) -> Outcome:
     return Outcome(runner.games_played - started, False)
 
 
-def row(name: str, outcomes: list[Outcome]) -> str:
-    games = [outcome.games for outcome in outcomes]
-    met = f"{sum(outcome.is_met for outcome in outcomes)} of {len(outcomes)}"
-    return f"{name:<34}{met:>10}{statistics.median(games):>14,.0f}{statistics.mean(games):>14,.0f}"
+def row(name: str, outcomes: list[Outcome], ours: list[Outcome]) -> str:
+    cells = [f"{name:<30}", f"{sum(outcome.is_met for outcome in outcomes)} of {len(outcomes)}".rjust(10)]
+    for average in (statistics.median, statistics.mean):
+        games, our_games = (average([outcome.games for outcome in runs]) for runs in (outcomes, ours))
+        cells.append(f"{games:>14,.0f}{our_games / games:>15.2f}")
+    return "".join(cells)
 
 
 def main() -> None:
@@ -111,18 +112,15 @@ def main() -> None:
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    print(f"{'method':<34}{'confirmed':>10}{'median games':>14}{'mean games':>14}")
+    share = "tuner's share"
+    print(f"{'method':<30}{'confirmed':>10}{'median games':>14}{share:>15}{'mean games':>14}{share:>15}")
     with Runner(workers=args.workers) as runner:
         studies = [planted(runner, args.first_seed + number, args.targets) for number in range(args.seeds)]
-        ours, baselines = [tuner(runner, study) for study in studies], []
-        print(row("Evenhand", ours), flush=True)
+        ours = [tuner(runner, study) for study in studies]
+        print(row("Evenhand", ours, ours), flush=True)
         for deals in TPE_DEALS:
-            baselines.append([plain_tpe(runner, study, deals) for study in studies])
-            print(row(f"TPE, {2 * deals:,} games a matchup", baselines[-1]), flush=True)
-    for name, average in (("median", statistics.median), ("mean", statistics.mean)):
-        best = min(average([outcome.games for outcome in outcomes]) for outcomes in baselines)
-        share = average([outcome.games for outcome in ours]) / best
-        print(f"By the {name}, the tuner plays {share:.2f} of the games of TPE at its best count (goal: {GOAL:.2f}).")
+            theirs = [plain_tpe(runner, study, deals) for study in studies]
+            print(row(f"TPE, {2 * deals:,} games a matchup", theirs, ours), flush=True)
 
 
 if __name__ == "__main__":

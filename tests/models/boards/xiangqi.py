@@ -1,5 +1,8 @@
 """The two boards that use a xiangqi set."""
 
+from functools import cache
+from itertools import product
+
 from evenhand.sim.boards.codes import PRISONER, WAITING, Kind, Status
 
 from .board import DIRECTIONS, Board, Piece
@@ -16,6 +19,13 @@ USUAL_POINTS = {
     Kind.ADVISOR: {(0, 3), (0, 5), (1, 4), (2, 3), (2, 5)},
     Kind.ELEPHANT: {(0, 2), (0, 6), (2, 0), (2, 4), (2, 8), (4, 2), (4, 6)},
 }
+
+
+@cache
+def in_range_of(source):
+    """No piece goes further than two points, unless it goes straight."""
+    steps = {point: (abs(point[0] - source[0]), abs(point[1] - source[1])) for point in product(range(10), range(9))}
+    return [point for point, step in steps.items() if min(step) == 0 or max(step) <= 2]
 
 
 class Xiangqi(Board):
@@ -35,7 +45,7 @@ class Xiangqi(Board):
 
     def moves_from(self, source):
         seat = self.pieces[source].seat
-        targets = [point for point in self.points if point not in self.pieces or self.pieces[point].seat != seat]
+        targets = [p for p in in_range_of(source) if p not in self.pieces or self.pieces[p].seat != seat]
         return [(target, 0) for target in targets if self.reaches(source, target)]
 
     def reaches(self, source, target):
