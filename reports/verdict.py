@@ -116,7 +116,8 @@ def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Find
     """Good news on the study's own question must not hide a fault that it did not ask about."""
     asked = ("target", "trap", "exploit")
     others = [one.headline for one in findings if one.level == "problem" and not one.topic.startswith(asked)]
-    if others and verdict.level != "problem" and not saved.targets:
+    is_broken = any(one.level == "problem" and one.topic.startswith("exploit") for one in findings)
+    if others and not is_broken and not saved.targets:
         detail = saved.joined(verdict.headline + saved.say(".", "。"), verdict.detail)
         return Verdict("problem", _not_balanced(saved, others), detail)
     others += [one.headline for one in findings if one.level == "watch" and one.topic.startswith("variant")]

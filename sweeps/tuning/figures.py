@@ -177,7 +177,22 @@ class Figures:
         named = tuple(players[name] for name in target.exploit.players)
         return named or contenders(self.study.game, (players[name] for name in target.term.players), self.study.rules())
 
-    def search(
+    def exploit_search(self, target: Target, changes: Changes) -> Search:
+        assert target.exploit
+        lineups = [(None, self.study.players[name]) for name in target.term.players]
+        return self._search(target.exploit, {**changes, **dict(target.term.rules)}, self.exploiters(target), lineups)
+
+    def adapters(self, lineup: Lineup) -> list[str]:
+        names = self.adapt.players if self.adapt else ()
+        return [name for name in dict.fromkeys(lineup) if name in names and self.study.players[name].parameters]
+
+    def adapting_search(self, name: str, lineup: Lineup, changes: Changes, fitted: Mapping[str, Player]) -> Search:
+        assert self.adapt
+        row: list[Player | None] = [fitted.get(other, self.study.players[other]) for other in lineup]
+        row[lineup.index(name)] = None
+        return self._search(self.adapt, changes, [self.study.players[name]], [row])
+
+    def _search(
         self, refit: Refit, changes: Changes, starts: Sequence[Player], lineups: Sequence[Sequence[Player | None]]
     ) -> Search:
         study = self.study
@@ -187,12 +202,8 @@ class Figures:
     def _adapted(self, lineup: Lineup, changes: Changes) -> Plan[dict[str, Player]]:
         """Each adapting player in turn finds its best reply to the others as they then are."""
         fitted: dict[str, Player] = {}
-        for name in dict.fromkeys(lineup):
-            if self.adapt and name in self.adapt.players and self.study.players[name].parameters:
-                row: list[Player | None] = [fitted.get(other, self.study.players[other]) for other in lineup]
-                row[lineup.index(name)] = None
-                reply = yield from best_reply(self.search(self.adapt, changes, [self.study.players[name]], [row]))
-                fitted[name] = reply.player
+        for name in self.adapters(lineup):
+            fitted[name] = (yield from best_reply(self.adapting_search(name, lineup, changes, fitted))).player
         return fitted
 
     def _figures(
@@ -200,8 +211,7 @@ class Figures:
     ) -> Plan[tuple[Figure, ...]]:
         if not target.exploit:
             return tuple(self._figure(term, changes, adapted[term.players, term.rules]) for term in target.terms)
-        lineups = [(None, self.study.players[name]) for name in target.term.players]
-        search = self.search(target.exploit, {**changes, **dict(target.term.rules)}, self.exploiters(target), lineups)
+        search = self.exploit_search(target, changes)
         matches = search.matches((yield from best_reply(search)).player)
         return (Figure(tuple(matches), matches[0].metrics["score.0"]),)
 

@@ -106,15 +106,11 @@ def _deals_to_confirm(study: Study, target: Target, reading: Reading | None) -> 
 
 def _fitting_games(study: Study) -> int:
     """For one set of rules."""
-    figures, games = Figures(study), 0
-    for target in study.targets:
-        if target.exploit:
-            games += figures.search(target.exploit, {}, figures.exploiters(target), []).most_games
-    if adapt := study.adapt:
-        tables = {(term.players, term.rules) for t in study.targets if not t.exploit for term in t.terms}
-        fitted = [study.players[name] for lineup, _ in tables for name in set(lineup) & set(adapt.players)]
-        games += sum(figures.search(adapt, {}, [player], []).most_games for player in fitted if player.parameters)
-    return games
+    figures = Figures(study)
+    searches = [figures.exploit_search(target, {}) for target in study.targets if target.exploit]
+    for lineup, own in {(term.players, term.rules) for t in study.targets if not t.exploit for term in t.terms}:
+        searches += [figures.adapting_search(name, lineup, dict(own), {}) for name in figures.adapters(lineup)]
+    return sum(search.most_games for search in searches)
 
 
 def extremes(study: Study) -> list[Match]:

@@ -206,6 +206,9 @@ def test_traps_and_unused_rules_lead_an_audit():
     both, _ = read({"kind": "exploit"}, audit=rows, exploits=[exploit(0.5)], metrics=game())
     assert (both.level, both.headline) == (verdict.level, verdict.headline)
     assert "found no exploit" in both.detail
+    unfair, _ = read({"kind": "compare"}, audit=rows, metrics=game(draws=0.6))
+    assert unfair.headline == "Not balanced: too many draws"
+    assert verdict.headline in unfair.detail
 
 
 @pytest.mark.parametrize(("setting", "is_flagged"), [("true", True), ("false", False)])
