@@ -27,9 +27,9 @@ def test_a_shipped_study_can_be_planned(name):
 @pytest.mark.parametrize("table", TABLES)
 def test_players_adapt_and_an_exploit_is_a_target(table, tmp_path):
     keys, strategy, knob, tune = TABLES[table]
-    effort = {"knobs": [knob], "trials": 2, "games": 40}
+    effort = {"knobs": [knob], "trials": 2, "games": 100}
     wide = {"value": 0.5, "tolerance": 0.45}
-    keys = keys | {"players": {"a": strategy, "b": strategy}, "tune": tune, "games": 40}
+    keys = keys | {"players": {"a": strategy, "b": strategy}, "tune": tune, "games": 100}
     keys["adapt"] = {"players": ["a"], **effort}
     keys["targets"] = [
         {"metric": "score", "players": ["a", "b"], **wide},
