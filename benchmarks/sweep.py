@@ -12,7 +12,9 @@ STUDIES = sorted((Path(__file__).parent.parent / "sweeps" / "studies").glob("due
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
-            [sys.executable, "-m", "evenhand", "sweep", *STUDIES, "--out", folder], check=True, capture_output=True
+            [sys.executable, "-m", "evenhand", "sweep", *STUDIES, "--out", folder],
+            check=True,
+            stdout=subprocess.DEVNULL,
         )
         paths = sorted(Path(folder).glob("*/summary.json"))
         timings = {path.parent.name: json.loads(path.read_text("utf-8"))["timing"] for path in paths}

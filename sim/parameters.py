@@ -34,7 +34,7 @@ class Rules(Mapping[str, Value]):
         return len(self.values_by_key)
 
     def __hash__(self) -> int:
-        return hash((tuple(self.items()), self.seats))
+        return hash((tuple(self.values_by_key.values()), self.seats))
 
     def number(self, key: str) -> int:
         return int(self[key])

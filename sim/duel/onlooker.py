@@ -89,11 +89,12 @@ class Onlooker:
     def _drawn(self, seat: int, slot: int) -> DrawnCard:
         place, rules = self.table.seats[seat], self.table.rules
         card = place.hand[slot]
+        rank, is_seen = card.rank, self.sees(card)
         marks: list[Literal["active", "spent", "special"]] = []
         if place.slot == slot != NOWHERE:
             marks.append("active")
         elif has(place.round.played, slot):
             marks.append("spent")
-        if card.is_reversal or (self.sees(card) and (rules.is_monster(card.rank) or rules.is_reversal(card.rank))):
+        if card.is_reversal or (is_seen and (rules.is_monster(rank) or rules.is_reversal(rank))):
             marks.append("special")
-        return DrawnCard(str(card.rank) if self.sees(card) else "", marks=tuple(marks))
+        return DrawnCard(str(rank) if is_seen else "", marks=tuple(marks))

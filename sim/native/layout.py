@@ -10,6 +10,7 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 T = TypeVar("T")
@@ -75,7 +76,7 @@ class Field:
     def tag(self) -> str:
         return f"{self.owner}.{self.name}"
 
-    @property
+    @cached_property
     def item_size(self) -> int:
         if issubclass(self.kind, Struct):
             return self.kind.SIZE
@@ -88,14 +89,16 @@ class Field:
     def read(self, memory: memoryview, at: int, shape: tuple[int, ...]) -> Any:
         if shape:
             return Row(self, memory, at, shape)
-        if issubclass(self.kind, Struct):
-            return self.kind(memory, at)
-        return struct.unpack_from(self._format(), memory, at)[0]
+        return struct.unpack_from(self._format, memory, at)[0] if self._format else self.kind(memory, at)
 
     def write(self, memory: memoryview, at: int, value: Any) -> None:
-        struct.pack_into(self._format(), memory, at, value)
+        struct.pack_into(self._format, memory, at, value)
 
+    @cached_property
     def _format(self) -> str:
+        """Empty for a struct."""
+        if issubclass(self.kind, Struct):
+            return ""
         return "?" if self.kind is bool else "d" if self.kind is float else "b" if self.spec.small else "q"
 
     def __get__(self, instance: "Struct | None", owner: type) -> Any:

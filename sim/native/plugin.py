@@ -107,6 +107,7 @@ def overridden(cls: type[Plugin]) -> list[Decision]:
     ]
 
 
+@remembered
 def code_class(cls: type[Plugin]) -> type[Plugin]:
     """The class whose compiled code `cls` shares: a subclass that only changes defaults needs none of its own."""
     while not is_interface(cls) and len(cls.__bases__) == 1:
