@@ -22,7 +22,7 @@ from evenhand.strategies.players import read_player
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "examples"
-ROUNDS = 3
+ROUNDS = 5
 YARDSTICK = {"mode": "ten_number", "monster_rank": 7}
 FIRST, SECOND = "threshold:double_from=8,surrender_upto=2", "threshold:double_from=6,surrender_upto=3"
 #: Every optional rule that can be on at once in one mode.
