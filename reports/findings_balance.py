@@ -163,7 +163,7 @@ def _draws(saved: Saved, case: _Case) -> Finding:
         saved.say("Draws are near the limit", "平局率接近界限"),
         saved.say("Draws are not a problem", "平局不成问题"),
     )
-    fact = saved.say("{x} of games are drawn", "平局占 {x}", x=case.judged.before)
+    fact = saved.say("Draws make up {x} of games", "平局占 {x}", x=case.judged.before)
     return _finding(saved, "draws", case, headlines, fact)
 
 

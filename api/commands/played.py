@@ -107,10 +107,8 @@ class Played:
         rows = []
         for name, metric in self._declared.items():
             who = {} if metric.player is None else {"player": _PLAYER.say(lang, i=metric.player)}
-            value, interval = figures(self._estimates[name], is_share=metric.kind == "share")
-            rows.append(
-                [name, value, interval if lang == "en" else interval.replace("to", "至"), metric.label.say(lang, **who)]
-            )
+            value, interval = figures(self._estimates[name], is_share=metric.kind == "share", lang=lang)
+            rows.append([name, value, interval, metric.label.say(lang, **who)])
         return table([heading.say(lang) for heading in _HEADINGS], rows, right={1, 2})
 
     def _histogram(self, lang: Language) -> str:

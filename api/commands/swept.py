@@ -118,7 +118,7 @@ def _target_row(target: Entry, lang: Language) -> list[str]:
     low, high = target["band"]["low"], target["band"]["high"]
     ends = [_number(target, end, ".6g") for end in (low, high) if end is not None]
     wanted = (_AT_MOST if low is None else _AT_LEAST if high is None else _SPAN).say(lang).format(*ends)
-    before, measured = _figures(target, target["before"]), _figures(target, target["measured"])
+    before, measured = _figures(target, target["before"]), _figures(target, target["measured"], lang)
     return [_VERDICTS[target["verdict"]].say(lang), wanted, before[0], *measured, target["label"][lang]]
 
 
@@ -154,6 +154,6 @@ def _number(target: Entry, number: float, style: str) -> str:
     return f"{rounded:g}{'%' * _is_share(target)}"
 
 
-def _figures(target: Entry, entry: Entry) -> tuple[str, str]:
+def _figures(target: Entry, entry: Entry, lang: Language = "en") -> tuple[str, str]:
     numbers = (math.nan if entry[name] is None else entry[name] for name in ("value", "low", "high"))
-    return figures(Estimate(*numbers), is_share=_is_share(target))
+    return figures(Estimate(*numbers), is_share=_is_share(target), lang=lang)

@@ -7,11 +7,13 @@ import shutil
 import sys
 from collections.abc import Collection, Iterable, Sequence
 
+from ..sim.text import Language, Text
 from ..sweeps.stats import Estimate
 
 #: Piped output is wrapped no narrower than this, so that a row stays on one line for grep.
 _UNWRAPPED = 10_000
 _MOST_DECIMALS = 6
+_INTERVAL = Text("{low} to {high}", "{low} 至 {high}")
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, right: Collection[int] = ()) -> str:
@@ -19,7 +21,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, right: Coll
     from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Table
-    from rich.text import Text
+    from rich.text import Text as Cell
 
     body = [list(row) for row in rows]
     widths = [max(cell_len(row[column]) for row in (headings, *body)) for column in range(len(headings))]
@@ -29,15 +31,15 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, right: Coll
     for column, heading in enumerate(headings):
         is_fixed = column == 0 or (not is_cramped and column < len(headings) - 1)
         grid.add_column(
-            Text(heading), justify="right" if column in right else "left", no_wrap=is_fixed, overflow="fold"
+            Cell(heading), justify="right" if column in right else "left", no_wrap=is_fixed, overflow="fold"
         )
     for row in [["-" * cell_len(heading) for heading in headings], *body]:
-        grid.add_row(*map(Text, row))
+        grid.add_row(*map(Cell, row))
     Console(file=(drawn := io.StringIO()), width=width, color_system=None, force_jupyter=False).print(grid)
     return "\n".join(line.rstrip() for line in drawn.getvalue().splitlines())
 
 
-def figures(estimate: Estimate, *, is_share: bool) -> tuple[str, str]:
+def figures(estimate: Estimate, *, is_share: bool, lang: Language = "en") -> tuple[str, str]:
     """A value and its interval, with as many decimals as the interval earns."""
     if math.isnan(estimate.value):
         return "-", ""
@@ -50,7 +52,7 @@ def figures(estimate: Estimate, *, is_share: bool) -> tuple[str, str]:
         f"{outward(round(bound * scale * step, 6)) / step:,.{decimals}f}{unit}" if math.isfinite(bound) else "?"
         for outward, bound in ((math.floor, estimate.low), (math.ceil, estimate.high))
     )
-    return f"{estimate.value * scale:z,.{decimals}f}{unit}", f"{low} to {high}"
+    return f"{estimate.value * scale:z,.{decimals}f}{unit}", _INTERVAL.say(lang, low=low, high=high)
 
 
 def print_json(data: object) -> None:

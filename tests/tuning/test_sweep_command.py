@@ -49,6 +49,7 @@ def test_a_miss_is_done_unless_targets_are_required(capsys):
     assert "came closest" in run(capsys, path).out
     out, err = run(capsys, path, "--require-met", "--lang", "zh", code=1)
     assert "骰子\n有目标未能达成" in out and "s (missed)" in err
+    assert "% 至 " in out and " to " not in out
 
 
 def test_several_studies_get_an_index_whose_path_comes_last(capsys):
