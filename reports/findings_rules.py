@@ -10,6 +10,8 @@ from .saved import Row, Saved, Target
 from .voice import capital
 
 #: Each audit verdict's level, word and meaning, in the order shown.
+#: A gain of this much is a score of 95% against the twin.
+OVERWHELMING_GAIN = 0.45
 AUDIT_VERDICTS: dict[str, tuple[Level, Text, Text]] = {
     "trap": (
         "problem",
@@ -40,6 +42,7 @@ def rule_findings(saved: Saved) -> Iterator[Finding]:
     yield from _idle_parameters(saved)
     yield from _adapting(saved)
     yield from _audit(saved)
+    yield from _overwhelming(saved)
     yield from _variants(saved)
 
 
@@ -170,6 +173,21 @@ def _audit(saved: Saved) -> Iterator[Finding]:
             headline = saved.say(en, zh, rules=saved.listed((audit_name(saved, row) for row in rows), 4))
             size = ASKED_FOR + (verdict == "decisive")
             yield Finding(f"audit {verdict}", level, headline, _largest_effect(saved, rows), "audit", size)
+
+
+def _overwhelming(saved: Saved) -> Iterator[Finding]:
+    """To call such a rule decisive and no more would read as praise."""
+    for row in saved.rows("audit", verdict="decisive"):
+        if (gain := Figure.read(row, "points", "gain")) and gain.low >= OVERWHELMING_GAIN:
+            headline = saved.say("“{rule}” may break the game", "「{rule}」可能破坏对局", rule=audit_name(saved, row))
+            detail = saved.say(
+                "With it “{user}” beats a twin who goes without in nearly every game, a gain of {x}. "
+                "Search for exploits with the rule on.",
+                "{user} 靠它几乎每局都能赢过不使用它的自己，得分率变动 {x}。请启用这条规则再搜索漏洞。",
+                user=row["user"],
+                x=gain,
+            )
+            yield Finding(f"overwhelming {row['rule']}", "watch", headline, detail, "audit", ASKED_FOR + gain.value)
 
 
 def audit_size(row: Row) -> float:

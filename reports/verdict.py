@@ -120,7 +120,8 @@ def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Find
     if others and not is_broken and not saved.targets:
         detail = saved.joined(verdict.headline + saved.say(".", "。"), verdict.detail)
         return Verdict("problem", _not_balanced(saved, others), detail)
-    others += [one.headline for one in findings if one.level == "watch" and one.topic.startswith("variant")]
+    warnings = ("variant", "overwhelming")
+    others += [one.headline for one in findings if one.level == "watch" and one.topic.startswith(warnings)]
     if not others:
         rest = saved.say("Nothing else measured is clearly out of balance.", "其他已测的方面没有明显失衡。")
         is_news = saved.rows("metrics") and verdict.level != "problem"

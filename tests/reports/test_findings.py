@@ -209,6 +209,8 @@ def test_traps_and_unused_rules_lead_an_audit():
     unfair, _ = read({"kind": "compare"}, audit=rows, metrics=game(draws=0.6))
     assert unfair.headline == "Not balanced: too many draws"
     assert verdict.headline in unfair.detail
+    _, strong = read({"kind": "compare"}, audit=[*rows, audited("d", "decisive", 0.49)], metrics=game())
+    assert [one.headline for one in strong.values() if "break" in one.headline] == ["“d” may break the game"]
 
 
 @pytest.mark.parametrize(("setting", "is_flagged"), [("true", True), ("false", False)])
