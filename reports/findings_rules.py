@@ -9,9 +9,9 @@ from .findings import ASKED_FOR, Finding, Judged
 from .saved import Row, Saved, Target
 from .voice import capital
 
-#: Each audit verdict's level, word and meaning, in the order shown.
 #: A gain of this much is a score of 95% against the twin.
 OVERWHELMING_GAIN = 0.45
+#: Each audit verdict's level, word and meaning, in the order shown.
 AUDIT_VERDICTS: dict[str, tuple[Level, Text, Text]] = {
     "trap": (
         "problem",
