@@ -69,7 +69,7 @@ def test_the_model_has_every_part_of_the_view():
 
 
 def test_what_a_player_cannot_see_never_changes_their_view():
-    hidden = set().union(*(BENCH.keep_secrets(random_match(seed), tries=8) for seed in games(18)))
+    hidden = set().union(*(BENCH.keep_secrets(random_match(seed), tries=8) for seed in games(30)))
     assert hidden >= {"CARD", "pick", "place", "bet_from_vault"}
 
 
