@@ -3,9 +3,9 @@
 Each seed plants its own problem: rules drawn at random from a space of four parameters, whose measured figures
 become the targets. Both methods must end with the same confirmation on fresh deals, and every game is counted.
 
-The comparison leans toward TPE. It stops at the first rules that pass, where the tuner goes on to look for a smaller
-change. Its repeated confirmations are not made stricter, and a run that never succeeds is charged only for the trials
-that it was allowed.
+The comparison leans toward TPE. It runs at several counts per trial and is credited with the best of them. It stops
+at the first rules that pass, where the tuner goes on to look for a smaller change. Its repeated confirmations are
+not made stricter, and a run that never succeeds is charged only for the trials that it was allowed.
 """
 
 import argparse
@@ -29,6 +29,7 @@ from evenhand.sweeps.tuning.figures import SEARCH_DEALS, Figures, confirming_dea
 from evenhand.sweeps.tuning.forecast import extremes
 from evenhand.sweeps.tuning.sweep import Sweep
 
+GOAL = 1 / 5
 SPACE = {
     "chips": (30, 200),
     "surrender_loss": (0, 100),
@@ -116,11 +117,15 @@ def main() -> None:
     print(f"{'method':<30}{'confirmed':>10}{'median games':>14}{share:>15}{'mean games':>14}{share:>15}")
     with Runner(workers=args.workers) as runner:
         studies = [planted(runner, args.first_seed + number, args.targets) for number in range(args.seeds)]
-        ours = [tuner(runner, study) for study in studies]
+        ours, baselines = [tuner(runner, study) for study in studies], []
         print(row("Evenhand", ours, ours), flush=True)
         for deals in TPE_DEALS:
-            theirs = [plain_tpe(runner, study, deals) for study in studies]
-            print(row(f"TPE, {2 * deals:,} games a matchup", theirs, ours), flush=True)
+            baselines.append([plain_tpe(runner, study, deals) for study in studies])
+            print(row(f"TPE, {2 * deals:,} games a matchup", baselines[-1], ours), flush=True)
+    for name, average in (("median", statistics.median), ("mean", statistics.mean)):
+        best = min(average([outcome.games for outcome in outcomes]) for outcomes in baselines)
+        part = average([outcome.games for outcome in ours]) / best
+        print(f"By the {name}, the tuner plays {part:.2f} of the games of TPE at its best count (goal: {GOAL:.2f}).")
 
 
 if __name__ == "__main__":
