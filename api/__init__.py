@@ -7,32 +7,36 @@ import importlib
 from typing import Any
 
 _HOMES = {
-    "EvenhandError": "sim.errors",
-    "InputError": "sim.errors",
+    "EvenhandError": "sim.core.errors",
+    "InputError": "sim.core.errors",
     # Writing strategies and house rules
-    "Row": "sim.native.layout",
-    "counter": "sim.batch",
-    "knob": "sim.parameters",
-    "parameter": "sim.parameters",
-    "row": "sim.native.layout",
-    "strategy": "strategies.games",
+    "Row": "sim.authoring.layout",
+    "counter": "sim.core.batch",
+    "knob": "sim.core.parameters",
+    "parameter": "sim.core.parameters",
+    "row": "sim.authoring.layout",
+    "strategy": "sweeps.config.games",
     # The duel
-    "ANY": "sim.batch",
-    "DuelRule": "sim.duel.house",
-    "DuelStrategy": "sim.duel.strategy",
-    **dict.fromkeys(("DRAW", "HIDDEN", "NOBODY", "PASS", "TOTAL", "UNDECIDED", "UNSEEN", "Result"), "sim.duel.codes"),
+    "ANY": "sim.core.batch",
+    "DuelRule": "sim.games.duel.house",
+    "DuelStrategy": "sim.games.duel.strategy",
+    **dict.fromkeys(
+        ("DRAW", "HIDDEN", "NOBODY", "PASS", "TOTAL", "UNDECIDED", "UNSEEN", "Result"), "sim.games.duel.codes"
+    ),
     # The duel's boards
-    "BoardPlayer": "sim.boards.interfaces",
-    **dict.fromkeys(("Change", "EMPTY", "Kind", "PRISONER", "Status", "WAITING"), "sim.boards.codes"),
-    **dict.fromkeys(("column_of", "make_move", "point_at", "row_of", "source_of", "target_of"), "sim.boards.codes"),
-    **dict.fromkeys(("kind_of", "seat_of", "status_of", "value_of"), "sim.boards.codes"),
+    "BoardPlayer": "sim.games.duel.boards.interfaces",
+    **dict.fromkeys(("Change", "EMPTY", "Kind", "PRISONER", "Status", "WAITING"), "sim.games.duel.boards.codes"),
+    **dict.fromkeys(
+        ("column_of", "make_move", "point_at", "row_of", "source_of", "target_of"), "sim.games.duel.boards.codes"
+    ),
+    **dict.fromkeys(("kind_of", "seat_of", "status_of", "value_of"), "sim.games.duel.boards.codes"),
     # Marshal
     "MarshalBuilder": "strategies.marshal.builder",
-    "MarshalRule": "sim.marshal.interfaces",
-    "MarshalStrategy": "sim.marshal.interfaces",
-    **dict.fromkeys(("NO_WIN", "MarshalEnding", "MeldKind"), "sim.marshal.events"),
+    "MarshalRule": "sim.games.marshal.interfaces",
+    "MarshalStrategy": "sim.games.marshal.interfaces",
+    **dict.fromkeys(("NO_WIN", "MarshalEnding", "MeldKind"), "sim.games.marshal.events"),
     **dict.fromkeys(
-        ("ACE", "JOKER", "NO_CARD", "Suit", "card_of", "colour_of", "rank_of", "suit_of"), "sim.marshal.cards"
+        ("ACE", "JOKER", "NO_CARD", "Suit", "card_of", "colour_of", "rank_of", "suit_of"), "sim.games.marshal.cards"
     ),
     # Playing
     "play": "commands.play",

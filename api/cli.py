@@ -13,7 +13,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
-from .sim.errors import EvenhandError, InputError, did_you_mean
+from .sim.core.errors import EvenhandError, InputError, did_you_mean
 
 DONE, CHECK_FAILED, BAD_INPUT, OTHER_FAILURE = 0, 1, 2, 3
 TRACEBACK_VARIABLE = "EVENHAND_TRACEBACK"

@@ -11,16 +11,16 @@ import ctypes
 import time
 from collections.abc import Callable
 
-from evenhand.sim.boards import xiangqi
-from evenhand.sim.boards.codes import Status, target_of
-from evenhand.sim.boards.position import Position
-from evenhand.sim.native.layout import Struct
-from evenhand.sim.native.primitives import scratch
-from evenhand.sim.native.program import Program
-from evenhand.sim.native.units import engine_unit
-from evenhand.sim.streams import Stream
-from evenhand.strategies.games import load_game
-from evenhand.strategies.players import read_player
+from evenhand.sim.authoring.layout import Struct
+from evenhand.sim.authoring.primitives import scratch
+from evenhand.sim.backends.llvm.program import Program
+from evenhand.sim.backends.llvm.units import engine_unit
+from evenhand.sim.core.streams import Stream
+from evenhand.sim.games.duel.boards import xiangqi
+from evenhand.sim.games.duel.boards.codes import Status, target_of
+from evenhand.sim.games.duel.boards.position import Position
+from evenhand.sweeps.config.games import load_game
+from evenhand.sweeps.config.players import read_player
 
 MOVES_GOAL, RECRUIT_GOAL = 10, 500
 ROUNDS = 5

@@ -3,14 +3,14 @@
 import argparse
 from dataclasses import replace
 
-from evenhand.sweeps.analysis.differences import compared, comparison_rows, differences
-from evenhand.sweeps.analysis.plans import carry_out
-from evenhand.sweeps.analysis.precision import play_to_precision
-from evenhand.sweeps.analysis.sizes import Size
-from evenhand.sweeps.analysis.variant_keys import read_variants
-from evenhand.sweeps.running.runner import Runner
-from evenhand.sweeps.stats import estimate
-from evenhand.sweeps.study_file import load_study
+from evenhand.sweeps.compare.differences import compared, comparison_rows, differences
+from evenhand.sweeps.config.study_file import load_study
+from evenhand.sweeps.config.variant_keys import read_variants
+from evenhand.sweeps.execution.plans import carry_out
+from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.stats.intervals import estimate
+from evenhand.sweeps.stats.precision import play_to_precision
+from evenhand.sweeps.stats.sizes import Size
 
 #: One trick between random cards of 1 to N: it is tied once in N, and each seat wins half of the rest.
 ONE_TRICK = {"mode": "ten_number", "rounds": 1, "hand_size": 1}

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import psutil
 
-from evenhand.strategies.games import load_game
-from evenhand.strategies.players import read_player
+from evenhand.sweeps.config.games import load_game
+from evenhand.sweeps.config.players import read_player
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "examples"

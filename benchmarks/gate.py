@@ -11,10 +11,10 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
+from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.gate import checking
 from evenhand.sweeps.gate.scenarios import Gate, Limit, load_gate
-from evenhand.sweeps.running.runner import Request, Runner
-from evenhand.sweeps.stats import estimate
+from evenhand.sweeps.stats.intervals import estimate
 
 OUR_GATE = Path(__file__).parents[1] / "balance.toml"
 SHIFT, SHIFT_DEALS = 0.02, 2_000_000

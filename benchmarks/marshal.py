@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from evenhand.strategies.games import load_game
-from evenhand.strategies.players import read_player
+from evenhand.sweeps.config.games import load_game
+from evenhand.sweeps.config.players import read_player
 
 DECISIONS_GOAL, GAMES_GOAL = 100, 20
 SEATS = 4

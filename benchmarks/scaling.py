@@ -16,13 +16,13 @@ from dataclasses import dataclass
 import numpy as np
 import psutil
 
-from evenhand.sim.game import Match
-from evenhand.sim.tally import Tally
-from evenhand.strategies.games import load_game
-from evenhand.strategies.players import read_player
-from evenhand.sweeps.running.ray_pool import RayPool
-from evenhand.sweeps.running.runner import MAX_WORKERS, Request, Runner
-from evenhand.sweeps.running.schedule import Job, Scheduler, Task
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.tally import Tally
+from evenhand.sweeps.config.games import load_game
+from evenhand.sweeps.config.players import read_player
+from evenhand.sweeps.execution.ray.pool import RayPool
+from evenhand.sweeps.execution.runner import MAX_WORKERS, Request, Runner
+from evenhand.sweeps.execution.schedule import Job, Scheduler, Task
 
 RULES = {"mode": "ten_number", "monster_rank": 7}
 PLAYERS = ("threshold:double_from=8,surrender_upto=2", "threshold:double_from=6,surrender_upto=3")

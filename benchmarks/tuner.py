@@ -17,17 +17,17 @@ from typing import Any
 import numpy as np
 import optuna
 
-from evenhand.sweeps.analysis.plans import carry_out
-from evenhand.sweeps.running.runner import Runner
-from evenhand.sweeps.store import Store
-from evenhand.sweeps.study import Study
-from evenhand.sweeps.study_file import load_study
-from evenhand.sweeps.tuning.aims import Aims
-from evenhand.sweeps.tuning.candidates import Beliefs
-from evenhand.sweeps.tuning.confirming import half_width, measured
-from evenhand.sweeps.tuning.figures import SEARCH_DEALS, Figures, confirming_deals
-from evenhand.sweeps.tuning.forecast import extremes
-from evenhand.sweeps.tuning.sweep import Sweep
+from evenhand.sweeps.config.study import Study
+from evenhand.sweeps.config.study_file import load_study
+from evenhand.sweeps.execution.plans import carry_out
+from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.execution.store import Store
+from evenhand.sweeps.tune.aims import Aims
+from evenhand.sweeps.tune.candidates import Beliefs
+from evenhand.sweeps.tune.confirming import half_width, measured
+from evenhand.sweeps.tune.figures import SEARCH_DEALS, Figures, confirming_deals
+from evenhand.sweeps.tune.forecast import extremes
+from evenhand.sweeps.tune.sweep import Sweep
 
 GOAL = 1 / 5
 SPACE = {

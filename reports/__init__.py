@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..sim.text import Language
+from evenhand.sim.core.text import Language
 
 if TYPE_CHECKING:
-    from ..sweeps.results import Results
+    from evenhand.sweeps.results.folder import Results
 
 REPORT = "report.html"
 INDEX = "index.html"

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from ..sweeps.stats import CONFIDENCE
+from evenhand.sim.core.text import Text
+from evenhand.sweeps.stats.intervals import CONFIDENCE
+
 from .blocks import Block, Cell, Gauge, Gauges, Mark, Section, Table
 from .figures import Figure
 from .findings import Finding, badge
@@ -44,16 +46,16 @@ def against_page(new: Saved, old: Saved, names: tuple[str, str]) -> str:
     """`names` are what to call the old run and the new."""
     moves = moves_between(new, old)
     settings = list(_settings(new, old))
-    columns = [new.say("What", "项目"), *names]
+    columns = [new.say("What"), *names]
     sections = [
         Section(
             "settings",
-            new.say("What was different", "设置上的不同"),
+            new.say("What was different"),
             [Table("settings", columns, settings)][: len(settings)],
         ),
-        Section("verdicts", new.say("Verdicts and findings", "结论与发现"), [_verdicts(new, old, columns)]),
-        Section("targets", new.say("Targets", "目标"), list(_targets(new, old, names))),
-        Section("figures", new.say("Figures", "各项指标"), _figures(new, moves, names)),
+        Section("verdicts", new.say("Verdicts and findings"), [_verdicts(new, old, columns)]),
+        Section("targets", new.say("Targets"), list(_targets(new, old, names))),
+        Section("figures", new.say("Figures"), _figures(new, moves, names)),
     ]
     largest = {move.metric: move for move in reversed(moves) if move.is_real}
     findings = [_finding(new, move) for move in moves if largest.get(move.metric) is move][:_MOST_FINDINGS]
@@ -94,36 +96,36 @@ def _verdict(new: Saved, moves: Sequence[Move], settings: Sequence[Sequence[str]
     real = sum(move.is_real for move in moves)
     changes = new.listed((f"{name} {was} → {now}" for name, was, now in settings), 4)
     detail = new.joined(
-        new.say("What differs: {a}.", "不同之处：{a}。", a=changes)
+        new.say("What differs: {a}.", a=changes)
         if changes
-        else new.say("The rules, players and versions are the same.", "规则、玩家和版本都相同。"),
-        new.say("Each run is taken with the rules it recommends.", "两次运行都按各自推荐的规则比较。"),
+        else new.say("The rules, players and versions are the same."),
+        new.say("Each run is taken with the rules it recommends."),
     )
     if not moves:
-        return Verdict("unclear", new.say("The two runs have no figure in common", "两次运行没有可比的指标"), detail)
+        return Verdict("unclear", new.say("The two runs have no figure in common"), detail)
     if real:
         wording = "{n} of {all} figures moved by more than chance", "{all} 项指标中有 {n} 项的变化超出偶然"
-        return Verdict("note", new.say(*wording, n=real, all=len(moves)), detail)
+        return Verdict("note", new.say(Text.verbatim(*wording), n=real, all=len(moves)), detail)
     if all(move.old == move.new for move in moves):
-        return Verdict("fine", new.say("Every figure is the same", "所有指标完全相同"), detail)
-    return Verdict("unclear", new.say("No figure moved by more than chance", "没有哪项指标的变化超出偶然"), detail)
+        return Verdict("fine", new.say("Every figure is the same"), detail)
+    return Verdict("unclear", new.say("No figure moved by more than chance"), detail)
 
 
 def _finding(new: Saved, move: Move) -> Finding:
-    way = new.say("up", "上升") if move.gap.value > 0 else new.say("down", "下降")
-    detail = new.say("From {a} to {b} ({who}).", "由 {a} 变为 {b}（{who}）。", a=move.old, b=move.new, who=move.who)
+    way = new.say("up") if move.gap.value > 0 else new.say("down")
+    detail = new.say("From {a} to {b} ({who}).", a=move.old, b=move.new, who=move.who)
     return Finding(move.metric, "note", f"{move.label} — {way}", detail, "figures")
 
 
 def _described(run: Saved) -> dict[str, str]:
     rules = {row["key"]: row["after"] for row in run.rows("parameters")} | dict(run.summary.get("rules") or {})
     described = {run.rule_name(key): run.rule_value(key, value) for key, value in rules.items()}
-    described |= {run.say("Player {a}", "玩家 {a}", a=row["name"]): row["spec"] for row in run.rows("players")}
+    described |= {run.say("Player {a}", a=row["name"]): row["spec"] for row in run.rows("players")}
     return described | {
-        run.say("House rules", "自定规则"): ", ".join(run.summary.get("house_rules") or ()) or "–",
-        run.say("Seed", "随机种子"): str(run.summary.get("seed", "–")),
-        run.say("Game version", "游戏版本"): str(run.summary.get("game_version", "–")),
-        run.say("Evenhand version", "Evenhand 版本"): str(run.summary.get("evenhand_version", "–")),
+        run.say("House rules"): ", ".join(run.summary.get("house_rules") or ()) or "–",
+        run.say("Seed"): str(run.summary.get("seed", "–")),
+        run.say("Game version"): str(run.summary.get("game_version", "–")),
+        run.say("Evenhand version"): str(run.summary.get("evenhand_version", "–")),
     }
 
 
@@ -139,10 +141,10 @@ def _verdicts(new: Saved, old: Saved, columns: Sequence[str]) -> Table:
     findings = [findings_of(run) for run in (old, new)]
     verdicts = [verdict_of(run, found).headline for run, found in zip((old, new), findings, strict=True)]
     was, now = ({one.topic: f"{one.headline} · {badge(new, one.level).word}" for one in found} for found in findings)
-    rows = [[new.say("Verdict", "结论"), *verdicts]]
+    rows = [[new.say("Verdict"), *verdicts]]
     for topic in now | was:
         if was.get(topic) != now.get(topic) and not topic.startswith("target"):
-            rows.append([new.say("Finding", "发现"), was.get(topic, "–"), now.get(topic, "–")])
+            rows.append([new.say("Finding"), was.get(topic, "–"), now.get(topic, "–")])
     return Table("verdicts", columns, rows)
 
 
@@ -152,19 +154,14 @@ def _targets(new: Saved, old: Saved, names: tuple[str, str]) -> Iterator[Gauges]
     for target in new.targets:
         figures = former.get(target.label), target.measured
         marks = [Mark(figure, name, name == names[0]) for figure, name in zip(figures, names, strict=True) if figure]
-        aim = new.say("Target: {zone}.", "目标：{zone}。", zone=target.zone.text(target.unit, new.lang))
+        aim = new.say("Target: {zone}.", zone=target.zone.text(target.unit, new.lang))
         gauges.append(Gauge(target.label, marks, aim, verdict_badge(new, target.verdict), target.zone))
         rows.append([target.label, *figures])
     reading = new.say(
-        "The hollow dot is {a}, the solid dot {b}, and the green zone the target of {b}.",
-        "空心点是 {a}，实心点是 {b}，绿色区域是 {b} 的目标。",
-        a=names[0],
-        b=names[1],
+        "The hollow dot is {a}, the solid dot {b}, and the green zone the target of {b}.", a=names[0], b=names[1]
     )
     if gauges:
-        yield Gauges(
-            "", reading, gauges, Table("targets", [new.say("Target", "目标"), *names], rows), shares_scale=False
-        )
+        yield Gauges("", reading, gauges, Table("targets", [new.say("Target"), *names], rows), shares_scale=False)
 
 
 def _figures(new: Saved, moves: Sequence[Move], names: tuple[str, str]) -> list[Block]:
@@ -177,11 +174,10 @@ def _figures(new: Saved, moves: Sequence[Move], names: tuple[str, str]) -> list[
         )
         for move in [move for move in moves if move.is_real or is_outcome(move.metric)][:_MOST_GAUGES]
     ]
-    columns = [new.say("Figure", "指标"), new.say("Players", "玩家"), *names, new.say("Difference", "差异")]
+    columns = [new.say("Figure"), new.say("Players"), *names, new.say("Difference")]
     rows: list[list[Cell]] = [[move.label, move.who, move.old, move.new, move.gap] for move in moves]
     reading = new.say(
         "Each pair of dots is one figure in the two runs. A difference is called real only if chance, "
-        "over this many figures, cannot explain it.",
-        "每对圆点是同一指标在两次运行中的值。只有算上比较的项数仍无法用偶然解释，才标为「确有差异」。",
+        "over this many figures, cannot explain it."
     )
     return [Gauges("", reading, gauges, Table("differences", columns, rows), shares_scale=False)] if gauges else []

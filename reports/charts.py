@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..sim.text import Language
+from evenhand.sim.core.text import Language
+
 from .figures import Figure, Unit, Zone, factor
 
 Plot = dict[str, Any]

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..sim.text import Language, Text
+from evenhand.sim.core.text import Language, Text
 
 #: `points` is a difference of two shares, and `change` a difference of two plain numbers.
 Unit = Literal["percent", "points", "number", "change"]
 Standing = Literal["inside", "outside", "unclear"]
 
-_POINTS = Text("{number} points", "{number} 个百分点")
-_RANGE = Text("{value} ({low} to {high})", "{value}（{low} 至 {high}）")
-_NONE_SEEN = Text("{value} (at most {high})", "{value}（至多 {high}）")
-_NEARLY_ALL = Text("{value} (at least {low})", "{value}（至少 {low}）")
-_NEARLY = Text("nearly 100%", "接近 100%")
+_POINTS = Text("{number} points")
+_RANGE = Text("{value} ({low} to {high})")
+_NONE_SEEN = Text("{value} (at most {high})")
+_NEARLY_ALL = Text("{value} (at least {low})")
+_NEARLY = Text("nearly 100%")
 _MOST_DECIMALS = 6
 #: An interval is written with ± when its longer side is at most this many times its shorter one.
 _EVEN_ENOUGH = 1.5
@@ -100,7 +100,7 @@ class Figure:
         step = 10.0**-decimals / factor(self.unit)
         shorter, longer = sorted((self.value - self.low, self.high - self.value))
         if math.isinf(longer):
-            unsure = Text("{value} (uncertainty unknown)", "{value}（误差未知）")
+            unsure = Text("{value} (uncertainty unknown)")
             return unsure.say(lang, value=with_unit(self.short, self.unit, lang))
         if longer == 0:
             return with_unit(bare(self.value, self.unit), self.unit, lang)
@@ -153,9 +153,9 @@ class Zone:
 
     def text(self, unit: Unit, lang: Language) -> str:
         if math.isinf(self.low):
-            wording = Text("at most {high}", "不高于 {high}")
+            wording = Text("at most {high}")
         elif math.isinf(self.high):
-            wording = Text("at least {low}", "不低于 {low}")
+            wording = Text("at least {low}")
         else:
-            wording = Text("{low} to {high}", "{low} 至 {high}")
+            wording = Text("{low} to {high}")
         return with_unit(wording.say(lang, low=bare(self.low, unit), high=bare(self.high, unit)), unit, lang)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import get_args
 
-from ..sim.text import Text
+from evenhand.sim.core.text import Text
+
 from .blocks import Badge, Level
 from .figures import Figure, Standing, Zone
 from .saved import Saved
@@ -13,12 +14,12 @@ from .voice import Voice
 #: The size of a finding on the study's own question, which outranks any rule of thumb's.
 ASKED_FOR = 10.0
 _WORDS: dict[Level, Text] = {
-    "problem": Text("Problem", "有问题"),
-    "watch": Text("Worth a look", "值得留意"),
-    "fixed": Text("Fixed by the changes", "修改后解决"),
-    "unclear": Text("Too close to call", "尚难判断"),
-    "note": Text("Good to know", "供参考"),
-    "fine": Text("Fine", "正常"),
+    "problem": Text("Problem"),
+    "watch": Text("Worth a look"),
+    "fixed": Text("Fixed by the changes"),
+    "unclear": Text("Too close to call"),
+    "note": Text("Good to know"),
+    "fine": Text("Fine"),
 }
 _LEVELS: dict[Standing, Level] = {"outside": "problem", "unclear": "unclear", "inside": "fine"}
 
@@ -37,7 +38,7 @@ class Finding:
 
 def badge(voice: Voice, level: Level) -> Badge:
     if level == "unclear" and isinstance(voice, Saved) and voice.is_provisional:
-        return Badge(level, voice.say("Not confirmed", "尚未复核"))
+        return Badge(level, voice.say("Not confirmed"))
     return Badge(level, _WORDS[level].say(voice.lang))
 
 
@@ -83,9 +84,9 @@ class Judged:
     def headline(self, voice: Voice, outside: str, unclear: str, inside: str) -> str:
         wording = {"outside": outside, "unclear": unclear, "inside": inside}[self.standing]
         if self.level == "problem" and self.zone.judge(self.before) == "inside":
-            return voice.say("{what}, once the changes are made", "修改后，{what}", what=wording)
+            return voice.say("{what}, once the changes are made", what=wording)
         return wording
 
     def sequel(self, saved: Saved) -> str:
         """The sentence that follows the figure for the designer's rules."""
-        return saved.say("With the changes: {x}.", "修改后为 {x}。", x=self.after) if self.after else ""
+        return saved.say("With the changes: {x}.", x=self.after) if self.after else ""

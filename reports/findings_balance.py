@@ -50,7 +50,7 @@ def balance_findings(saved: Saved) -> Iterator[Finding]:
         for name, figure in case.variants.items():
             if case.judged.standing != "outside" == case.judged.zone.judge(figure):
                 harm = word(saved, _Case(Judged(case.judged.zone, figure), case.players, {}, case.seat))
-                headline = saved.say("{what}, under “{name}”", "在「{name}」下，{what}", name=name, what=harm.headline)
+                headline = saved.say("{what}, under “{name}”", name=name, what=harm.headline)
                 yield replace(harm, topic=f"variant {harm.topic} {name}", level="watch", headline=headline)
 
 
@@ -83,12 +83,12 @@ def _cases(saved: Saved, metric: str, usual: Zone) -> list[_Case]:
 
 def _finding(saved: Saved, topic: str, case: _Case, headlines: tuple[str, str, str], fact: str) -> Finding:
     judged = case.judged
-    sentences = [saved.say("{a} ({b}).", "{b} 时，{a}。", a=fact, b=saved.lineup(case.players)), judged.sequel(saved)]
+    sentences = [saved.say("{a} ({b}).", a=fact, b=saved.lineup(case.players)), judged.sequel(saved)]
     if judged.level != "fine":
         zone = judged.zone.text(judged.before.unit, saved.lang)
-        sentences.append(saved.say("Healthy is {zone}.", "合理范围：{zone}。", zone=zone))
+        sentences.append(saved.say("Healthy is {zone}.", zone=zone))
     sentences += [
-        saved.say("Under “{name}”: {x}.", "在「{name}」下为 {x}。", name=name, x=figure)
+        saved.say("Under “{name}”: {x}.", name=name, x=figure)
         for name, figure in case.variants.items()
         if (judged.standing, judged.zone.judge(figure)) == ("outside", "inside")
     ]
@@ -118,7 +118,7 @@ def seat_zone(saved: Saved, players: Lineup, seat: int) -> Zone:
 
 
 def seat_name(saved: Saved, seat: int) -> str:
-    return saved.say("Seat {n}", "{n}号位", n=seat) if seat else saved.say("The first seat", "先手")
+    return saved.say("Seat {n}", n=seat) if seat else saved.say("The first seat")
 
 
 def _seat_cases(saved: Saved) -> list[_Case]:
@@ -135,23 +135,19 @@ def _seats(saved: Saved, case: _Case) -> Finding:
     name, fair = seat_name(saved, case.seat), fair_score(saved, case.players)
     edge = case.judged.telling.above(fair)
     if edge.low > 0 and case.judged.telling.value > case.judged.zone.high:
-        outside = saved.say("{seat} has an edge", "{seat}占优", seat=name)
+        outside = saved.say("{seat} has an edge", seat=name)
     elif edge.high < 0:
-        outside = saved.say("{seat} is at a disadvantage", "{seat}吃亏", seat=name)
+        outside = saved.say("{seat} is at a disadvantage", seat=name)
     else:
-        outside = saved.say("The seats are not weighted as you asked", "座位优势不在目标范围内")
+        outside = saved.say("The seats are not weighted as you asked")
     is_even = FAIR_SEAT.judge(edge) == "inside"
     headlines = (
         outside,
-        saved.say("The seats may or may not be fair", "座位是否公平还看不准"),
-        saved.say("The seats are fair", "座位公平") if is_even else saved.say("Seats are on target", "座位优势达标"),
+        saved.say("The seats may or may not be fair"),
+        saved.say("The seats are fair") if is_even else saved.say("Seats are on target"),
     )
     fact = saved.say(
-        "{seat} scores {x}, where {fair} is even",
-        "{seat}的得分率为 {x}，均势是 {fair}",
-        seat=name,
-        x=case.judged.before,
-        fair=bare(round(fair, 3), "percent"),
+        "{seat} scores {x}, where {fair} is even", seat=name, x=case.judged.before, fair=bare(round(fair, 3), "percent")
     )
     return _finding(saved, "seats", case, headlines, fact)
 
@@ -159,26 +155,22 @@ def _seats(saved: Saved, case: _Case) -> Finding:
 def _draws(saved: Saved, case: _Case) -> Finding:
     too_many = case.judged.telling.value > case.judged.zone.high
     headlines = (
-        saved.say("Too many draws", "平局太多") if too_many else saved.say("Fewer draws than asked", "平局少于目标"),
-        saved.say("Draws are near the limit", "平局率接近界限"),
-        saved.say("Draws are not a problem", "平局不成问题"),
+        saved.say("Too many draws") if too_many else saved.say("Fewer draws than asked"),
+        saved.say("Draws are near the limit"),
+        saved.say("Draws are not a problem"),
     )
-    fact = saved.say("Draws make up {x} of games", "平局占 {x}", x=case.judged.before)
+    fact = saved.say("Draws make up {x} of games", x=case.judged.before)
     return _finding(saved, "draws", case, headlines, fact)
 
 
 def _comebacks(saved: Saved, case: _Case) -> Finding:
     too_few = case.judged.telling.value < case.judged.zone.low
     headlines = (
-        saved.say("The leader runs away with it", "领先者一路滚雪球")
-        if too_few
-        else saved.say("A lead counts for too little", "领先的意义太小"),
-        saved.say("Comebacks are near the limit", "翻盘率接近界限"),
-        saved.say("Comebacks happen", "落后仍能翻盘"),
+        saved.say("The leader runs away with it") if too_few else saved.say("A lead counts for too little"),
+        saved.say("Comebacks are near the limit"),
+        saved.say("Comebacks happen"),
     )
-    fact = saved.say(
-        "Whoever trails at halfway wins {x} of the time", "半程落后一方的翻盘率为 {x}", x=case.judged.before
-    )
+    fact = saved.say("Whoever trails at halfway wins {x} of the time", x=case.judged.before)
     return _finding(saved, "comebacks", case, headlines, fact)
 
 
@@ -198,14 +190,14 @@ def _length_cases(saved: Saved) -> list[_Case]:
 
 
 def _length(saved: Saved, case: _Case) -> Finding:
-    unit = saved.say("minutes at the table", "分钟") if _is_by_the_clock(saved) else saved.length_unit
+    unit = saved.say("minutes at the table") if _is_by_the_clock(saved) else saved.length_unit
     too_long = case.judged.telling.value > case.judged.zone.high
     headlines = (
-        saved.say("Games run long", "对局偏长") if too_long else saved.say("Games end early", "对局偏短"),
-        saved.say("Game length is near the limit", "对局长度接近界限"),
-        saved.say("Games are a workable length", "对局长度合适"),
+        saved.say("Games run long") if too_long else saved.say("Games end early"),
+        saved.say("Game length is near the limit"),
+        saved.say("Games are a workable length"),
     )
-    fact = saved.say("An average game takes {x} {unit}", "平均每局 {x} {unit}", x=case.judged.before, unit=unit)
+    fact = saved.say("An average game takes {x} {unit}", x=case.judged.before, unit=unit)
     finding = replace(_finding(saved, "length", case, headlines, fact), anchor="length")
     # The right length is a matter of taste, until a target states it.
     is_taste = finding.level == "problem" and not _targeted(saved)

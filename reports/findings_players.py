@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from evenhand.sim.core.text import Text
+
 from .blocks import Level
 from .figures import Figure, Zone
 from .findings import ASKED_FOR, Finding, Judged
@@ -56,13 +58,12 @@ def _luck(saved: Saved) -> Finding | None:
     judged = Judged(SKILL_COUNTS, bests[0][1], bests[-1][1] if len(bests) > 1 and bests[-1] else None)
     headline = judged.headline(
         saved,
-        saved.say("Luck decides, for the players tried", "对所试的玩家而言，胜负主要靠运气"),
-        saved.say("Skill may count for little", "技巧的作用可能不大"),
-        saved.say("Skill beats luck", "技巧胜过运气"),
+        saved.say("Luck decides, for the players tried"),
+        saved.say("Skill may count for little"),
+        saved.say("Skill beats luck"),
     )
     fact = saved.say(
         "Against random play the best player, “{name}”, scores {x}, where a coin toss scores 50%.",
-        "面对随机出牌，表现最好的 {name} 得分率为 {x}，纯靠运气则是 50%。",
         name=bests[0][0],
         x=judged.before,
     )
@@ -84,25 +85,20 @@ def _dominance(saved: Saved) -> Finding | None:
     }
     name = max(names, key=lambda one: hardest[one][1].value)
     rival, score = hardest[name]
-    fact = saved.say("“{a}” scores {x} against “{b}”", "{a} 对 {b} 的得分率为 {x}", a=name, b=rival, x=score)
+    fact = saved.say("“{a}” scores {x} against “{b}”", a=name, b=rival, x=score)
     if len(variants) > 1:
-        fact = saved.say("With the changes, {fact}", "修改后，{fact}", fact=fact)
+        fact = saved.say("With the changes, {fact}", fact=fact)
     if len(names) == 2:
         return _head_to_head(saved, name, rival, score, fact)
-    fact = saved.say("{fact}, its hardest opponent.", "{fact}，这已是它最难缠的对手。", fact=fact)
+    fact = saved.say("{fact}, its hardest opponent.", fact=fact)
     if all(x.low > CLEAR_WIN for (row, _), x in pairs.items() if row == name):
-        advice = saved.say(
-            "That is healthy if it is the most skilful style, and a flaw if it is a simple recipe.",
-            "如果它靠的是技术，这很正常；如果只是简单套路，就是规则的缺陷。",
-        )
-        headline = saved.say("“{a}” beats every other style", "{a} 压制其他所有打法", a=name)
+        advice = saved.say("That is healthy if it is the most skilful style, and a flaw if it is a simple recipe.")
+        headline = saved.say("“{a}” beats every other style", a=name)
         return Finding("dominance", "watch", headline, saved.joined(fact, advice), "matchups", score.value - 0.5)
     if all(any(x.high < CLEAR_WIN for (row, _), x in pairs.items() if row == one) for one in names):
-        headline = saved.say("No style dominates", "没有一家独大的打法")
+        headline = saved.say("No style dominates")
         return Finding("dominance", "fine", headline, saved.joined(fact, _cycle(saved, variants[-1])), "matchups")
-    return Finding(
-        "dominance", "unclear", saved.say("“{a}” may dominate", "{a} 可能一家独大", a=name), fact, "matchups"
-    )
+    return Finding("dominance", "unclear", saved.say("“{a}” may dominate", a=name), fact, "matchups")
 
 
 def _head_to_head(saved: Saved, name: str, rival: str, score: Figure, fact: str) -> Finding | None:
@@ -110,20 +106,20 @@ def _head_to_head(saved: Saved, name: str, rival: str, score: Figure, fact: str)
     if any(target.metric.startswith("score") and set(target.players) == {name, rival} for target in saved.targets):
         return None
     if score.low > 0.5:
-        headline = saved.say("“{a}” beats “{b}”", "{a} 胜过 {b}", a=name, b=rival)
+        headline = saved.say("“{a}” beats “{b}”", a=name, b=rival)
     else:
-        headline = saved.say("“{a}” and “{b}” are too close to call", "{a} 与 {b} 难分高下", a=name, b=rival)
-    return Finding("dominance", "note", headline, fact + saved.say(".", "。"), "matchups")
+        headline = saved.say("“{a}” and “{b}” are too close to call", a=name, b=rival)
+    return Finding("dominance", "note", headline, fact + saved.say("."), "matchups")
 
 
 def _cycle(saved: Saved, variant: str) -> str:
     proven = [row["players"] for row in saved.rows("cycles", variant=variant) if (row["low"] or 0) > 0]
-    return saved.say("They form a circle: {a}.", "它们循环相克：{a}。", a=circle(saved, proven[0])) if proven else ""
+    return saved.say("They form a circle: {a}.", a=circle(saved, proven[0])) if proven else ""
 
 
 def circle(saved: Saved, players: tuple[str, ...]) -> str:
     pairs = zip(players, (*players[1:], players[0]), strict=True)
-    return saved.listed(saved.say("“{a}” beats “{b}”", "{a} 克 {b}", a=a, b=b) for a, b in pairs)
+    return saved.listed(saved.say("“{a}” beats “{b}”", a=a, b=b) for a, b in pairs)
 
 
 def strongest_exploits(saved: Saved) -> list[Row]:
@@ -142,20 +138,19 @@ def exploit_level(row: Row) -> Level:
 def exploit_headline(saved: Saved, row: Row) -> str:
     level, rule = exploit_level(row), saved.rule_name(row["leans_on"] or "")
     if level == "problem":
-        return saved.say("A player can exploit “{rule}”", "「{rule}」有漏洞可钻", rule=rule)
+        return saved.say("A player can exploit “{rule}”", rule=rule)
     if level == "watch" and rule:
-        return saved.say("The best play leans hard on “{rule}”", "最强的打法严重依赖「{rule}」", rule=rule)
+        return saved.say("The best play leans hard on “{rule}”", rule=rule)
     if level == "watch":
-        return saved.say("One way of playing beats all your players", "有一种打法能赢过你的所有玩家")
+        return saved.say("One way of playing beats all your players")
     if level == "unclear":
-        return saved.say("One way of playing may be too strong", "有一种打法可能过强")
-    return saved.say("The search found no exploit", "没有搜到漏洞")
+        return saved.say("One way of playing may be too strong")
+    return saved.say("The search found no exploit")
 
 
 def exploit_facts(saved: Saved, row: Row) -> str:
     fact = saved.say(
         "The strongest player found scores {x} against your players, and {y} against the toughest, “{name}”.",
-        "搜到的最强打法对你的玩家得分率为 {x}，对其中最难缠的 {name} 为 {y}。",
         x=Figure.read(row, "percent", "score"),
         y=Figure.read(row, "percent", "worst") or "?",
         name=row["toughest"],
@@ -163,14 +158,12 @@ def exploit_facts(saved: Saved, row: Row) -> str:
     if not (lean := Figure.read(row, "points", "lean")):
         return fact
     rule = saved.rule_name(row["leans_on"])
-    return saved.joined(
-        fact, saved.say("Using “{rule}” is worth {x} to it.", "使用「{rule}」为它带来 {x}。", rule=rule, x=lean)
-    )
+    return saved.joined(fact, saved.say("Using “{rule}” is worth {x} to it.", rule=rule, x=lean))
 
 
 def _exploits(saved: Saved) -> Iterator[Finding]:
     for row in (rows := strongest_exploits(saved))[:1]:
-        bound = saved.say("This is a lower bound: people may find better.", "这只是下限：真人可能找到更强的打法。")
+        bound = saved.say("This is a lower bound: people may find better.")
         detail = saved.joined(exploit_facts(saved, row), bound)
         yield Finding("exploit", exploit_level(row), exploit_headline(saved, row), detail, "exploits", ASKED_FOR)
     repairs = {repair["variant"]: repair for repair in saved.summary.get("repairs") or ()}
@@ -199,13 +192,14 @@ def _repair(saved: Saved, old: Row, new: Row, repair: Row) -> Finding:
         level, wording = "note", ("“{name}” weakens the best play", "「{name}」削弱了最强打法")
     change = Figure.read(repair["best_exploit_change"], "points")
     detail = saved.joined(
-        saved.say(
-            "A new search under it changes the best score by {x}.",
-            "在该变体下重新搜索，最高得分率变动 {x}。",
-            x=change or "?",
-        ),
+        saved.say("A new search under it changes the best score by {x}.", x=change or "?"),
         exploit_facts(saved, new),
     )
     return Finding(
-        f"exploit {new['variant']}", level, saved.say(*wording, name=new["variant"]), detail, "exploits", ASKED_FOR
+        f"exploit {new['variant']}",
+        level,
+        saved.say(Text.verbatim(*wording), name=new["variant"]),
+        detail,
+        "exploits",
+        ASKED_FOR,
     )

@@ -37,17 +37,13 @@ def unseen_findings(saved: Saved) -> Iterator[Finding]:
         rows = saved.rows("metrics", variant=last if still else first, metric=unseen[0])
         fact = saved.say(
             "Zero in all {games} games measured: {what}.",
-            "实测的 {games} 局中始终为零：{what}。",
             what=saved.listed(map(saved.label, unseen), 4),
             games=f"{sum(row['games'] or 0 for row in rows):,}",
         )
         if still:
-            why = saved.say(
-                "It may be impossible, very rare, or something these players never try.",
-                "可能是规则不允许、极为罕见，或者这些玩家从不尝试。",
-            )
+            why = saved.say("It may be impossible, very rare, or something these players never try.")
         else:
-            why = saved.say("With the changes it does happen.", "修改后就会出现。")
+            why = saved.say("With the changes it does happen.")
         level: Level = "watch" if still else "fixed"
         yield Finding(f"never {anchor}", level, _headline(saved, unseen), saved.joined(fact, why), anchor)
 
@@ -55,11 +51,11 @@ def unseen_findings(saved: Saved) -> Iterator[Finding]:
 def _headline(saved: Saved, metrics: list[str]) -> str:
     keys = [metric.removeprefix("ending.") for metric in metrics]
     if keys == metrics:
-        return saved.say("A rule never came into play", "有的规则从未生效")
+        return saved.say("A rule never came into play")
     if not all(saved.rows("parameters", key=key) for key in keys):
-        return saved.say("An ending never happened", "有的结局从未出现")
-    names = saved.say(" or ", "」或「").join(saved.quoted(saved.rule_name(key)) for key in keys)
-    return saved.say("No game ended by {names}", "没有一局以「{names}」结束", names=names)
+        return saved.say("An ending never happened")
+    names = saved.say(" or ").join(saved.quoted(saved.rule_name(key)) for key in keys)
+    return saved.say("No game ended by {names}", names=names)
 
 
 def _is_unseen(saved: Saved, variant: str, metric: str) -> bool:

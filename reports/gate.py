@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from ..sim.text import Language, Text
-from ..sweeps.gate.checking import Reading, Verdicts
+from evenhand.sim.core.text import Language, Text
+from evenhand.sweeps.gate.checking import Reading, Verdicts
+
 from .gate_words import FIGURE_COLUMNS, HEADINGS, advice, explanation, headline, lines
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -14,15 +15,12 @@ _CODE_SPAN = re.compile(r"`([^`|\n]+)`")
 #: The allowed range fills this part of a gauge, in percent from its left.
 _GAUGE_ZONE = (35.0, 65.0)
 _WORDS = {
-    "every": Text("Every metric", "全部指标"),
-    "games": Text("games", "局"),
-    "gauge": Text("position", "位置"),
-    "how": Text(
-        "The shaded zone is what is allowed, the tick is the baseline, and the marker is the figure now.",
-        "阴影是允许范围，竖线是基线，标记是现在的数值。",
-    ),
-    "passed": Text("passed", "通过"),
-    "failed": Text("failed", "未通过"),
+    "every": Text("Every metric"),
+    "games": Text("games"),
+    "gauge": Text("position"),
+    "how": Text("The shaded zone is what is allowed, the tick is the baseline, and the marker is the figure now."),
+    "passed": Text("passed"),
+    "failed": Text("failed"),
 }
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from ..sim.errors import InputError
-from ..sim.text import Language
-from ..sweeps.results import Results
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.text import Language
+from evenhand.sweeps.results.folder import Results
+
 from .blocks import Cell, Section, Table
 from .findings import Finding
 from .findings_balance import COMEBACKS
@@ -42,11 +43,8 @@ def index_page(folders: Sequence[Path], home: Path, lang: Language) -> str:
     titles = [saved.title for saved in loaded.values()]
     entries = [_entry(saved, folder, home, titles.count(saved.title) > 1) for folder, saved in loaded.items()]
     table = _side_by_side(voice, entries)
-    lead = voice.say(
-        "Each study's strongest player against itself, and against random play for skill.",
-        "数字来自每项研究中最强的玩家与自己对打；「技巧」一栏是它对随机出牌的得分率。",
-    )
-    section = Section("figures", voice.say("Side by side", "横向对比"), [table] if table.rows else [], lead)
+    lead = voice.say("Each study's strongest player against itself, and against random play for skill.")
+    section = Section("figures", voice.say("Side by side"), [table] if table.rows else [], lead)
     games = sum(entry.saved.summary.get("games", 0) for entry in entries)
     return render("index.html", voice, [section], entries=entries, unread=unread, games=voice.games(games))
 
@@ -84,9 +82,9 @@ def _side_by_side(voice: Voice, entries: Sequence[Entry]) -> Table:
             )
             rows.append([name, *figures, skill])
     columns = [
-        voice.say("Study", "研究"),
-        voice.say("First seat's advantage", "先手优势"),
-        voice.say("Draws", "平局率"),
+        voice.say("Study"),
+        voice.say("First seat's advantage"),
+        voice.say("Draws"),
     ]
-    columns += [voice.say("Comebacks", "翻盘率"), voice.say("Length", "对局长度"), voice.say("Skill", "技巧")]
+    columns += [voice.say("Comebacks"), voice.say("Length"), voice.say("Skill")]
     return Table("studies", columns, rows)

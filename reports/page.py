@@ -13,8 +13,9 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from ..sim.errors import EvenhandError
-from ..sweeps.writing import write_whole
+from evenhand.sim.core.errors import EvenhandError
+from evenhand.sweeps.results.writing import write_whole
+
 from .blocks import Cell, Chart, Replays, Section, Table
 from .figures import Figure
 from .findings import badge
@@ -36,16 +37,11 @@ def render(template: str, voice: Voice, sections: Sequence[Section] = (), **valu
         "replays": [
             {"command": g.command, "story": g.story} for b in blocks if isinstance(b, Replays) for g in b.games
         ],
-        "words": {
-            "board": voice.say(
-                "Round pieces are seat 0's, square ones seat 1's. Hollow pieces are asleep.",
-                "圆形是0号位的棋子，方形是1号位的；空心的处于休眠。",
-            )
-        },
+        "words": {"board": voice.say("Round pieces are seat 0's, square ones seat 1's. Hollow pieces are asleep.")},
     }
     scripts = [*([_plotly()] if plots else []), _asset("report.js")] if sections else []
     tables = [table for block in blocks if isinstance(table := getattr(block, "table", block), Table)]
-    ends = voice.say("low", "下限"), voice.say("high", "上限")
+    ends = voice.say("low"), voice.say("high")
     downloads = {id(table): table.address(*ends) for table in tables}
     context = {
         **values,

@@ -26,12 +26,11 @@ def replays_section(saved: Saved) -> Section:
             left_out += 1
     lead = saved.joined(
         saved.say(
-            "Check that the players play like people, and that we read the rules as you do. Every card is shown.",
-            "请看看这些玩家打得像不像真人，我们对规则的理解是否与你一致。所有的牌都亮着。",
+            "Check that the players play like people, and that we read the rules as you do. Every card is shown."
         ),
-        saved.say("Too long to include: {n}.", "另有 {n} 局太长，没有收录。", n=left_out) if left_out else "",
+        saved.say("Too long to include: {n}.", n=left_out) if left_out else "",
     )
-    return Section("replays", saved.say("Watch a game", "看一局"), [Replays(games)] if games else [], lead)
+    return Section("replays", saved.say("Watch a game"), [Replays(games)] if games else [], lead)
 
 
 def _names(saved: Saved, players: Sequence[str]) -> Callable[[str], str]:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..sim.values import shown
-from ..sweeps.results import Results
+from evenhand.sim.core.text import Text
+from evenhand.sim.core.values import format_value
+from evenhand.sweeps.results.folder import Results
+
 from .figures import Figure, Unit, Zone, unit_of
 from .voice import Voice, capital
 
@@ -57,12 +59,12 @@ class Saved(Voice):
     @property
     def kind_name(self) -> str:
         if self.kind == "exploit" and self.rows("audit"):
-            return self.say("Audit and exploit search", "规则审查与漏洞搜索")
+            return self.say("Audit and exploit search")
         if self.kind == "exploit":
-            return self.say("Exploit search", "漏洞搜索")
+            return self.say("Exploit search")
         if self.kind == "compare":
-            return self.say("Rule audit", "规则审查") if self.rows("audit") else self.say("Variants", "变体比较")
-        return self.say("Tuning", "调参") if self.tuned else self.say("Measurement", "实测")
+            return self.say("Rule audit") if self.rows("audit") else self.say("Variants")
+        return self.say("Tuning") if self.tuned else self.say("Measurement")
 
     @property
     def eyebrow(self) -> str:
@@ -71,7 +73,7 @@ class Saved(Voice):
 
     @property
     def title(self) -> str:
-        return self._worded("title") or self.say("Untitled study", "未命名的研究")
+        return self._worded("title") or self.say("Untitled study")
 
     @property
     def question(self) -> str:
@@ -88,8 +90,8 @@ class Saved(Voice):
     @property
     def length_unit(self) -> str:
         """In the plural."""
-        unit = self.pick(self.summary.get("length_unit")) or self.say("turn", "回合")
-        return self.say("{unit}s", "{unit}", unit=unit)
+        unit = self.pick(self.summary.get("length_unit")) or self.say("turn")
+        return self.say("{unit}s", unit=unit)
 
     def _worded(self, key: str) -> str:
         return str(self.summary.get(f"{key}_{self.lang}") or self.summary.get(key) or "")
@@ -133,10 +135,10 @@ class Saved(Voice):
     def variant_name(self, variant: str) -> str:
         if variant == AFTER and self.changes:
             if self.summary.get("status") == "met":
-                return self.say("Recommended", "推荐规则")
-            return self.say("Closest found", "最接近的规则")
+                return self.say("Recommended")
+            return self.say("Closest found")
         is_own = variant == BEFORE or (variant == AFTER and self.kind == "sweep")
-        return self.say("Your rules", "现有规则") if is_own else variant
+        return self.say("Your rules") if is_own else variant
 
     def variant_title(self, variant: str) -> str:
         """Its name, and what it changes if the name does not say."""
@@ -144,7 +146,7 @@ class Saved(Voice):
         changes = entry.get("changes") or {}
         if not changes or (self.lang == "en" and all(key in variant for key in changes)):
             return self.variant_name(variant)
-        return self.say("{a} ({b})", "{a}（{b}）", a=variant, b=self.rules_text(changes))
+        return self.say("{a} ({b})", a=variant, b=self.rules_text(changes))
 
     def fair_lineups(self, table: str) -> list[Lineup]:
         """The line-ups that show the rules themselves: equal players who are trying, as far as there are any."""
@@ -188,16 +190,18 @@ class Saved(Voice):
         return next((self.cell(row, "help") for row in self.rows("parameters", key=key)), "")
 
     def rule_value(self, key: str, value: object) -> str:
-        text = shown(value)
+        text = format_value(value)
         if text in ("true", "false"):
-            return self.say("on", "开") if text == "true" else self.say("off", "关")
+            return self.say("on") if text == "true" else self.say("off")
         entries = self._described(key)
         for entry in entries if self.lang == "zh" else ():
             text = dict(zip(entry.get("choices") or (), entry.get("terms") or (), strict=False)).get(text, text)
         return f"{text}%" if any(entry.get("unit") == "percent" for entry in entries) else text
 
     def rules_text(self, rules: Mapping[str, object]) -> str:
-        return self.say(", ", "，").join(f"{self.rule_name(k)} = {self.rule_value(k, v)}" for k, v in rules.items())
+        return self.say(Text.in_context("between clauses", ", ")).join(
+            f"{self.rule_name(k)} = {self.rule_value(k, v)}" for k, v in rules.items()
+        )
 
     @property
     def tuned(self) -> list[Row]:

@@ -17,9 +17,7 @@ def rules_section(saved: Saved) -> Section:
         text = "\n".join(line for line in text.splitlines() if not line.startswith("#"))
         blocks.append(
             Code(
-                saved.say(
-                    "To copy: rules.toml, for --rules or extends", "可直接复制：rules.toml（用于 --rules 或 extends）"
-                ),
+                saved.say("To copy: rules.toml, for --rules or extends"),
                 text.strip(),
             )
         )
@@ -27,19 +25,16 @@ def rules_section(saved: Saved) -> Section:
         blocks.append(sheet)
     is_met = saved.summary.get("status") == "met"
     if not saved.changes:
-        return Section("rules", saved.say("The rules", "规则"), blocks)
+        return Section("rules", saved.say("The rules"), blocks)
     if is_met:
-        return Section("rules", saved.say("Recommended rules", "推荐规则"), blocks, _smallest(saved))
-    lead = saved.say(
-        "These came closest. They are not shown to meet every target.", "这是最接近的方案，但未能证实它达成全部目标。"
-    )
-    return Section("rules", saved.say("Closest rules", "最接近的规则"), blocks, lead)
+        return Section("rules", saved.say("Recommended rules"), blocks, _smallest(saved))
+    lead = saved.say("These came closest. They are not shown to meet every target.")
+    return Section("rules", saved.say("Closest rules"), blocks, lead)
 
 
 def _smallest(saved: Saved) -> str:
     return saved.say(
-        "Where several candidates meet the targets, the search prefers the smallest change from your rules.",
-        "如果有多个方案都能达标，优先选择对现有规则改动最小的。",
+        "Where several candidates meet the targets, the search prefers the smallest change from your rules."
     )
 
 
@@ -50,29 +45,27 @@ def values_text(saved: Saved, key: str, span: Row | None) -> str:
     if span.get("values") is not None:
         return saved.listed((saved.rule_value(key, value) for value in span["values"]), 8)
     low, high = (saved.rule_value(key, span[end]) for end in ("min", "max"))
-    return (
-        saved.say("only {a}", "仅 {a}", a=low) if low == high else saved.say("{a} to {b}", "{a} 至 {b}", a=low, b=high)
-    )
+    return saved.say("only {a}", a=low) if low == high else saved.say("{a} to {b}", a=low, b=high)
 
 
 def _tuned_table(saved: Saved) -> Table:
     columns = [
-        saved.say("Rule", "规则"),
+        saved.say("Rule"),
         saved.variant_name("before"),
-        saved.variant_name("after") if saved.changes else saved.say("Best found", "搜索结果"),
-        saved.say("Also meets the targets", "仍能达标的取值"),
-        saved.say("Searched", "搜索范围"),
+        saved.variant_name("after") if saved.changes else saved.say("Best found"),
+        saved.say("Also meets the targets"),
+        saved.say("Searched"),
     ]
     rows = []
     for one in saved.tuned:
         key = one["key"]
         after = saved.rule_value(key, one["after"])
-        idle = saved.say("changed no game", "不影响任何一局") if one.get("changed_no_game") else ""
+        idle = saved.say("changed no game") if one.get("changed_no_game") else ""
         if remark := idle or saved.pick(one.get("at_the_table")):
-            after = saved.say("{a} ({b})", "{a}（{b}）", a=after, b=remark)
+            after = saved.say("{a} ({b})", a=after, b=remark)
         spans = [values_text(saved, key, one.get(name)) for name in ("still_meets", "searched")]
         if idle and one.get("still_meets"):
-            spans[0] = saved.say("any value tried", "试过的任何值")
+            spans[0] = saved.say("any value tried")
         rows.append([saved.rule_name(key), saved.rule_value(key, one["before"]), after, *spans])
     if not any(one.get("still_meets") for one in saved.tuned):
         for line in (columns, *rows):
@@ -96,14 +89,14 @@ def _sheet(saved: Saved) -> Sheet | None:
             saved.rule_name(row["key"]),
             saved.rule_value(row["key"], row["after"]),
             saved.rule_value(row["key"], row["before"]) if row["key"] in changed else "",
-            saved.say(": ", "：").join(filter(None, (saved.cell(row, "help").rstrip(".。"), saved.cell(row, "table")))),
+            saved.say(": ").join(filter(None, (saved.cell(row, "help").rstrip(".。"), saved.cell(row, "table")))),
         )
         for row in rows
     ]
     if saved.is_provisional or (saved.targets and saved.summary.get("status") != "met"):
-        footer = saved.say("For trying out: not shown to meet the targets.", "仅供试玩：尚未证实能达成目标。")
+        footer = saved.say("For trying out: not shown to meet the targets.")
     else:
-        footer = saved.say("Simulated: {n}.", "共模拟 {n}。", n=saved.games(saved.summary.get("games", 0)))
+        footer = saved.say("Simulated: {n}.", n=saved.games(saved.summary.get("games", 0)))
     return Sheet(saved.game_title, saved.title, lines, footer) if lines else None
 
 
@@ -118,7 +111,7 @@ def rulings_section(saved: Saved) -> Section:
     if entries:
         blocks.append(
             Terms(
-                saved.say("Our rulings, where the rulebook is silent or unplayable", "规则书没写清之处，我们的裁定"),
+                saved.say("Our rulings, where the rulebook is silent or unplayable"),
                 entries,
             )
         )
@@ -129,27 +122,22 @@ def rulings_section(saved: Saved) -> Section:
                 "In force: {rules}. The built-in players see what a house rule does to comparing cards and settling "
                 "chips, and nothing else. They do not plan for what it does at the start of a round, at the end of "
                 "the game, or to its own state, so people may get more out of it than these figures show.",
-                "已启用：{rules}。内置玩家只看得到自定规则对比牌和结算的影响。它在每轮开始、终局判定时的作用，"
-                "以及它自己记录的状态，内置玩家都不会加以利用，所以真人从中得到的好处可能比这里的数字更大。",
                 rules=saved.listed(house, 20),
             )
         ]
-        blocks.append(
-            Prose(lines, saved.say("What the players cannot see of your house rules", "玩家看不到自定规则的哪些部分"))
-        )
+        blocks.append(Prose(lines, saved.say("What the players cannot see of your house rules")))
     if notes := saved.summary.get(f"notes_{saved.lang}") or saved.summary.get("notes"):
-        blocks.append(Prose(notes, saved.say("Notes on the rules", "关于规则的提示")))
+        blocks.append(Prose(notes, saved.say("Notes on the rules")))
     players = [
         (row["name"], "\n".join(filter(None, (saved.cell(row, "about"), _spec(row))))) for row in saved.rows("players")
     ]
     if players:
-        blocks.append(Terms(saved.say("The simulated players", "模拟玩家"), players))
+        blocks.append(Terms(saved.say("The simulated players"), players))
     lead = saved.say(
         "If your table reads a rule another way, or plays in a way that none of these players does, "
-        "the figures may differ.",
-        "如果你们对规则的理解不同，或者打法与这些模拟玩家都不一样，结果可能会有出入。",
+        "the figures may differ."
     )
-    return Section("rulings", saved.say("What this rests on", "结论的前提"), blocks, lead)
+    return Section("rulings", saved.say("What this rests on"), blocks, lead)
 
 
 def _is_at_work(saved: Saved, row: Row) -> bool:
@@ -176,8 +164,6 @@ def reproduce_section(saved: Saved) -> Section:
         saved.say(
             "{games} games of {game} (version {version}) from seed {seed}, with Evenhand {evenhand}. "
             "The same seed plays the same games on any number of cores.",
-            "共 {games} 局「{game}」（版本 {version}），随机种子 {seed}，Evenhand {evenhand}。种子相同，"
-            "无论用多少个核心，对局都完全相同。",
             games=f"{summary.get('games', 0):,}",
             game=saved.game_title,
             version=summary.get("game_version", "?"),
@@ -188,15 +174,13 @@ def reproduce_section(saved: Saved) -> Section:
     ]
     blocks: list[Block] = [Prose(lines)]
     if commands := summary.get("commands"):
-        blocks.append(Code(saved.say("Run it again", "重新运行"), "\n".join(commands)))
+        blocks.append(Code(saved.say("Run it again"), "\n".join(commands)))
     if checks := list(dict.fromkeys(filter(None, (target.entry.get("command") for target in saved.targets)))):
-        blocks.append(
-            Code(saved.say("Play each target's matchup", "单独运行每个目标的对局"), "\n".join(checks), is_folded=True)
-        )
+        blocks.append(Code(saved.say("Play each target's matchup"), "\n".join(checks), is_folded=True))
     if text := (study := summary.get("study") or {}).get("text"):
-        title = saved.say("The study: {file}", "研究文件：{file}", file=study.get("file") or "study.toml")
+        title = saved.say("The study: {file}", file=study.get("file") or "study.toml")
         blocks.append(Code(title, text.strip(), is_folded=True))
-    return Section("reproduce", saved.say("How to reproduce", "如何复现"), blocks)
+    return Section("reproduce", saved.say("How to reproduce"), blocks)
 
 
 def _search_lines(saved: Saved) -> list[str]:
@@ -205,12 +189,10 @@ def _search_lines(saved: Saved) -> list[str]:
         return []
     counts = {"n": f"{search.get('trials', 0):,}", "all": saved.count(search.get("space") or 0)}
     if search.get("exhaustive"):
-        lines = [
-            saved.say("The search tried all {n} playable candidates.", "全部 {n} 个可玩的候选方案都试过了。", **counts)
-        ]
+        lines = [saved.say("The search tried all {n} playable candidates.", **counts)]
     else:
-        lines = [saved.say("The search tried {n} of {all} candidates.", "在 {all} 个候选方案中试了 {n} 个。", **counts)]
+        lines = [saved.say("The search tried {n} of {all} candidates.", **counts)]
     if skipped := search.get("skipped"):
-        lines.append(saved.say("Skipped as unplayable: {n}.", "有 {n} 个方案因不合规则而跳过。", n=skipped))
+        lines.append(saved.say("Skipped as unplayable: {n}.", n=skipped))
         lines += [f"{one['count']} × {one['reason']}" for one in (search.get("skip_reasons") or [])[:3]]
     return lines

@@ -48,9 +48,9 @@ def _metric_gauge(saved: Saved, players: Lineup, metric: str, note: str = "", zo
 def gauge_table(saved: Saved, name: str, gauges: Sequence[Gauge]) -> Table:
     series = list(dict.fromkeys(mark.name for gauge in gauges for mark in gauge.marks))
     columns = [
-        saved.say("Figure", "指标"),
-        saved.say("About", "说明"),
-        *(one or saved.say("Value", "数值") for one in series),
+        saved.say("Figure"),
+        saved.say("About"),
+        *(one or saved.say("Value") for one in series),
     ]
     figures = [{mark.name: mark.figure for mark in gauge.marks} for gauge in gauges]
     return Table(
@@ -63,16 +63,15 @@ def fairness_section(saved: Saved) -> Section:
     names = dict.fromkeys(name for variant in saved.variants("metrics") for name in against_random(saved, variant))
     best = sorted(names, key=lambda name: -_random_marks(saved, name)[0].figure.value)
     for name in best[:1]:
-        label = saved.say("Skill: the score against random play", "技巧：对随机出牌的得分率")
+        label = saved.say("Skill: the score against random play")
         gauges.append(Gauge(label, _random_marks(saved, name), name, zone=SKILL_COUNTS, line=0.5))
     gauges = [gauge for gauge in gauges if gauge.marks]
     reading = saved.say(
-        "A dot is the measurement and its bar the uncertainty. The green zone is what counts as healthy.",
-        "圆点是实测值，两侧的线是误差，绿色区域是合理范围。",
+        "A dot is the measurement and its bar the uncertainty. The green zone is what counts as healthy."
     )
     table = gauge_table(saved, "fairness", gauges)
     blocks = [Gauges("", reading, gauges, table, shares_scale=False)] if gauges else []
-    return Section("fairness", saved.say("Fairness", "公平性"), blocks)
+    return Section("fairness", saved.say("Fairness"), blocks)
 
 
 def _random_marks(saved: Saved, name: str) -> list[Mark]:
@@ -83,7 +82,7 @@ def _fairness(saved: Saved, players: Lineup) -> Iterator[Gauge]:
     who = saved.lineup(players)
 
     for seat in seats_of(saved, players):
-        label = saved.say("{seat}'s score", "{seat}的得分率", seat=seat_name(saved, seat))
+        label = saved.say("{seat}'s score", seat=seat_name(saved, seat))
         marks = _metric_marks(saved, players, f"seat_score.{seat}")
         yield Gauge(
             capital(label.removeprefix("The ")),
@@ -104,10 +103,10 @@ def length_section(saved: Saved) -> Section:
     blocks: list[Block] = [_lengths(saved, players, variants) for players in lineups[:2]]
     for players in saved.fair_lineups("metrics")[:_MOST_LINEUPS]:
         if gauges := [_metric_gauge(saved, players, name) for name in endings_of(saved)]:
-            title = saved.say("How games end: {who}", "对局如何结束：{who}", who=saved.lineup(players))
-            reading = saved.say("The further right, the more games end that way.", "越靠右，这种结局越常见。")
+            title = saved.say("How games end: {who}", who=saved.lineup(players))
+            reading = saved.say("The further right, the more games end that way.")
             blocks.append(Gauges(title, reading, gauges, gauge_table(saved, "endings", gauges)))
-    return Section("length", saved.say("Length and endings", "对局长度与结局"), blocks)
+    return Section("length", saved.say("Length and endings"), blocks)
 
 
 def _lengths(saved: Saved, players: Lineup, variants: Sequence[str]) -> Chart:
@@ -124,16 +123,16 @@ def _lengths(saved: Saved, players: Lineup, variants: Sequence[str]) -> Chart:
         shares = [_pooled([row for row in rows if start <= row["length"] < start + width]) for start in starts]
         middles = [start + (width - 1) / 2 for start in starts]
         lines.append(charts.Line(saved.variant_name(variant), middles, shares, variant != [*found][-1]))
-    x_title = saved.say("length, in {unit}", "对局长度（{unit}）", unit=saved.length_unit)
-    per_bar = saved.say(", {n} to a bar", "，每根柱子合并 {n} 个", n=width) if width > 1 else ""
-    plot = charts.histogram(lines, x_title + per_bar, saved.say("share of games", "对局占比"), saved.lang)
+    x_title = saved.say("length, in {unit}", unit=saved.length_unit)
+    per_bar = saved.say(", {n} to a bar", n=width) if width > 1 else ""
+    plot = charts.histogram(lines, x_title + per_bar, saved.say("share of games"), saved.lang)
     reading = saved.joined(
-        saved.say("The taller the bar, the more games have that length.", "柱子越高，这个长度的对局越多。"),
+        saved.say("The taller the bar, the more games have that length."),
         _usual_length(saved, [*found][-1], [*found.values()][-1]),
     )
-    columns = [saved.say("Rules", "规则"), x_title, saved.say("Share of games", "对局占比")]
+    columns = [saved.say("Rules"), x_title, saved.say("Share of games")]
     cells = [[saved.variant_name(v), r["length"], Figure.read(r, "percent")] for v, rows in found.items() for r in rows]
-    title = saved.say("How long games last", "一局有多长")
+    title = saved.say("How long games last")
     return Chart(title, reading, plot, Table("lengths", columns, cells), caption=saved.lineup(players))
 
 
@@ -156,22 +155,20 @@ def quantile(rows: Sequence[Row], share: float) -> int:
 def _usual_length(saved: Saved, variant: str, rows: Sequence[Row]) -> str:
     def span(low: float, high: float) -> str:
         ends = [bare(end, "number", 0 if end >= 10 or end == int(end) else 1) for end in (low, high)]
-        return ends[0] if ends[0] == ends[1] else saved.say("{a} to {b}", "{a} 至 {b}", a=ends[0], b=ends[1])
+        return ends[0] if ends[0] == ends[1] else saved.say("{a} to {b}", a=ends[0], b=ends[1])
 
     low, high = quantile(rows, 0.1), quantile(rows, 0.9)
-    text = saved.say(
-        "eight in ten or more take {a} {unit}", "至少八成的对局为 {a} {unit}", a=span(low, high), unit=saved.length_unit
-    )
+    text = saved.say("eight in ten or more take {a} {unit}", a=span(low, high), unit=saved.length_unit)
     if each := saved.summary.get("minutes_each"):
-        text += saved.say(", about {a} minutes at the table", "，桌上约 {a} 分钟", a=span(low * each, high * each))
+        text += saved.say(", about {a} minutes at the table", a=span(low * each, high * each))
     if variant != BEFORE and saved.changes:
-        return saved.say("With the changes, {text}.", "修改后，{text}。", text=text)
-    return capital(text) + saved.say(".", "。")
+        return saved.say("With the changes, {text}.", text=text)
+    return capital(text) + saved.say(".")
 
 
 def course_section(saved: Saved) -> Section:
     blocks = [chart for name in saved.distinct("curves", "chart") for chart in _curve(saved, name)]
-    return Section("course", saved.say("How a game unfolds", "对局的走势"), blocks)
+    return Section("course", saved.say("How a game unfolds"), blocks)
 
 
 def _curve(saved: Saved, name: str) -> Iterator[Chart]:
@@ -200,7 +197,7 @@ def _curve(saved: Saved, name: str) -> Iterator[Chart]:
     ]
     title, x_title, y_title, reading = (saved.cell(rows[0], part) for part in ("title", "x", "y", "reading"))
     cells: list[list[Cell]] = [[line.name, x, y] for line in lines for x, y in zip(line.x, line.y, strict=True)]
-    table = Table(name, [saved.say("Line", "曲线"), x_title, y_title], cells)
+    table = Table(name, [saved.say("Line"), x_title, y_title], cells)
     plot = charts.lines(lines, x_title, y_title, saved.lang)
     yield Chart(capital(title), reading, plot, table, caption=saved.lineup(players))
 
@@ -216,12 +213,12 @@ def actions_section(saved: Saved) -> Section:
     for variant in variants:
         found = [(name, [saved.metric(variant, players, name) for players in lineups]) for name in names]
         rows = [[capital(saved.label(name)), *figures] for name, figures in found if any(figures)]
-        columns = [saved.say("What happens", "事件"), *map(saved.lineup, lineups)]
+        columns = [saved.say("What happens"), *map(saved.lineup, lineups)]
         title = saved.variant_name(variant) if len(variants) > 1 else ""
         blocks += [Table(f"actions-{variant}", columns, rows, title)] if rows else []
     if everything := saved.rows("metrics"):
-        columns = [saved.say("Rules", "规则"), saved.say("Players", "玩家"), saved.say("Figure", "指标")]
-        columns += [saved.say("Key", "键名"), saved.say("Value", "数值"), saved.say("Games", "局数")]
+        columns = [saved.say("Rules"), saved.say("Players"), saved.say("Figure")]
+        columns += [saved.say("Key"), saved.say("Value"), saved.say("Games")]
         cells = [
             [
                 saved.variant_name(row["variant"]),
@@ -233,7 +230,5 @@ def actions_section(saved: Saved) -> Section:
             ]
             for row in everything
         ]
-        blocks.append(
-            Table("metrics", columns, cells, saved.say("Every figure measured", "全部实测指标"), is_folded=True)
-        )
-    return Section("actions", saved.say("How often things happen", "各种情况多常发生"), blocks)
+        blocks.append(Table("metrics", columns, cells, saved.say("Every figure measured"), is_folded=True))
+    return Section("actions", saved.say("How often things happen"), blocks)

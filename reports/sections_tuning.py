@@ -5,7 +5,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..sim.values import shown
+from evenhand.sim.core.values import format_value
+
 from . import charts
 from .blocks import Badge, Block, Cell, Chart, Gauge, Gauges, Mark, Prose, Section, Table, Terms
 from .figures import Figure
@@ -20,14 +21,14 @@ MOST_CANDIDATES = 600
 
 def verdict_badge(saved: Saved, verdict: str | None) -> Badge:
     if verdict == "met":
-        return Badge("fine", saved.say("Met", "达标"))
+        return Badge("fine", saved.say("Met"))
     if verdict == "missed":
-        return Badge("problem", saved.say("Missed", "未达标"))
+        return Badge("problem", saved.say("Missed"))
     return badge(saved, "unclear")
 
 
 def _aim(saved: Saved, target: Target) -> str:
-    return saved.say("Target: {zone}.", "目标：{zone}。", zone=target.zone.text(target.unit, saved.lang))
+    return saved.say("Target: {zone}.", zone=target.zone.text(target.unit, saved.lang))
 
 
 def _unmet_first(saved: Saved) -> list[int]:
@@ -44,7 +45,7 @@ def targets_section(saved: Saved) -> Section:
         note = saved.joined(
             _aim(saved, target),
             reach(saved, target),
-            saved.say("A lower bound, from {spec}.", "这是下限，来自 {spec}。", spec=exploiter) if exploiter else "",
+            saved.say("A lower bound, from {spec}.", spec=exploiter) if exploiter else "",
         )
         verdict = verdict_badge(saved, target.verdict)
         gauges.append(Gauge(target.label, marks, note, verdict, target.zone))
@@ -53,14 +54,13 @@ def targets_section(saved: Saved) -> Section:
             [target.label, target.zone.text(target.unit, saved.lang), *figures, verdict.word, target.entry.get("games")]
         )
     variants = map(saved.variant_name, (BEFORE, AFTER) if saved.changes else (AFTER,))
-    columns = [saved.say("Target", "目标"), saved.say("Zone", "目标范围"), *variants]
-    table = Table("targets", [*columns, saved.say("Verdict", "结论"), saved.say("Games", "局数")], rows)
+    columns = [saved.say("Target"), saved.say("Zone"), *variants]
+    table = Table("targets", [*columns, saved.say("Verdict"), saved.say("Games")], rows)
     reading = saved.say(
-        "The green zone is the target. It is met only when the whole bar through the solid dot lies inside.",
-        "绿色区域是目标。实心圆点两侧的误差线整段落在区域内，才算达标。",
+        "The green zone is the target. It is met only when the whole bar through the solid dot lies inside."
     )
     blocks = [Gauges("", reading, gauges, table, shares_scale=False)] if gauges else []
-    return Section("targets", saved.say("Targets", "目标"), blocks)
+    return Section("targets", saved.say("Targets"), blocks)
 
 
 def effects_section(saved: Saved) -> Section:
@@ -75,15 +75,11 @@ def effects_section(saved: Saved) -> Section:
     if idle:
         line = saved.say(
             "No chart for {rules}: every value tried gave exactly the same games in the targets' matchups.",
-            "「{rules}」没有图：在各目标的对阵中，试过的每个取值都得到完全相同的对局。",
             rules=saved.listed(saved.quoted(saved.rule_name(key)) for key in idle),
         )
         blocks.append(Prose([line]))
-    lead = saved.say(
-        "Each chart moves one rule, while the others stay as the search left them.",
-        "每张图只改动一条规则，其余保持搜索得出的值。",
-    )
-    return Section("effects", saved.say("What each number does", "每个数字的作用"), blocks, lead)
+    lead = saved.say("Each chart moves one rule, while the others stay as the search left them.")
+    return Section("effects", saved.say("What each number does"), blocks, lead)
 
 
 def _effect(saved: Saved, key: str, number: int, points: list[tuple[Row, Figure]]) -> Chart:
@@ -99,20 +95,17 @@ def _effect(saved: Saved, key: str, number: int, points: list[tuple[Row, Figure]
     tuned = next((one for one in saved.tuned if one["key"] == key), {})
     for variant in (AFTER,) if tuned.get(BEFORE) == tuned.get(AFTER) else (AFTER, BEFORE):
         value = tuned.get(variant)
-        if (x := value if is_number else places.get(shown(value))) is not None:
+        if (x := value if is_number else places.get(format_value(value))) is not None:
             text = f"{saved.variant_name(variant)} {saved.rule_value(key, value) if is_number else ''}"
             charts.point_out(plot, x, text.strip(), is_former=variant == BEFORE)
-    reading = saved.say(
-        "Good values are those whose dot and uncertainty lie in the green zone.",
-        "圆点连同误差都落在绿色区域内的取值就是好的。",
-    )
+    reading = saved.say("Good values are those whose dot and uncertainty lie in the green zone.")
     rows: list[list[Cell]] = [[saved.rule_value(key, row["setting"]), figure] for row, figure in points]
     table = Table(f"effect-{key}-{number + 1}", [name, target.label], rows)
     return Chart(name, reading, plot, table, caption=target.label, group=target.label)
 
 
 def _unit_title(saved: Saved, target: Target) -> str:
-    return saved.say("points", "百分点") if target.unit == "points" else ""
+    return saved.say("points") if target.unit == "points" else ""
 
 
 def map_section(saved: Saved) -> Section:
@@ -122,7 +115,7 @@ def map_section(saved: Saved) -> Section:
     blocks = [
         _map(saved, *key, groups[key]) for key in sorted(groups, key=lambda key: _unmet_first(saved).index(key[2]))
     ]
-    return Section("map", saved.say("Two numbers together", "两个数字一起调"), blocks)
+    return Section("map", saved.say("Two numbers together"), blocks)
 
 
 def _map(saved: Saved, x_key: str, y_key: str, number: int, rows: list[Row]) -> Chart:
@@ -153,10 +146,7 @@ def _map(saved: Saved, x_key: str, y_key: str, number: int, rows: list[Row]) -> 
         [[sign(cell) for cell in line] for line in cells],
     )
     names = saved.rule_name(x_key), saved.rule_name(y_key)
-    reading = saved.say(
-        "Green with ✓ is on target, and ? is too close to call. Orange is too low, blue too high.",
-        "绿色带 ✓ 的达标，? 表示尚难判断；橙色偏低，蓝色偏高。",
-    )
+    reading = saved.say("Green with ✓ is on target, and ? is too close to call. Orange is too low, blue too high.")
     table = Table(f"map-{number + 1}", [*names, target.label], [[x, y, cell] for (x, y), cell in found.items()])
     plot = charts.heatmap(grid, *names, saved.lang)
     return Chart(
@@ -187,11 +177,8 @@ def tradeoff_section(saved: Saved) -> Section:
         key=lambda pair: not (hits[pair[0]] and hits[pair[1]] and hits[pair[0]].isdisjoint(hits[pair[1]])),
     )[:MOST_PAIRS]
     blocks = [chart for pair in pairs for chart in _tradeoff(saved, pair, candidates[:MOST_CANDIDATES])]
-    lead = saved.say(
-        "Each mark is one set of rules that the search tried, measured only roughly.",
-        "每个点是搜索时试过的一套规则，只是粗测。",
-    )
-    return Section("tradeoffs", saved.say("Trade-offs", "目标之间的取舍"), blocks, lead)
+    lead = saved.say("Each mark is one set of rules that the search tried, measured only roughly.")
+    return Section("tradeoffs", saved.say("Trade-offs"), blocks, lead)
 
 
 def _tradeoff(saved: Saved, pair: tuple[int, int], candidates: list[dict[int, Row]]) -> Iterator[Chart]:
@@ -207,17 +194,14 @@ def _tradeoff(saved: Saved, pair: tuple[int, int], candidates: list[dict[int, Ro
         [(first.measured, second.measured, saved.variant_name(AFTER))] if first.measured and second.measured else []
     )
     groups = [
-        charts.Dots(saved.say("Tried", "试过的方案"), points[False], 0),
-        charts.Dots(saved.say("Best compromises", "最佳折中"), points[True], 1),
+        charts.Dots(saved.say("Tried"), points[False], 0),
+        charts.Dots(saved.say("Best compromises"), points[True], 1),
         charts.Dots(saved.variant_name(AFTER), chosen, 2),
     ]
     across, up = (" · ".join(filter(None, (one.label, _unit_title(saved, one)))) for one in (first, second))
     plot = charts.scatter(groups, (across, up), (first.zone, second.zone))
-    reading = saved.say(
-        "Each green strip is one target. Rules that meet both lie where the strips cross.",
-        "每条绿色带是一个目标，落在两条带交叉处的方案两者都达标。",
-    )
-    columns = [saved.say("Rules", "规则"), first.label, second.label]
+    reading = saved.say("Each green strip is one target. Rules that meet both lie where the strips cross.")
+    columns = [saved.say("Rules"), first.label, second.label]
     table = Table(
         f"tradeoff-{pair[0] + 1}-{pair[1] + 1}", columns, [[r, x, y] for x, y, r in points[True] + points[False]]
     )
@@ -231,24 +215,23 @@ def adapting_section(saved: Saved) -> Section:
     if adapted := saved.summary.get("adapted"):
         entries = [
             (
-                saved.say("{a}, facing {b}", "{a}（对手：{b}）", a=one["name"], b=saved.listed(one["against"])),
+                saved.say("{a}, facing {b}", a=one["name"], b=saved.listed(one["against"])),
                 f"`{one['spec_before']}` → `{one['spec']}`",
             )
             for one in adapted
         ]
-        blocks.append(Terms(saved.say("How the players adapted", "玩家如何适应"), entries))
+        blocks.append(Terms(saved.say("How the players adapted"), entries))
     lead = saved.say(
-        "People change their play when the rules change. Here the players were refitted to every set of rules.",
-        "规则一变，真人的打法也会跟着变。这里的玩家针对每套规则都重新调整了打法。",
+        "People change their play when the rules change. Here the players were refitted to every set of rules."
     )
-    return Section("adapting", saved.say("When players adapt", "玩家适应之后"), blocks, lead)
+    return Section("adapting", saved.say("When players adapt"), blocks, lead)
 
 
 def _fixed_beside_adapting(saved: Saved, fixed: Row) -> list[Block]:
     names = [
-        saved.say("A, fixed players", "甲 · 固定打法"),
-        saved.say("A, players adapt", "甲 · 适应之后"),
-        saved.say("B, players adapt", "乙 · 适应之后"),
+        saved.say("A, fixed players"),
+        saved.say("A, players adapt"),
+        saved.say("B, players adapt"),
     ]
     gauges, rows = [], []
     for target, entry in zip(saved.targets, fixed["targets"], strict=True):
@@ -257,14 +240,11 @@ def _fixed_beside_adapting(saved: Saved, fixed: Row) -> list[Block]:
         gauges.append(Gauge(target.label, marks, _aim(saved, target), zone=target.zone))
         rows.append([target.label, *figures])
     rule_sets = [
-        (saved.say("A: tuned against fixed players", "甲：针对固定打法调出"), fixed["rules"]),
-        (saved.say("B: tuned against adapting players", "乙：针对会适应的玩家调出"), saved.summary["rules"]),
+        (saved.say("A: tuned against fixed players"), fixed["rules"]),
+        (saved.say("B: tuned against adapting players"), saved.summary["rules"]),
     ]
-    reading = saved.say(
-        "If the second dot leaves the green zone, rules A hold only until people learn them.",
-        "如果第二个点离开了绿色区域，说明规则甲只在大家还没摸透时才管用。",
-    )
-    table = Table("adapting", [saved.say("Target", "目标"), *names], rows)
+    reading = saved.say("If the second dot leaves the green zone, rules A hold only until people learn them.")
+    table = Table("adapting", [saved.say("Target"), *names], rows)
     return [
         Terms("", [(name, saved.rules_text(tuned_part(saved, rules))) for name, rules in rule_sets]),
         Gauges("", reading, gauges, table, shares_scale=False),

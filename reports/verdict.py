@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
+from evenhand.sim.core.text import Text
+
 from .blocks import Level
 from .findings import Finding, ranked
 from .findings_balance import balance_findings
@@ -26,7 +28,7 @@ def findings_of(saved: Saved) -> list[Finding]:
 
 def verdict_of(saved: Saved, findings: Sequence[Finding]) -> Verdict:
     if saved.is_provisional:
-        headline = saved.say("No verdict yet: the run was interrupted", "尚无结论：运行被中断")
+        headline = saved.say("No verdict yet: the run was interrupted")
         return Verdict("unclear", headline, _changes(saved, "Best so far: {changes}.", "目前最好的方案：{changes}。"))
     # One folder may answer several questions. The most pressing answer leads.
     answers = [
@@ -38,77 +40,57 @@ def verdict_of(saved: Saved, findings: Sequence[Finding]) -> Verdict:
     if not answers:
         return _on_balance(saved, findings)
     first, *rest = sorted(answers, key=lambda answer: get_args(Level).index(answer.level))
-    detail = saved.joined(first.detail, *(answer.headline + saved.say(".", "。") for answer in rest))
+    detail = saved.joined(first.detail, *(answer.headline + saved.say(".") for answer in rest))
     return _with_other_problems(saved, replace(first, detail=detail), findings)
 
 
 def _changes(saved: Saved, en: str, zh: str) -> str:
-    moves = (
-        saved.say("{c.name} from {c.before} to {c.after}", "「{c.name}」由 {c.before} 改为 {c.after}", c=c)
-        for c in saved.changes
-    )
-    return saved.say(en, zh, changes=saved.listed(moves, 4)) if saved.changes else ""
+    moves = (saved.say("{c.name} from {c.before} to {c.after}", c=c) for c in saved.changes)
+    return saved.say(Text.verbatim(en, zh), changes=saved.listed(moves, 4)) if saved.changes else ""
 
 
 def _on_targets(saved: Saved) -> Verdict:
     verdicts = [target.verdict for target in saved.targets]
-    tally = saved.say(
-        "Targets met: {n} of {all}.", "{all} 个目标中达成 {n} 个。", n=verdicts.count("met"), all=len(verdicts)
-    )
+    tally = saved.say("Targets met: {n} of {all}.", n=verdicts.count("met"), all=len(verdicts))
     tally = tally if len(verdicts) > 1 else ""
     closest = _changes(saved, "The closest rules change {changes}.", "最接近的方案：{changes}。")
     if "missed" in verdicts:
         return _on_missed(saved, saved.joined(tally, closest))
     if "undecided" in verdicts:
-        advice = saved.say(
-            "A figure sits on the edge of its target. Play more games, or widen the tolerance.",
-            "有的数字正好落在目标边缘。请增加局数，或放宽容差。",
-        )
-        return Verdict(
-            "unclear", saved.say("Too close to call", "尚难判断是否达标"), saved.joined(tally, closest, advice)
-        )
+        advice = saved.say("A figure sits on the edge of its target. Play more games, or widen the tolerance.")
+        return Verdict("unclear", saved.say("Too close to call"), saved.joined(tally, closest, advice))
     if not saved.changes:
-        headline = saved.say("Your rules meet your targets as they are", "现有规则已经达标")
-        return Verdict("fine", headline, saved.say("The targets call for no change.", "就这些目标而言，无需修改。"))
+        headline = saved.say("Your rules meet your targets as they are")
+        return Verdict("fine", headline, saved.say("The targets call for no change."))
     count = len(saved.changes)
-    remedy = saved.say("one change meets" if count == 1 else "{n} changes meet", "改 {n} 处即可达标", n=count)
+    remedy = saved.say(
+        Text.verbatim("one change meets" if count == 1 else "{n} changes meet", "改 {n} 处即可达标"), n=count
+    )
     standings = {target.zone.judge(target.before) if target.before else "unclear" for target in saved.targets}
     if standings == {"inside"}:
         detail = _changes(saved, "So do the rules that change {changes}.", "这个方案同样达标：{changes}。")
-        return Verdict("fine", saved.say("Your rules meet your targets as they are", "现有规则已经达标"), detail)
+        return Verdict("fine", saved.say("Your rules meet your targets as they are"), detail)
     if "outside" in standings:
-        headline = saved.say("Off target as it stands, but {a} your targets", "现有规则未达标，{a}", a=remedy)
+        headline = saved.say("Off target as it stands, but {a} your targets", a=remedy)
     else:
-        headline = saved.say(
-            "Not clearly on target as it stands, but {a} your targets", "现有规则未必达标，{a}", a=remedy
-        )
+        headline = saved.say("Not clearly on target as it stands, but {a} your targets", a=remedy)
     detail = saved.joined(
         _changes(saved, "Change {changes}.", "把{changes}。"),
-        saved.say("This was confirmed on fresh deals.", "已用全新的牌局复核。"),
+        saved.say("This was confirmed on fresh deals."),
     )
     return Verdict("fixed", headline, detail)
 
 
 def _on_missed(saved: Saved, detail: str) -> Verdict:
     if not saved.tuned:
-        advice = saved.say(
-            "List the numbers you would change under [tune], and Evenhand will search them.",
-            "把愿意调整的数字写在 [tune] 下，Evenhand 就会替你搜索。",
-        )
-        return Verdict(
-            "problem", saved.say("Your rules miss your targets", "现有规则未达标"), saved.joined(detail, advice)
-        )
+        advice = saved.say("List the numbers you would change under [tune], and Evenhand will search them.")
+        return Verdict("problem", saved.say("Your rules miss your targets"), saved.joined(detail, advice))
     if saved.summary.get("conflict"):
-        headline = saved.say("Your targets pull against each other", "目标之间互相冲突")
-        advice = saved.say(
-            "Each was within reach alone. Relax one, or tune another rule.",
-            "单看每个目标都能达到。请放宽其中一个，或再调一条规则。",
-        )
+        headline = saved.say("Your targets pull against each other")
+        advice = saved.say("Each was within reach alone. Relax one, or tune another rule.")
     else:
-        headline = saved.say("None of the rules tried meets every target", "试过的规则都不能达成全部目标")
-        advice = saved.say(
-            "Widen the ranges, tune another rule, or relax a target.", "请扩大搜索范围、再调一条规则，或放宽目标。"
-        )
+        headline = saved.say("None of the rules tried meets every target")
+        advice = saved.say("Widen the ranges, tune another rule, or relax a target.")
     return Verdict("problem", headline, saved.joined(detail, advice))
 
 
@@ -118,81 +100,74 @@ def _with_other_problems(saved: Saved, verdict: Verdict, findings: Sequence[Find
     others = [one.headline for one in findings if one.level == "problem" and not one.topic.startswith(asked)]
     is_broken = any(one.level == "problem" and one.topic.startswith("exploit") for one in findings)
     if others and not is_broken and not saved.targets:
-        detail = saved.joined(verdict.headline + saved.say(".", "。"), verdict.detail)
+        detail = saved.joined(verdict.headline + saved.say("."), verdict.detail)
         return Verdict("problem", _not_balanced(saved, others), detail)
     warnings = ("variant", "overwhelming")
     others += [one.headline for one in findings if one.level == "watch" and one.topic.startswith(warnings)]
     if not others:
-        rest = saved.say("Nothing else measured is clearly out of balance.", "其他已测的方面没有明显失衡。")
+        rest = saved.say("Nothing else measured is clearly out of balance.")
         is_news = saved.rows("metrics") and verdict.level != "problem"
         return replace(verdict, detail=saved.joined(verdict.detail, rest if is_news else ""))
-    also = saved.say("Also needs attention: {what}.", "另外需要注意：{what}。", what=_run_on(saved, others[:3]))
+    also = saved.say("Also needs attention: {what}.", what=_run_on(saved, others[:3]))
     level: Level = "problem" if verdict.level == "problem" else "watch"
     return replace(verdict, level=level, detail=saved.joined(verdict.detail, also))
 
 
 def _not_balanced(saved: Saved, problems: Sequence[str]) -> str:
-    return saved.say("Not balanced: {what}", "不平衡：{what}", what=_run_on(saved, problems[:2]))
+    return saved.say("Not balanced: {what}", what=_run_on(saved, problems[:2]))
 
 
 def _run_on(saved: Saved, headlines: Sequence[str]) -> str:
-    return saved.say("; ", "；").join(headline[:1].lower() + headline[1:] for headline in headlines)
+    return saved.say("; ").join(headline[:1].lower() + headline[1:] for headline in headlines)
 
 
 def _on_exploits(saved: Saved, findings: Sequence[Finding]) -> Verdict:
     row = strongest_exploits(saved)[0]
     level = exploit_level(row)
     if level == "unclear":
-        meaning = saved.say(
-            "Its score is near the limit. More games would tell.", "它的得分率接近界限，增加局数才能判断。"
-        )
+        meaning = saved.say("Its score is near the limit. More games would tell.")
     elif level == "fine":
-        meaning = saved.say(
-            "A search can miss one, so this is no proof of safety.", "搜索可能有遗漏，所以这不等于没有漏洞。"
-        )
+        meaning = saved.say("A search can miss one, so this is no proof of safety.")
     elif row["leans_on"]:
-        meaning = saved.say(
-            "Consider limiting that rule, or making it cost more.", "可以考虑限制这条规则，或提高使用它的代价。"
-        )
+        meaning = saved.say("Consider limiting that rule, or making it cost more.")
     else:
-        meaning = saved.say(
-            "It rests on no single rule. Watch its game: it may be a loophole, or simply better play.",
-            "它不依赖某一条规则。请看看它的对局：可能是钻了空子，也可能只是打得更好。",
-        )
+        meaning = saved.say("It rests on no single rule. Watch its game: it may be a loophole, or simply better play.")
     tried = [one for one in findings if one.topic.startswith("exploit ") and level in ("problem", "watch")]
     best = next((one for one in tried if one.level == "fixed"), tried[0] if tried else None)
-    repair = saved.say("{a}, as far as the search can tell.", "就搜索所见，{a}。", a=best.headline) if best else ""
+    repair = saved.say("{a}, as far as the search can tell.", a=best.headline) if best else ""
     return Verdict(level, exploit_headline(saved, row), repair or meaning)
 
 
 def _on_audit(saved: Saved) -> Verdict:
     verdicts = [row["verdict"] for row in saved.rows("audit")]
     counts = [
-        saved.say("{word}: {n}.", "{word} {n} 条。", word=word.say(saved.lang), n=verdicts.count(verdict))
+        saved.say("{word}: {n}.", word=word.say(saved.lang), n=verdicts.count(verdict))
         for verdict, (_, word, _) in AUDIT_VERDICTS.items()
         if verdict in verdicts
     ]
     detail = saved.joined(*counts)
     if weak := verdicts.count("trap") + verdicts.count("unused"):
         wording = "{n} of {all} optional rules " + ("needs" if weak == 1 else "need") + " a second look"
-        headline = saved.say(wording, "{all} 条附加规则中有 {n} 条需要重新考虑", n=weak, all=len(verdicts))
+        headline = saved.say(
+            Text.verbatim(wording, "{all} 条附加规则中有 {n} 条需要重新考虑"), n=weak, all=len(verdicts)
+        )
         return Verdict("problem" if "trap" in verdicts else "watch", headline, detail)
     if "undecided" in verdicts:
-        return Verdict("unclear", saved.say("Some rules are too close to call", "有的规则尚难判断"), detail)
-    return Verdict("fine", saved.say("No optional rule is dead or a trap", "没有形同虚设或暗藏陷阱的附加规则"), detail)
+        return Verdict("unclear", saved.say("Some rules are too close to call"), detail)
+    return Verdict("fine", saved.say("No optional rule is dead or a trap"), detail)
 
 
 def _on_variants(saved: Saved) -> Verdict:
     names = compared_variants(saved)
     real = [name for name in names if saved.rows("comparisons", variant=name, is_finding=True)]
-    method = saved.say("Every variant played the same deals as your rules.", "每个变体与现有规则打的是同样的牌。")
+    method = saved.say("Every variant played the same deals as your rules.")
     if not real:
-        return Verdict(
-            "unclear", saved.say("No variant differs clearly from your rules", "各变体与现有规则没有明显差别"), method
-        )
+        return Verdict("unclear", saved.say("No variant differs clearly from your rules"), method)
     wording = "{names} " + ("changes" if len(real) == 1 else "change") + " the game"
     return Verdict(
-        "note", saved.say(wording, "{names} 确实改变了对局", names=saved.listed(map(saved.quoted, real), 3)), method
+        "note",
+        saved.say(Text.verbatim(wording, "{names} 确实改变了对局"), names=saved.listed(map(saved.quoted, real), 3)),
+        method,
     )
 
 
@@ -200,20 +175,17 @@ def _on_balance(saved: Saved, findings: Sequence[Finding]) -> Verdict:
     def headlines(*levels: Level) -> list[str]:
         return [one.headline for one in findings if one.level in levels]
 
-    basis = saved.say(
-        "The study sets no targets, so this goes by rules of thumb, for the players tried.",
-        "这项研究没有设定目标，所以是按经验标准、就所试的玩家作出的判断。",
-    )
+    basis = saved.say("The study sets no targets, so this goes by rules of thumb, for the players tried.")
     if problems := headlines("problem"):
-        advice = saved.say("To find a fix, add [[targets]] and [tune].", "想找到改法，请加上 [[targets]] 和 [tune]。")
+        advice = saved.say("To find a fix, add [[targets]] and [tune].")
         return Verdict("problem", _not_balanced(saved, problems), saved.joined(basis, advice))
     if headlines("unclear") or not headlines("fine"):
-        advice = saved.say("More games would settle it.", "增加局数就能判断。")
-        return Verdict("unclear", saved.say("Too close to call", "尚难判断是否平衡"), saved.joined(basis, advice))
+        advice = saved.say("More games would settle it.")
+        return Verdict("unclear", saved.say("Too close to call"), saved.joined(basis, advice))
     if headlines("watch"):
         return Verdict(
             "watch",
-            saved.say("No clear imbalance, but some things are worth a look", "没有明显失衡，但有几处值得留意"),
+            saved.say("No clear imbalance, but some things are worth a look"),
             basis,
         )
-    return Verdict("fine", saved.say("Balanced, as far as was measured", "就已测的方面而言，规则是平衡的"), basis)
+    return Verdict("fine", saved.say("Balanced, as far as was measured"), basis)

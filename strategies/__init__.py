@@ -1,1 +1,1 @@
-"""Players: parameterised heuristics, and loading a user's own."""
+"""Players: parameterised heuristics for each game."""

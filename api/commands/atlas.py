@@ -8,16 +8,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..reports import write_index
-from ..sim.errors import InputError
-from ..sim.text import Text
-from ..sweeps.analysis.atlas import Page, Survey, chosen
-from ..sweeps.analysis.comparing import Comparison
-from ..sweeps.analysis.exploiting import Effort, Exploitation, read_effort
-from ..sweeps.analysis.variant_keys import baseline_of, read_variants
-from ..sweeps.folders import USUAL_ROOT
-from ..sweeps.results import Results
-from ..sweeps.study_file import load_study
+from evenhand.reports import write_index
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.text import Text
+from evenhand.sweeps.compare.atlas import Page, Survey, chosen
+from evenhand.sweeps.compare.comparing import Comparison
+from evenhand.sweeps.config.study_file import load_study
+from evenhand.sweeps.config.variant_keys import baseline_of, read_variants
+from evenhand.sweeps.exploit.exploiting import Effort, Exploitation, read_effort
+from evenhand.sweeps.results.claiming import USUAL_ROOT
+from evenhand.sweeps.results.folder import Results
+
 from . import options
 from .inquiry import Overrides, Running
 from .options import File
@@ -71,7 +72,7 @@ def _survey(page: Page, effort: float, lang: str, running: Running) -> Results:
     searching = Overrides(extends=page.preset, games=page.exploit_games(effort))
     auditing = Overrides(extends=page.preset, players=game.usual_players[:2], games=page.audit_games(effort))
     about = game.presets[page.preset].about
-    title = Text(f"{game.name} {page.preset}: {about.en}", f"{game.title.zh}：{about.zh}")
+    title = Text.verbatim(f"{game.name} {page.preset}: {about.en}", f"{game.title.zh}：{about.zh}")
     study = replace(searching.study(game.name, is_lineup=False), title=title, lang=options.read_language(lang))
     audited = auditing.study(game.name, is_lineup=True)
     search = replace(read_effort(study), rounds=_SEARCH.rounds, trials=_SEARCH.trials)

@@ -5,17 +5,18 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..reports import gate as formats
-from ..reports.gate_words import FIGURE_COLUMNS, HEADINGS, advice, explanation, headline, lines
-from ..sim.errors import InputError
-from ..sim.text import Language
-from ..sweeps.gate import checking
-from ..sweeps.gate.baseline import read_baseline
-from ..sweeps.gate.scenarios import DEFAULT_FILE, Gate, load_gate
-from ..sweeps.running.runner import Runner
+from evenhand.reports import gate as formats
+from evenhand.reports.gate_words import FIGURE_COLUMNS, HEADINGS, advice, explanation, headline, lines
+from evenhand.reports.terminal.tables import print_notes, table
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.text import Language
+from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.gate import checking
+from evenhand.sweeps.gate.baseline import read_baseline
+from evenhand.sweeps.gate.scenarios import DEFAULT_FILE, Gate, load_gate
+
 from . import options
 from .options import File
-from .terminal import print_notes, table
 
 if TYPE_CHECKING:
     import polars as pl

@@ -4,13 +4,14 @@ import argparse
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..sim.errors import InputError
-from ..sim.values import read_flag
-from ..sweeps.analysis.comparing import USUAL_GAMES, Comparison
-from ..sweeps.analysis.variant_keys import read_variants, without_house_rules
-from ..sweeps.study_file import StudySource
+from evenhand.reports.terminal.analysis import Analysis
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.values import read_flag
+from evenhand.sweeps.compare.comparing import USUAL_GAMES, Comparison
+from evenhand.sweeps.config.study_file import StudySource
+from evenhand.sweeps.config.variant_keys import read_variants, without_house_rules
+
 from . import inquiry
-from .analysis import Analysis
 from .inquiry import Overrides, Running, Variants
 from .options import File, PlayerSpec
 

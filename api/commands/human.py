@@ -11,16 +11,17 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..sim.errors import InputError
-from ..sim.game import Match
-from ..sim.prompts import AUTO, NO, YES, Question
-from ..sim.story import Card, Zone, drawn
-from ..sim.text import Language, Text
-from ..sweeps.playing.live import LiveGame, human, human_seats, is_human
-from ..sweeps.playing.script import saved_game
-from ..sweeps.writing import write_whole
+from evenhand.reports.terminal.tables import print_notes
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.prompts import AUTO, NO, YES, Question
+from evenhand.sim.core.story import Card, Zone, drawn
+from evenhand.sim.core.text import Language, Text
+from evenhand.sweeps.replay.live import LiveGame, human, human_seats, is_human
+from evenhand.sweeps.replay.script import saved_game
+from evenhand.sweeps.results.writing import write_whole
+
 from . import options
-from .terminal import print_notes
 
 _FRESH_SEEDS = 1_000_000
 _QUIT, _HELP = ("quit", "exit", "退出"), ("?", "help", "帮助")
@@ -28,21 +29,16 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"
 #: A prompt with more choices than this lists only a few, and `?` lists the rest.
 _MOST_LISTED, _FEW = 24, 6
 _WORDS = {
-    "welcome": Text(
-        "{game}, seed {seed}. You play seat {seats}. Type ? to see the table again, or quit to leave.",
-        "{game}，种子 {seed}。你在 {seats} 号位。输入 ? 重看牌桌，输入 quit 退出。",
-    ),
-    "mistyped": Text("`{typed}` is not one of the choices.", "`{typed}` 不在可选范围内。"),
-    "span": Text("{low} to {high}", "{low} 至 {high}"),
-    "usual": Text("Enter: {word}", "回车：{word}"),
-    "hand_over": Text(
-        "Seat {seat} is next. Press Enter when no one else is looking.", "轮到 {seat} 号位。其他人回避后请按回车。"
-    ),
-    "auto": Text("auto: a bot does the rest of these", "auto：余下的交给电脑"),
-    "left": Text("You left the game.", "你退出了对局。"),
-    "saved": Text("Saved. To see every card: {command}", "已保存。要看全部牌面：{command}"),
-    YES: Text("yes", "是"),
-    NO: Text("no", "否"),
+    "welcome": Text("{game}, seed {seed}. You play seat {seats}. Type ? to see the table again, or quit to leave."),
+    "mistyped": Text("`{typed}` is not one of the choices."),
+    "span": Text("{low} to {high}"),
+    "usual": Text("Enter: {word}"),
+    "hand_over": Text("Seat {seat} is next. Press Enter when no one else is looking."),
+    "auto": Text("auto: a bot does the rest of these"),
+    "left": Text("You left the game."),
+    "saved": Text("Saved. To see every card: {command}"),
+    YES: Text("yes"),
+    NO: Text("no"),
 }
 
 
@@ -90,7 +86,7 @@ class _Sitting:
 
     def play(self) -> None:
         match = self._game.match
-        seats = Text(" and ", "、").say(self._lang).join(map(str, self._seats))
+        seats = Text(" and ").say(self._lang).join(map(str, self._seats))
         print(self._say("welcome", game=match.game.title.say(self._lang), seed=match.seed, seats=seats))
         print(self._prompts.HELP.say(self._lang))
         try:

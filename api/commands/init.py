@@ -10,15 +10,16 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from ..sim.errors import InputError
-from ..sim.game import Game
-from ..sim.values import plain_key
-from ..strategies.games import GAME_MODULES
-from ..sweeps.gate.scenarios import DEFAULT_FILE
-from ..sweeps.reading import base_rules
+from evenhand.reports.terminal.tables import print_notes
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Game
+from evenhand.sim.core.values import normalise_key
+from evenhand.sweeps.config.games import GAME_MODULES
+from evenhand.sweeps.config.toml_file import base_rules
+from evenhand.sweeps.gate.scenarios import DEFAULT_FILE
+
 from . import options
 from .options import File
-from .terminal import print_notes
 
 STUDY_FILE = "study.toml"
 WORKFLOW = Path(".github/workflows/balance.yml")
@@ -102,10 +103,10 @@ def _fields(game: Game, extends: File | None, path: Path) -> dict[str, Any]:
     in_force = [found for key, found in game.parameters.items() if key != "seats" and found.applies(rules)]
     # The preset's own rules first, then the plain ones, then optional rules.
     in_force.sort(key=lambda found: (found.key not in game.changed(rules), found.on is not None))
-    is_preset = plain_key(named) in game.presets
+    is_preset = normalise_key(named) in game.presets
     return {
         "game": game.name,
-        "extends": plain_key(named) if is_preset else Path(os.path.relpath(named, path.parent)).as_posix(),
+        "extends": normalise_key(named) if is_preset else Path(os.path.relpath(named, path.parent)).as_posix(),
         "unit": game.length_unit.en,
         "rules": [(found.key, rules[found.key], found.help.en) for found in in_force[:_RULES_SHOWN]],
         "expert": game.usual_players[0],

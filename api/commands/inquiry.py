@@ -9,31 +9,32 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from ..reports import REPORT
-from ..sim.errors import InputError
-from ..sim.game import MAX_SEED
-from ..sim.values import plain_key, shown
-from ..strategies.games import GAME_MODULES
-from ..strategies.players import read_player
-from ..sweeps import folders
-from ..sweeps.analysis.atlas import Survey
-from ..sweeps.analysis.comparing import Comparison
-from ..sweeps.analysis.exploiting import Exploitation
-from ..sweeps.analysis.forecast import seconds_for
-from ..sweeps.analysis.precision import read_precision
-from ..sweeps.identity import house_identity, identity_of
-from ..sweeps.reading import base_rules
-from ..sweeps.results import FORMAT_VERSION, SUMMARY, Results
-from ..sweeps.running.runner import MAX_GAMES, MAX_WORKERS, Runner
-from ..sweeps.running.threads import usable_cores
-from ..sweeps.store import Store
-from ..sweeps.study import Study
-from ..sweeps.study_file import StudySource, load_study
-from ..sweeps.study_summary import summary_of
+from evenhand.reports import REPORT
+from evenhand.reports.terminal.analysis import Analysis
+from evenhand.reports.terminal.tables import print_json, print_notes
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import MAX_SEED
+from evenhand.sim.core.values import format_value, normalise_key
+from evenhand.sweeps.compare.atlas import Survey
+from evenhand.sweeps.compare.comparing import Comparison
+from evenhand.sweeps.config.games import GAME_MODULES
+from evenhand.sweeps.config.players import read_player
+from evenhand.sweeps.config.study import Study
+from evenhand.sweeps.config.study_file import StudySource, load_study
+from evenhand.sweeps.config.toml_file import base_rules
+from evenhand.sweeps.execution.forecast import seconds_for
+from evenhand.sweeps.execution.runner import MAX_GAMES, MAX_WORKERS, Runner
+from evenhand.sweeps.execution.store import Store
+from evenhand.sweeps.execution.threads import usable_cores
+from evenhand.sweeps.exploit.exploiting import Exploitation
+from evenhand.sweeps.results import claiming as folders
+from evenhand.sweeps.results.folder import FORMAT_VERSION, SUMMARY, Results
+from evenhand.sweeps.results.identity import house_identity, identity_of
+from evenhand.sweeps.results.study_summary import summary_of
+from evenhand.sweeps.stats.precision import read_precision
+
 from . import options
-from .analysis import Analysis
 from .options import File, PlayerSpec
-from .terminal import print_json, print_notes
 
 Variants = Mapping[str, Mapping[str, object]] | Sequence[str]
 Job = Comparison | Exploitation | Survey
@@ -90,7 +91,7 @@ class Overrides:
         """The same on the command line."""
         flags: list[tuple[str, object]] = [("--rules", self.extends and fspath(self.extends))]
         flags += [("--house-rule", file) for file in self._house_files()]
-        flags += [("--set", f"{key}={shown(value)}") for key, value in (self.rules or {}).items()]
+        flags += [("--set", f"{key}={format_value(value)}") for key, value in (self.rules or {}).items()]
         flags += [("--player", getattr(spec, "__name__", getattr(spec, "spec", spec))) for spec in self.players]
         flags += [("--variant", text) for text in _typed(variants)]
         flags += [(f"--{name}", getattr(self, name)) for name in ("games", "precision", "seed", "lang")]
@@ -98,7 +99,7 @@ class Overrides:
 
 
 def _is_game(source: StudySource) -> bool:
-    return isinstance(source, str) and plain_key(source) in GAME_MODULES
+    return isinstance(source, str) and normalise_key(source) in GAME_MODULES
 
 
 def _typed(variants: Variants) -> list[str]:
@@ -109,7 +110,7 @@ def _typed(variants: Variants) -> list[str]:
         return ",".join(pairs(v) if isinstance(v, Mapping) else f"{key}={word(v)}" for key, v in keys.items())
 
     def word(value: object) -> str:
-        return "+".join(map(str, value)) or "off" if isinstance(value, list | tuple) else shown(value)
+        return "+".join(map(str, value)) or "off" if isinstance(value, list | tuple) else format_value(value)
 
     return [f"{name}: {pairs(keys)}" for name, keys in variants.items()]
 

@@ -7,14 +7,15 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from ..sim import values
-from ..sim.errors import InputError, did_you_mean
-from ..sim.game import MAX_SEED, Game, Match
-from ..sim.strategy import Strategy
-from ..sim.text import LANGUAGES, Language
-from ..sim.values import plain, plain_key
-from ..strategies.games import GAME_MODULES, load_game
-from ..strategies.players import read_player
+from evenhand.sim.authoring.strategy import Strategy
+from evenhand.sim.core import values
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import MAX_SEED, Game, Match
+from evenhand.sim.core.text import LANGUAGES
+from evenhand.sim.core.values import normalise
+from evenhand.sim.core.values import read_language as read_language
+from evenhand.sweeps.config.games import GAME_MODULES, load_game
+from evenhand.sweeps.config.players import read_player
 
 DEFAULT_SEED = 1
 PlayerSpec = str | type[Strategy]
@@ -81,7 +82,7 @@ def settings(pairs: Sequence[str]) -> dict[str, str]:
     """What repeated `--set KEY=VALUE` flags say."""
     given: dict[str, str] = {}
     for pair in pairs:
-        key, equals, value = (part.strip() for part in plain(pair).partition("="))
+        key, equals, value = (part.strip() for part in normalise(pair).partition("="))
         if not (key and equals and value):
             raise InputError(f"`--set {pair}`: write a rule as KEY=VALUE, with no spaces around the `=`.")
         if "=" in value:
@@ -111,7 +112,7 @@ def read_match(
         raise InputError("`rules` is a dictionary of keys and values. Name a file or a preset with `extends`.")
     given = game.read_rules(rules or {})
     if extends is not None:
-        from ..sweeps.reading import base_rules
+        from evenhand.sweeps.config.toml_file import base_rules
 
         given = base_rules(game, fspath(extends), Path()) | given
     if isinstance(players, str) or not players:
@@ -136,10 +137,3 @@ def _about(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"`{name}`: {error}") from None
-
-
-def read_language(lang: str | None) -> Language:
-    for known in LANGUAGES:
-        if known == plain_key(lang or "en"):
-            return known
-    raise InputError(f"`lang`: `{lang}` is not a language of Evenhand's. {did_you_mean(str(lang), LANGUAGES)}")

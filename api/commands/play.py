@@ -4,16 +4,17 @@ import argparse
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..sim.errors import InputError
-from ..sim.values import plain_key
-from ..strategies.players import HUMAN
-from ..sweeps.analysis.precision import play_to_precision, read_precision
-from ..sweeps.running.runner import MAX_GAMES, Request, Runner
-from ..sweeps.table_time import metrics_with_minutes
+from evenhand.reports.terminal.played import Played
+from evenhand.reports.terminal.tables import print_json, print_notes
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.values import normalise_key
+from evenhand.sweeps.config.players import HUMAN
+from evenhand.sweeps.config.table_time import metrics_with_minutes
+from evenhand.sweeps.execution.runner import MAX_GAMES, Request, Runner
+from evenhand.sweeps.stats.precision import play_to_precision, read_precision
+
 from . import options
 from .options import DEFAULT_SEED, File, PlayerSpec
-from .played import Played
-from .terminal import print_json, print_notes
 
 DEFAULT_GAMES = 100_000
 
@@ -73,7 +74,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if HUMAN in map(plain_key, args.player):
+    if HUMAN in map(normalise_key, args.player):
         from .human import play_by_hand
 
         return play_by_hand(args)

@@ -8,14 +8,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..sim.errors import InputError
-from ..sim.game import Match
-from ..sim.story import Story
-from ..sweeps.running.finding import find_game, read_conditions
-from ..sweeps.running.runner import MAX_GAMES
+from evenhand.reports.terminal.tables import print_json, print_notes
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.story import Story
+from evenhand.sweeps.execution.runner import MAX_GAMES
+from evenhand.sweeps.replay.where import find_game, read_conditions
+
 from . import options
 from .options import DEFAULT_SEED, File, PlayerSpec
-from .terminal import print_json, print_notes
 
 FORMAT_VERSION = 1
 DEFAULT_SEARCH = 200_000
@@ -88,8 +89,8 @@ def replay(
 
 
 def _performed(path: Path, game: str | None, seat: int | None, lang: str) -> Replay:
-    from ..sweeps.playing.acting import perform
-    from ..sweeps.playing.script import load_script
+    from evenhand.sweeps.replay.acting import perform
+    from evenhand.sweeps.replay.script import load_script
 
     script = load_script(path)
     if game is not None and options.read_game(game).name != script.match.game.name:

@@ -4,13 +4,14 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..reports import REPORT, write_against, write_index, write_report
-from ..sim.errors import InputError
-from ..sim.text import Language
+from evenhand.reports import REPORT, write_against, write_index, write_report
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.text import Language
+
 from .options import File, add_language, read_language
 
 if TYPE_CHECKING:
-    from ..sweeps.results import Results
+    from evenhand.sweeps.results.folder import Results
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -66,7 +67,7 @@ def _results_within(home: Path) -> list[Path]:
 
 
 def _load(folder: Path) -> "Results":
-    from ..sweeps.results import Results
+    from evenhand.sweeps.results.folder import Results
 
     return Results.load(folder)
 

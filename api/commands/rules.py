@@ -3,12 +3,13 @@
 import argparse
 from collections.abc import Sequence
 
-from ..sim.errors import InputError
-from ..strategies.games import GAME_MODULES
+from evenhand.reports.terminal.reference import Reference
+from evenhand.reports.terminal.tables import print_json
+from evenhand.sim.core.errors import InputError
+from evenhand.sweeps.config.games import GAME_MODULES
+
 from . import options
 from .options import File
-from .reference import Reference
-from .terminal import print_json
 
 
 def rules(game: str, *, house_rules: Sequence[File] = (), lang: str = "en") -> Reference:

@@ -11,24 +11,25 @@ from itertools import count
 from pathlib import Path
 from typing import Any, overload
 
-from .. import reports
-from ..sim.errors import InputError
-from ..sweeps import folders
-from ..sweeps.analysis.precision import read_precision
-from ..sweeps.identity import identity_of
-from ..sweeps.running.runner import MAX_WORKERS, Runner
-from ..sweeps.running.threads import usable_cores
-from ..sweeps.store import Store
-from ..sweeps.study import Study
-from ..sweeps.study_file import StudySource, load_study, shipped_studies
-from ..sweeps.tuning import saving
-from ..sweeps.tuning.forecast import dry_run as estimate
-from ..sweeps.tuning.forecast import forecast
-from ..sweeps.tuning.sweep import Sweep
+from evenhand import reports
+from evenhand.reports.terminal.swept import Swept
+from evenhand.reports.terminal.tables import print_json, print_notes
+from evenhand.sim.core.errors import InputError
+from evenhand.sweeps.config.study import Study
+from evenhand.sweeps.config.study_file import StudySource, load_study, shipped_studies
+from evenhand.sweeps.execution.runner import MAX_WORKERS, Runner
+from evenhand.sweeps.execution.store import Store
+from evenhand.sweeps.execution.threads import usable_cores
+from evenhand.sweeps.results import claiming as folders
+from evenhand.sweeps.results.identity import identity_of
+from evenhand.sweeps.stats.precision import read_precision
+from evenhand.sweeps.tune import saving
+from evenhand.sweeps.tune.forecast import dry_run as estimate
+from evenhand.sweeps.tune.forecast import forecast
+from evenhand.sweeps.tune.sweep import Sweep
+
 from . import options
 from .options import File
-from .swept import Swept
-from .terminal import print_json, print_notes
 
 NOT_MET = 1
 

@@ -2,15 +2,16 @@
 
 import math
 
-from ...sim.duel.codes import NOWHERE, UNSEEN, Mode
-from ...sim.duel.state import RANKS
-from ...sim.duel.strategy import DuelStrategy
-from ...sim.duel.view import View
-from ...sim.native.layout import Row, Struct, row
-from ...sim.native.primitives import clear, copy, scratch, sum_at
-from ...sim.parameters import knob
-from ...sim.strategy import lasting
-from ...sim.text import Text
+from evenhand.sim.authoring.layout import Row, Struct, row
+from evenhand.sim.authoring.primitives import clear, copy, scratch, sum_at
+from evenhand.sim.authoring.strategy import lasting
+from evenhand.sim.core.parameters import knob
+from evenhand.sim.core.text import Text
+from evenhand.sim.games.duel.codes import NOWHERE, UNSEEN, Mode
+from evenhand.sim.games.duel.state import RANKS
+from evenhand.sim.games.duel.strategy import DuelStrategy
+from evenhand.sim.games.duel.view import View
+
 from .chances import ANY_RANK, ONE_CARD, SURE, Belief
 
 #: A card this strong or better is what an honest double or alarm stands for.
@@ -43,15 +44,12 @@ class Habit(Struct):
 
 
 class Believer(DuelStrategy):
-    counts_cards: bool = knob(True, Text("Remembers which cards have gone", "记住已经出过的牌"))
-    heeds_shown: bool = knob(True, Text("Uses what an optional rule shows or tells it", "利用附加规则透露的信息"))
-    learns: bool = knob(True, Text("Learns how the opponent picks and bluffs", "从对局中学习对手选牌和诈唬的习惯"))
+    counts_cards: bool = knob(True, Text("Remembers which cards have gone"))
+    heeds_shown: bool = knob(True, Text("Uses what an optional rule shows or tells it"))
+    learns: bool = knob(True, Text("Learns how the opponent picks and bluffs"))
     trust: int = knob(
         90,
-        Text(
-            "How far it believes that an alarm or a double means strength; 0 is deaf",
-            "多大程度上相信警报或加倍代表好牌；0为不理会",
-        ),
+        Text("How far it believes that an alarm or a double means strength; 0 is deaf"),
         unit="percent",
     )
 

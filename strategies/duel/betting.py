@@ -1,11 +1,12 @@
 """A thinking player under the smuggling economy, where a vault must be emptied one bet at a time."""
 
-from ...sim.duel.chips import percent_of
-from ...sim.duel.codes import HIDDEN, PASS, UNSEEN, EndRule
-from ...sim.duel.view import View
-from ...sim.native.primitives import highest_bit
-from ...sim.parameters import knob
-from ...sim.text import Text
+from evenhand.sim.authoring.primitives import highest_bit
+from evenhand.sim.core.parameters import knob
+from evenhand.sim.core.text import Text
+from evenhand.sim.games.duel.chips import percent_of
+from evenhand.sim.games.duel.codes import HIDDEN, PASS, UNSEEN, EndRule
+from evenhand.sim.games.duel.view import View
+
 from .beliefs import STRONG
 from .card_play import urge
 from .wagering import EDGE_LIMIT, Wagering
@@ -19,29 +20,21 @@ _RECENCY = 0.25
 class Betting(Wagering):
     bet_edge: int = knob(
         60,
-        Text("Bets when it expects this percent of the stake", "预期收益达到赌注的此百分比才下注"),
+        Text("Bets when it expects this percent of the stake"),
         low=-EDGE_LIMIT,
         high=EDGE_LIMIT,
     )
-    bet_size: int = knob(
-        25, Text("A bet, in percent of the starting vault", "每注占初始筹码库的百分比"), unit="percent"
-    )
-    safe_bet: int = knob(
-        0, Text("Percent of its safe that it adds to a bet", "下注时追加保险箱的百分比"), unit="percent"
-    )
+    bet_size: int = knob(25, Text("A bet, in percent of the starting vault"), unit="percent")
+    safe_bet: int = knob(0, Text("Percent of its safe that it adds to a bet"), unit="percent")
     fake_alarm: int = knob(
         0,
-        Text("Chance of setting off the alarm on a card not worth a bet", "拿着不值得下注的牌触发警报的概率"),
+        Text("Chance of setting off the alarm on a card not worth a bet"),
         unit="percent",
     )
-    stays_quiet: bool = knob(
-        False, Text("Keeps its bets under the alarm while there is time", "只要来得及就不触发警报")
-    )
-    stall: int = knob(
-        0, Text("Chance of playing to stop the game when it is ahead", "领先时设法拖住对局的概率"), unit="percent"
-    )
-    destruct_urge: int = urge(Text("self-destruct", "自爆"))
-    hurry_urge: int = urge(Text("hurry", "催促"))
+    stays_quiet: bool = knob(False, Text("Keeps its bets under the alarm while there is time"))
+    stall: int = knob(0, Text("Chance of playing to stop the game when it is ahead"), unit="percent")
+    destruct_urge: int = urge(Text("self-destruct"))
+    hurry_urge: int = urge(Text("hurry"))
 
     #: Running guesses at the bet that the opponent sets, without an alarm and with one.
     quiet_bet: float

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from ...sim.batch import ANY
-from ...sim.duel.codes import NOWHERE, PASS, TOTAL, UNSEEN
-from ...sim.duel.view import View
-from ...sim.native.primitives import scratch
-from ...sim.parameters import knob
-from ...sim.text import Text
+from evenhand.sim.authoring.primitives import scratch
+from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.parameters import knob
+from evenhand.sim.core.text import Text
+from evenhand.sim.games.duel.codes import NOWHERE, PASS, TOTAL, UNSEEN
+from evenhand.sim.games.duel.view import View
+
 from .chances import Belief
 from .odds import Odds, Reckoner
 
@@ -18,7 +19,7 @@ _WORTH_A_MOVE = 0.05
 
 def urge(action: Text, default: int = 0) -> Any:
     """A knob for an optional action."""
-    help = Text(
+    help = Text.verbatim(
         f"Urge to {action.en}: -100 never, 0 when it pays, 100 always",
         f"{action.zh}的倾向：-100从不，0划算才做，100总是",
     )
@@ -28,32 +29,27 @@ def urge(action: Text, default: int = 0) -> Any:
 class CardPlay(Reckoner):
     greed: int = knob(
         35,
-        Text(
-            "Chance of picking the best card for itself, or the worst for the other",
-            "为己方选最好、为对手选最差的牌的概率",
-        ),
+        Text("Chance of picking the best card for itself, or the worst for the other"),
         unit="percent",
     )
     matching: int = knob(
         100,
-        Text("Chance of matching its cards against those that it knows are coming", "针对已知的对手出牌来排牌的概率"),
+        Text("Chance of matching its cards against those that it knows are coming"),
         unit="percent",
     )
     shedding: int = knob(
         100,
-        Text("Chance of giving away its worst card, not a random one", "换出最差的牌（而非随机）的概率"),
+        Text("Chance of giving away its worst card, not a random one"),
         unit="percent",
     )
     showing: int = knob(
         55,
-        Text("Which card it lights or shows: 0 the weakest, 100 the strongest", "点亮或展示哪张牌：0最弱，100最强"),
+        Text("Which card it lights or shows: 0 the weakest, 100 the strongest"),
         unit="percent",
     )
-    telling: int = knob(
-        0, Text("Chance of telling the total instead, in mercy", "仁慈时改为告知牌力的概率"), unit="percent"
-    )
-    fortune_urge: int = urge(Text("swap fortunes", "换钱换运"))
-    handicap_urge: int = urge(Text("use a board handicap", "使用棋局优势"))
+    telling: int = knob(0, Text("Chance of telling the total instead, in mercy"), unit="percent")
+    fortune_urge: int = urge(Text("swap fortunes"))
+    handicap_urge: int = urge(Text("use a board handicap"))
 
     def pick(self, view: View) -> int:
         self.size_up_ranks(view)

@@ -1,8 +1,8 @@
 """The chances of each rank for one card that has not been seen. Sets of ranks are bits."""
 
-from ...sim.duel.state import has
-from ...sim.native.layout import Row, Struct, row
-from ...sim.native.primitives import LANES, either, sum_at
+from evenhand.sim.authoring.layout import Row, Struct, row
+from evenhand.sim.authoring.primitives import LANES, either, sum_at
+from evenhand.sim.games.duel.state import has
 
 ANY_RANK = -1
 #: The weight of one card. Weights are whole numbers because those add up several times faster.

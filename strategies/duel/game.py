@@ -1,7 +1,8 @@
 """The duel, joined with its strategies."""
 
-from ...sim.duel.game import Duel
-from ..boards.role import BOARD
+from evenhand.sim.games.duel.game import Duel
+
+from .boards.role import BOARD
 from .simple import Random, Threshold
 from .styles import Aggressive, Alarmist, Bluffer, Cautious, Counter, Smuggler
 

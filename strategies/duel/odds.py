@@ -1,11 +1,12 @@
 """What a comparison is worth, under the rules in force."""
 
-from ...sim.duel.chips import percent_of
-from ...sim.duel.codes import LOSES, MAX_HAND, NOWHERE, UNSEEN, WINS
-from ...sim.duel.state import RANKS, has
-from ...sim.duel.view import View
-from ...sim.native.layout import Struct
-from ...sim.native.primitives import clear, scratch
+from evenhand.sim.authoring.layout import Struct
+from evenhand.sim.authoring.primitives import clear, scratch
+from evenhand.sim.games.duel.chips import percent_of
+from evenhand.sim.games.duel.codes import LOSES, MAX_HAND, NOWHERE, UNSEEN, WINS
+from evenhand.sim.games.duel.state import RANKS, has
+from evenhand.sim.games.duel.view import View
+
 from .beliefs import Believer
 from .chances import Belief
 

@@ -1,26 +1,23 @@
 """The two players that know nothing about the game: `random`, and the yardstick `threshold`."""
 
-from ...sim.batch import ANY
-from ...sim.duel.codes import MAX_CHIPS, PASS, TOTAL, UNSEEN
-from ...sim.duel.strategy import DuelStrategy
-from ...sim.duel.view import View
-from ...sim.parameters import knob
-from ...sim.text import Text
+from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.parameters import knob
+from evenhand.sim.core.text import Text
+from evenhand.sim.games.duel.codes import MAX_CHIPS, PASS, TOTAL, UNSEEN
+from evenhand.sim.games.duel.strategy import DuelStrategy
+from evenhand.sim.games.duel.view import View
 
 NEVER = 99
 
 
 class Threshold(DuelStrategy):
-    ABOUT = Text(
-        "The fixed yardstick: random cards, and a few thresholds on the card it has seen",
-        "固定的基准：随机出牌，只按看到的牌面做几项阈值判断",
-    )
+    ABOUT = Text("The fixed yardstick: random cards, and a few thresholds on the card it has seen")
 
-    double_from: int = knob(NEVER, Text("Doubles from this rank", "达到此点数即加倍"), high=NEVER, unit="rank")
-    surrender_upto: int = knob(0, Text("Surrenders up to this rank", "不超过此点数即投降"), high=NEVER, unit="rank")
-    flip_percent: int = knob(0, Text("Chance of flipping its card", "识破的概率"), unit="percent")
-    bet: int = knob(2, Text("Its bet from the vault", "从筹码库下注的数目"), high=MAX_CHIPS, unit="chips")
-    bet_from: int = knob(0, Text("Bets from this rank; else the minimum", "达到此点数才下注"), high=NEVER, unit="rank")
+    double_from: int = knob(NEVER, Text("Doubles from this rank"), high=NEVER, unit="rank")
+    surrender_upto: int = knob(0, Text("Surrenders up to this rank"), high=NEVER, unit="rank")
+    flip_percent: int = knob(0, Text("Chance of flipping its card"), unit="percent")
+    bet: int = knob(2, Text("Its bet from the vault"), high=MAX_CHIPS, unit="chips")
+    bet_from: int = knob(0, Text("Bets from this rank; else the minimum"), high=NEVER, unit="rank")
 
     def offer_double(self, view: View) -> bool:
         return (view.card != UNSEEN) & (view.card >= self.double_from)
@@ -39,7 +36,7 @@ class Threshold(DuelStrategy):
 
 
 class Random(DuelStrategy):
-    ABOUT = Text("Takes any legal choice with equal chance", "在所有合法选择中随机挑选")
+    ABOUT = Text("Takes any legal choice with equal chance")
 
     def coin(self, view: View) -> bool:
         return self.random(2) == 0

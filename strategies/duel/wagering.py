@@ -1,10 +1,11 @@
 """A thinking player's choices about chips: doubling, surrendering, and paying for information."""
 
-from ...sim.duel.codes import UNSEEN
-from ...sim.duel.view import View
-from ...sim.native.primitives import scratch
-from ...sim.parameters import knob
-from ...sim.text import Text
+from evenhand.sim.authoring.primitives import scratch
+from evenhand.sim.core.parameters import knob
+from evenhand.sim.core.text import Text
+from evenhand.sim.games.duel.codes import UNSEEN
+from evenhand.sim.games.duel.view import View
+
 from .card_play import CardPlay, urge
 from .chances import Belief
 from .odds import Odds
@@ -20,23 +21,21 @@ _WORTH_OF_THEIR_TURN = 0.25
 class Wagering(CardPlay):
     double_edge: int = knob(
         50,
-        Text("Doubles when it expects this percent of the stake", "预期收益达到赌注的此百分比即加倍"),
+        Text("Doubles when it expects this percent of the stake"),
         low=-EDGE_LIMIT,
         high=EDGE_LIMIT,
     )
     caution: int = knob(
         0,
-        Text(
-            "Percent of the stake that it gives up to surrender rather than gamble", "宁可多损失赌注的此百分比也要投降"
-        ),
+        Text("Percent of the stake that it gives up to surrender rather than gamble"),
         low=-EDGE_LIMIT,
         high=EDGE_LIMIT,
     )
-    bluff: int = knob(25, Text("Chance of offering to double on a weak card", "拿着烂牌提议加倍的概率"), unit="percent")
-    flip_urge: int = urge(Text("see through", "识破"))
-    look_back_urge: int = urge(Text("look back", "回头"))
-    clear_urge: int = urge(Text("clear its monsters", "再回头"))
-    peek_urge: int = urge(Text("peek at its deck", "查看牌组"))
+    bluff: int = knob(25, Text("Chance of offering to double on a weak card"), unit="percent")
+    flip_urge: int = urge(Text("see through"))
+    look_back_urge: int = urge(Text("look back"))
+    clear_urge: int = urge(Text("clear its monsters"))
+    peek_urge: int = urge(Text("peek at its deck"))
 
     #: My own cards that were played unseen since I last peeked.
     cards_missed: int

@@ -1,15 +1,16 @@
 """The meld builder: a player whose knobs reach every built-in style."""
 
-from ...sim.marshal.cards import ACE, JOKER, NO_CARD, Cards, of_rank, rank_of
-from ...sim.marshal.distance import MATES, Plan, arrange
-from ...sim.marshal.events import PASS, Kind
-from ...sim.marshal.interfaces import MarshalStrategy
-from ...sim.marshal.melds import with_mates
-from ...sim.marshal.state import Meld
-from ...sim.marshal.view import View
-from ...sim.native.primitives import copy, count_bits, lowest_bit, scratch
-from ...sim.parameters import knob
-from ...sim.text import Text
+from evenhand.sim.authoring.primitives import copy, count_bits, lowest_bit, scratch
+from evenhand.sim.core.parameters import knob
+from evenhand.sim.core.text import Text
+from evenhand.sim.games.marshal.cards import ACE, JOKER, NO_CARD, Cards, of_rank, rank_of
+from evenhand.sim.games.marshal.distance import MATES, Plan, arrange
+from evenhand.sim.games.marshal.events import PASS, Kind
+from evenhand.sim.games.marshal.interfaces import MarshalStrategy
+from evenhand.sim.games.marshal.melds import with_mates
+from evenhand.sim.games.marshal.state import Meld
+from evenhand.sim.games.marshal.view import View
+
 from .judging import CARD, can_capture, danger, enemy_suits, hunt_progress, live_among, outs, use_to_partner
 from .lookahead import (
     CARD_CODES,
@@ -27,7 +28,7 @@ NEVER = 3000
 
 
 def _threshold(default: int, en: str, zh: str) -> int:
-    wording = Text(
+    wording = Text.verbatim(
         f"points that {en} must gain; 100 is one card nearer to formed", f"{zh}至少要带来的收益；100 相当于离定阵近一张"
     )
     return knob(default, wording, low=-NEVER, high=NEVER)  # type: ignore[no-any-return]
@@ -35,8 +36,7 @@ def _threshold(default: int, en: str, zh: str) -> int:
 
 class MarshalBuilder(MarshalStrategy):
     ABOUT = Text(
-        "Discards by distance from a formed hand and by live cards; lays cards down when that brings it nearer.",
-        "按离定阵的距离和剩余活牌打牌；吃碰杠能更接近定阵时才亮牌。",
+        "Discards by distance from a formed hand and by live cards; lays cards down when that brings it nearer."
     )
 
     chow_gain: int = _threshold(50, "a chow", "吃")
@@ -44,23 +44,16 @@ class MarshalBuilder(MarshalStrategy):
     kong_gain: int = _threshold(0, "a kong", "杠")
     link_gain: int = _threshold(0, "linking camps", "连营")
     fire_gain: int = _threshold(50, "a fire attack", "火计")
-    live_weight: int = knob(
-        3, Text("points for each live card that would complete a meld", "每张能成阵的活牌值多少分"), high=100
-    )
+    live_weight: int = knob(3, Text("points for each live card that would complete a meld"), high=100)
     ace_value: int = knob(
         40,
-        Text(
-            "points for keeping an ace, since a pair of them waits for the marshal",
-            "留一张 A 值多少分：一对 A 可以听帅",
-        ),
+        Text("points for keeping an ace, since a pair of them waits for the marshal"),
         high=1000,
     )
-    hunt: int = knob(200, Text("points for being one card from a wipe-out", "离灭兵只差一张值多少分"), high=NEVER)
-    guard: int = knob(
-        0, Text("points for holding back an ace that the enemy needs", "扣住敌方需要的 A 值多少分"), high=1000
-    )
-    feed: int = knob(0, Text("points for throwing what a partner may need", "打出队友可能需要的牌值多少分"), high=1000)
-    slip_percent: int = knob(0, Text("chance of a random discard", "随手乱打一张的概率"), unit="percent")
+    hunt: int = knob(200, Text("points for being one card from a wipe-out"), high=NEVER)
+    guard: int = knob(0, Text("points for holding back an ace that the enemy needs"), high=1000)
+    feed: int = knob(0, Text("points for throwing what a partner may need"), high=1000)
+    slip_percent: int = knob(0, Text("chance of a random discard"), unit="percent")
     #: The turn in which it last chose to lay cards.
     laid_on: int
     plan: Plan

@@ -1,6 +1,7 @@
 """`marshal`, joined with its strategies."""
 
-from ...sim.marshal.game import Marshal
+from evenhand.sim.games.marshal.game import Marshal
+
 from .builder import MarshalBuilder
 from .styles import Concealed, Defender, Eager, FireAttacker, Hunter
 from .uniform import Random

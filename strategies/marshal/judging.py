@@ -1,9 +1,9 @@
 """What a card is worth to a hand, to its holder's hunt, and to the other seats. All from one seat's view."""
 
-from ...sim.marshal.cards import ACE, ACES, EVERY_SUIT, Cards, of_colour, of_rank, rank_of
-from ...sim.marshal.melds import run_fillers
-from ...sim.marshal.view import View
-from ...sim.native.primitives import count_bits
+from evenhand.sim.authoring.primitives import count_bits
+from evenhand.sim.games.marshal.cards import ACE, ACES, EVERY_SUIT, Cards, of_colour, of_rank, rank_of
+from evenhand.sim.games.marshal.melds import run_fillers
+from evenhand.sim.games.marshal.view import View
 
 #: Judgements are in points, and one card nearer to a formed hand is worth this many.
 CARD = 100

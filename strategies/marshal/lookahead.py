@@ -1,12 +1,13 @@
 """Where a discard or an offer would leave the builder's hand."""
 
-from ...sim.marshal.cards import LANE, NO_CARD, RANKS, SUITS, Cards
-from ...sim.marshal.distance import Plan, arrange, shortfall
-from ...sim.marshal.events import Kind
-from ...sim.marshal.state import NEW_MELD, Meld
-from ...sim.marshal.view import View
-from ...sim.native.layout import Row, Struct, row
-from ...sim.native.primitives import copy, either, lowest_bit, scratch
+from evenhand.sim.authoring.layout import Row, Struct, row
+from evenhand.sim.authoring.primitives import copy, either, lowest_bit, scratch
+from evenhand.sim.games.marshal.cards import LANE, NO_CARD, RANKS, SUITS, Cards
+from evenhand.sim.games.marshal.distance import Plan, arrange, shortfall
+from evenhand.sim.games.marshal.events import Kind
+from evenhand.sim.games.marshal.state import NEW_MELD, Meld
+from evenhand.sim.games.marshal.view import View
+
 from .judging import CARD
 
 WIN = 1_000_000

@@ -1,14 +1,14 @@
 """The player with no plan."""
 
-from ...sim.marshal.events import PASS
-from ...sim.marshal.interfaces import MarshalStrategy
-from ...sim.marshal.view import View
-from ...sim.native.primitives import either
-from ...sim.text import Text
+from evenhand.sim.authoring.primitives import either
+from evenhand.sim.core.text import Text
+from evenhand.sim.games.marshal.events import PASS
+from evenhand.sim.games.marshal.interfaces import MarshalStrategy
+from evenhand.sim.games.marshal.view import View
 
 
 class Random(MarshalStrategy):
-    ABOUT = Text("Picks evenly among its legal answers, passing included.", "在所有合法选择（含放弃）中等概率随机。")
+    ABOUT = Text("Picks evenly among its legal answers, passing included.")
 
     def discard(self, view: View) -> int:
         return view.hand[self.random(len(view.hand))]

@@ -7,9 +7,10 @@ from typing import Any
 
 import tomli_w
 
-from ...sim.errors import InputError
-from ...sim.values import read_amount, read_count, read_text, read_texts
-from ..reading import Section, open_toml
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.values import read_amount, read_count, read_text, read_texts
+from evenhand.sweeps.config.toml_file import Section, open_toml
+
 from .scenarios import Inputs
 
 FORMAT_VERSION = 1

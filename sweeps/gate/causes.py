@@ -9,22 +9,23 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...sim.errors import InputError
-from ...sim.game import Match
-from ...sim.text import Text
-from ...sim.values import shown
-from ..running.runner import Request, Runner
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.text import Text
+from evenhand.sim.core.values import format_value
+from evenhand.sweeps.execution.runner import Request, Runner
+
 from .baseline import Record
 from .scenarios import Inputs, Scenario
 from .sizing import FIRST_DEALS
 
 _IN_FILE = re.compile(r"(?P<path>.+\.py):\w+", re.IGNORECASE | re.DOTALL)
 _NOUNS = {
-    "game": Text("game", "游戏"),
-    "preset": Text("preset", "预设"),
-    "house_rules": Text("house rules", "自定规则"),
-    "players": Text("players", "玩家"),
-    "seed": Text("seed", "随机种子"),
+    "game": Text("game"),
+    "preset": Text("preset"),
+    "house_rules": Text("house rules"),
+    "players": Text("players"),
+    "seed": Text("seed"),
 }
 
 
@@ -65,18 +66,17 @@ def causes(scenario: Scenario, record: Record, folder: Path, runner: Runner) -> 
     files = file_digests(scenario.match, folder)
     edited = [name for name in files if files[name] != record.files.get(name, files[name])]
     found = [Cause(True, what) for what in _changes(record.inputs, scenario.inputs)]
-    found += [Cause(True, Text(f"Your file {name} changed.", f"你的文件 {name} 变了。")) for name in edited]
+    found += [Cause(True, Text.verbatim(f"Your file {name} changed.", f"你的文件 {name} 变了。")) for name in edited]
     old, new = record.game_version, scenario.match.game.version
     if old != new and record.inputs.game == scenario.inputs.game:
-        what = Text(
+        what = Text.verbatim(
             f"Evenhand's engine or built-in strategies changed: the game went from version {old} to {new}.",
             f"Evenhand 的引擎或内置策略变了：游戏版本由 {old} 变为 {new}。",
         )
         found.append(Cause(False, what))
     elif not found or _plays_differently(record, folder, runner):
         what = Text(
-            "Evenhand's engine, presets or built-in strategies changed: the baseline's own rules now play differently.",
-            "Evenhand 的引擎、预设或内置策略变了：基线原有的规则现在打出了不同的对局。",
+            "Evenhand's engine, presets or built-in strategies changed: the baseline's own rules now play differently."
         )
         found.append(Cause(False, what))
     return tuple(found)
@@ -85,15 +85,17 @@ def causes(scenario: Scenario, record: Record, folder: Path, runner: Runner) -> 
 def _changes(old: Inputs, new: Inputs) -> Iterator[Text]:
     for key in sorted({*old.rules, *new.rules}):
         if old.rules.get(key) != new.rules.get(key):
-            yield _change(Text(f"rule `{key}`", f"规则 `{key}` "), old.rules.get(key, ""), new.rules.get(key, ""))
+            yield _change(
+                Text.verbatim(f"rule `{key}`", f"规则 `{key}` "), old.rules.get(key, ""), new.rules.get(key, "")
+            )
     for name, noun in _NOUNS.items():
         if getattr(old, name) != getattr(new, name):
             yield _change(noun, getattr(old, name), getattr(new, name))
 
 
 def _change(noun: Text, *values: object) -> Text:
-    old, new = (" / ".join(value) if isinstance(value, tuple) else shown(value) for value in values)
-    return Text(
+    old, new = (" / ".join(value) if isinstance(value, tuple) else format_value(value) for value in values)
+    return Text.verbatim(
         f"Your {noun.en} changed from {old or 'unset'} to {new or 'unset'}.",
         f"你的{noun.zh}由 {old or '未设置'} 改为 {new or '未设置'}。",
     )

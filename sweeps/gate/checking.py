@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ...sim.errors import InputError
-from ...sim.tally import Tally
-from ..running.runner import Request, Runner
-from ..stats import Estimate, measure
-from ..writing import write_whole
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.tally import Tally
+from evenhand.sweeps.execution.runner import Request, Runner
+from evenhand.sweeps.results.writing import write_whole
+from evenhand.sweeps.stats.intervals import Estimate, measure
+
 from .baseline import DECIMALS, Record, baseline_text, read_baseline
 from .causes import Cause, causes, file_digests
 from .scenarios import DEFAULT_FILE, Gate, Limit, Scenario

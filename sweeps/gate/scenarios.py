@@ -5,15 +5,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...sim.errors import InputError
-from ...sim.game import MAX_SEED, Game, Match
-from ...sim.parameters import Value
-from ...sim.tally import Metric
-from ...sim.values import is_percentage, read_amount, read_count, read_number, read_share, read_text, read_texts
-from ...strategies.games import load_game
-from ...strategies.players import read_player
-from ..reading import Section, base_layers, open_toml
-from ..study_targets import find_metric
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import MAX_SEED, Game, Match
+from evenhand.sim.core.parameters import Value
+from evenhand.sim.core.tally import Metric
+from evenhand.sim.core.values import (
+    is_percentage,
+    read_amount,
+    read_count,
+    read_number,
+    read_share,
+    read_text,
+    read_texts,
+)
+from evenhand.sweeps.config.games import load_game
+from evenhand.sweeps.config.players import read_player
+from evenhand.sweeps.config.study_targets import find_metric
+from evenhand.sweeps.config.toml_file import Section, base_layers, open_toml
 
 DEFAULT_FILE = "balance.toml"
 #: The false-alarm rate of a whole gate is stated for up to this many metrics.

@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...sim.errors import InputError
-from ...sim.tally import Tally
-from ..running.runner import Request, Runner
-from ..stats import Measure, measure
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.tally import Tally
+from evenhand.sweeps.execution.runner import Request, Runner
+from evenhand.sweeps.stats.intervals import Measure, measure
+
 from .scenarios import Limit, Scenario
 
 #: Every limit lies this many standard errors from the baseline. With the error itself estimated from 128 blocks,

@@ -3,7 +3,7 @@
 import pytest
 
 import evenhand
-from evenhand.strategies import games
+from evenhand.sweeps.config import games
 
 STUDY = {
     "title": "Is the head start fair?",

@@ -18,10 +18,10 @@ from evenhand.reports.against import moves_between
 from evenhand.reports.page import MOST_BYTES
 from evenhand.reports.saved import Saved
 from evenhand.reports.study import study_page
-from evenhand.sim.story import Board, Piece, Step, Story
-from evenhand.strategies.games import GAME_MODULES, load_game
-from evenhand.sweeps.results import Results
-from evenhand.sweeps.tables import frame
+from evenhand.sim.core.story import Board, Piece, Step, Story
+from evenhand.sweeps.config.games import GAME_MODULES, load_game
+from evenhand.sweeps.results.folder import Results
+from evenhand.sweeps.results.tables import frame
 
 KINDS = ("sweep", "adapting", "exploit", "audit")
 PLOTLY = "* plotly.js v"

@@ -1,0 +1,133 @@
+"""Plug-ins: strategies, board players, boards and house rules.
+
+An *interface* is a Plugin subclass that sets `ROOM` and marks methods with `@decision`; their bodies are the
+defaults. A game's table holds slots of the interface's type, any subclass can sit in one, and the linker sends
+each decision to the class that does.
+"""
+
+import inspect
+import typing
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+from evenhand.sim.core.memo import remembered
+
+from .layout import WORD, Field, Spec, Struct
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def decision(method: F) -> F:
+    """Marks a question that the engine puts to an interface. It takes windows, structs, ints and bools."""
+    method.is_decision = True  # type: ignore[attr-defined]
+    return method
+
+
+def header() -> Any:
+    """Declares a field that the engine itself keeps in every slot of an interface."""
+    return Spec(kept=True)
+
+
+@dataclass(frozen=True)
+class Decision:
+    name: str
+    #: Its position in the interface, which is also its bit in a slot's `_barred`.
+    number: int
+    arguments: tuple[type, ...]
+    #: `int`, `bool`, or None for a notice.
+    answer: type | None
+
+
+class Plugin(Struct):
+    #: Bytes in each slot of this interface.
+    ROOM: ClassVar[int]
+    #: Bytes that this class uses; it must fit in `ROOM`.
+    USED: ClassVar[int]
+
+    #: Which of the linked classes sits here; 0 is the interface itself.
+    _kind: int = header()
+    #: A bit for each decision that falls to the interface's default, whatever the class would say.
+    _barred: int = header()
+    #: The address of a Python stand-in that is asked first, or 0.
+    _stand_in: int = header()
+    #: Goes up on entering and on leaving a user's code, so an odd value that stays means it is stuck.
+    _heartbeat: int = header()
+    #: The number of the last decision that a user's code was asked.
+    _asked: int = header()
+    _failed: int = header()
+    _answer: int = header()
+    _memory_from: int = header()
+    _memory_to: int = header()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.USED = cls.SIZE
+        if "ROOM" in vars(cls):
+            cls.SIZE = max(cls.ROOM, cls.USED)
+
+    @classmethod
+    def _arrange(cls, fields: dict[str, Field]) -> list[Field]:
+        # Kept fields come first, so that one clear between games forgets the rest.
+        return sorted(fields.values(), key=lambda field: not field.spec.kept)
+
+    def _install(self, kind: int, barred: int = 0) -> None:
+        forgotten = [field.offset for field in self.FIELDS.values() if not field.spec.kept]
+        self._kind, self._barred = kind, barred
+        self._memory_from, self._memory_to = min(forgotten, default=self.USED), max(self.USED, WORD)
+
+
+def interface_of(cls: type[Plugin]) -> type[Plugin]:
+    return next(base for base in cls.__mro__ if "ROOM" in vars(base))
+
+
+def is_interface(cls: type) -> bool:
+    return "ROOM" in vars(cls)
+
+
+@remembered
+def decisions_of(interface: type[Plugin]) -> dict[str, Decision]:
+    found: dict[str, Decision] = {}
+    for base in reversed(interface.__mro__):
+        for name, method in vars(base).items():
+            if getattr(method, "is_decision", False):
+                hints = typing.get_type_hints(method)
+                arguments = tuple(hints[argument] for argument in list(inspect.signature(method).parameters)[1:])
+                answer = None if hints["return"] is type(None) else hints["return"]
+                found[name] = Decision(name, found[name].number if name in found else len(found), arguments, answer)
+    return found
+
+
+def overridden(cls: type[Plugin]) -> list[Decision]:
+    """The decisions that `cls` makes itself. An interface makes them all."""
+    interface = interface_of(cls)
+    return [
+        choice
+        for choice in decisions_of(interface).values()
+        if cls is interface or getattr(cls, choice.name) is not getattr(interface, choice.name)
+    ]
+
+
+@remembered
+def code_class(cls: type[Plugin]) -> type[Plugin]:
+    """The class whose compiled code `cls` shares: a subclass that only changes defaults needs none of its own."""
+    while not is_interface(cls) and len(cls.__bases__) == 1:
+        parent = cls.__bases__[0]
+        same_fields = [(f.name, f.kind, f.offset) for f in cls.FIELDS.values()] == [
+            (f.name, f.kind, f.offset) for f in getattr(parent, "FIELDS", {}).values()
+        ]
+        own = {name for name in vars(cls) if not name.startswith("__")} - {*cls.FIELDS, *NOT_CODE}
+        if own or not same_fields or not issubclass(parent, Plugin):
+            break
+        cls = parent
+    return cls
+
+
+#: Class attributes that describe a struct and never reach compiled code.
+NOT_CODE = ("FIELDS", "SIZE", "USED", "ABOUT", "CHINESE")
+
+
+def is_ours(thing: Any) -> bool:
+    """Whether a function, class or module is part of Evenhand, and not a user's."""
+    module = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None) or ""
+    return bool(module.split(".")[0] == "evenhand")

@@ -1,0 +1,61 @@
+"""What every kind of player has in common: knobs, memory and a random stream of its own."""
+
+import inspect
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from evenhand.sim.core.parameters import WIDEST, Parameter
+from evenhand.sim.core.streams import Stream
+from evenhand.sim.core.text import Text
+
+from .layout import Field, Spec
+from .plugin import Plugin, header
+
+
+class Configurable(Plugin):
+    """A plug-in whose lower-case numbers and flags are settings.
+
+    `bluff = 20` declares one, or changes an inherited default; `knob(...)` and `parameter(...)` add a range and
+    help. A bare annotation, `seen: int`, declares memory, which starts each game at zero.
+    """
+
+    #: One line on what it does. A docstring will do instead.
+    ABOUT: ClassVar[Text]
+
+    @classmethod
+    def _declared_fields(cls) -> dict[str, Field]:
+        inherited = {name: field.spec for base in cls.__bases__ for name, field in getattr(base, "FIELDS", {}).items()}
+        for name, value in list(vars(cls).items()):
+            if isinstance(value, int | float) and not name.isupper() and not name.startswith("_"):
+                known = inherited.get(name)
+                if isinstance(known, Parameter):
+                    setattr(cls, name, replace(known, default=replace(known, key=name).read(value)))
+                else:
+                    setattr(cls, name, Parameter(default=value, low=-WIDEST if value < 0 else 0))
+        return super()._declared_fields()
+
+
+def lasting(declared: Any = None) -> Any:
+    """Marks memory as kept between games. Only for what follows from the rules alone, or results will not repeat."""
+    return replace(declared or Spec(), kept=True)
+
+
+def about(cls: type[Configurable]) -> Text:
+    line = inspect.cleandoc(cls.__doc__ or "").split("\n")[0]
+    return vars(cls).get("ABOUT") or Text.verbatim(line, line)
+
+
+class Strategy(Configurable):
+    _stream: Stream = header()
+
+    def random(self, count: int) -> int:
+        """A whole number from 0 to `count` - 1, from this player's own stream."""
+        return self._stream.below(count)
+
+    def chance(self, percent: int) -> bool:
+        """True `percent` times in a hundred."""
+        return percent > 0 and self._stream.below(100) < percent
+
+
+def open_stream(player: Strategy, deal_key: int, seat: int, round_number: int, purpose: int) -> None:
+    player._stream.open(deal_key, seat, round_number, purpose)

@@ -1,0 +1,106 @@
+"""Builds a unit's bitcode. This is the only road to Numba, which a warm run never imports."""
+
+import dis
+import inspect
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+from numba.core import errors, types
+from numba.core.compiler_lock import global_compiler_lock
+
+from evenhand.sim.authoring.layout import Observation, Struct
+from evenhand.sim.authoring.plugin import Decision, is_ours
+from evenhand.sim.core.errors import PluginError
+
+from . import assembler
+from .members import STATUS, argument_type, seam_type
+from .numba_types import BOUNDS_SWITCH, WORD, StructType, pair
+from .routines import TARGET, TYPING, Translation, Untranslatable, translate
+
+
+def build(receiver: type[Struct], exports: Mapping[str, tuple[Callable[..., Any], Decision]], guarded: bool) -> bytes:
+    """Bitcode that exports each function under its symbol. A guarded unit always checks bounds."""
+    with global_compiler_lock, warnings.catch_warnings():
+        warnings.simplefilter("ignore", errors.NumbaWarning)
+        TYPING.refresh()
+        TARGET.refresh()
+        library = Translation(receiver.__name__)
+        module = library.create_ir_module(receiver.__name__)
+        try:
+            with TARGET.push_code_library(library):
+                for symbol, (function, choice) in exports.items():
+                    _export(module, symbol, receiver, function, choice)
+        except Untranslatable as error:
+            if all(is_ours(caller) for caller in error.callers):
+                raise
+            raise PluginError(_explain(receiver, error)) from None
+        library.add_ir_module(module)
+        whole = library.with_callees()
+    if any(variable.name.startswith("numba.dynamic.globals") for variable in whole.global_variables):
+        raise PluginError(
+            f"`{receiver.__name__}` uses an object that exists only in this process, such as a global array "
+            "over 1 MB or a ctypes function. Make the array smaller, or compute the values in the code."
+        )
+    if guarded:
+        whole.link_in(llvm.parse_assembly(assembler.switch_source(f"switch.{BOUNDS_SWITCH}", 1)))
+    assembler.hide_all_but(whole, set(exports))
+    assembler.tidy(whole)
+    return bytes(whole.as_bitcode())
+
+
+def _export(module: Any, symbol: str, receiver: type[Struct], function: Any, choice: Decision) -> None:
+    names = list(inspect.signature(function).parameters)
+    if len(names) != 1 + len(choice.arguments):
+        wanted = inspect.signature(next(vars(b)[choice.name] for b in receiver.__mro__[::-1] if choice.name in vars(b)))
+        raise Untranslatable([function], TypeError(f"write it as `def {choice.name}({', '.join(wanted.parameters)})`"))
+    compiled = translate(function, (StructType(receiver), *map(argument_type, choice.arguments)))
+    if choice.answer and not isinstance(compiled.returns, types.Integer | types.Boolean):
+        raise Untranslatable([function], TypeError(_wrong_answer(choice, compiled.returns)))
+
+    thunk = ir.Function(module, seam_type(choice), symbol)
+    builder = ir.IRBuilder(thunk.append_basic_block())
+    answer, _, slot, *rest = thunk.args
+    words, values = iter(rest), [slot]
+    for kind in choice.arguments:
+        if issubclass(kind, Observation):
+            values.append(pair(builder, next(words), next(words)))
+        else:
+            values.append(builder.icmp_signed("!=", next(words), WORD(0)) if kind is bool else next(words))
+    result = compiled.call(builder, values)
+    if choice.answer:
+        builder.store(TARGET.cast(builder, result, compiled.returns, types.int64), answer)
+    builder.ret(STATUS(0))
+
+
+def _wrong_answer(choice: Decision, returned: Any) -> str:
+    wanted = f"`{choice.name}` must return {'True or False' if choice.answer is bool else 'a whole number'}"
+    if isinstance(returned, types.Optional | types.NoneType):
+        return f"{wanted} on every path, and one path returns nothing"
+    if isinstance(returned, types.Float):
+        return f"{wanted}, not a fraction; use `//`, `int(...)` or `round(...)`"
+    return f"{wanted}, not {returned}"
+
+
+def _explain(receiver: type[Struct], error: Untranslatable) -> str:
+    """Numba's page of diagnostics, cut to the user's own file and line and one sentence."""
+    culprit: FunctionType = next(caller for caller in reversed(error.callers) if not is_ours(caller))
+    path, line = culprit.__code__.co_filename, culprit.__code__.co_firstlineno
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error.cause))
+    if place := re.search(rf'File "[^"]*{re.escape(path.replace(chr(92), "/").split("/")[-1])}", line (\d+)', text):
+        line = int(place[1])
+    lines = [part.strip() for part in text.splitlines() if part.strip() and not part.startswith("Failed in nopython")]
+    reason = lines[0] if lines else type(error.cause).__name__
+    if ours := re.search(r"TypingError: (`.*)", text):
+        reason = ours[1]
+    elif unknown := re.search(r"name '(\w+)' is not defined", text):
+        reason = f"`{unknown[1]}` is not defined"
+        uses = [step.positions for step in dis.get_instructions(culprit) if step.argval == unknown[1]]
+        line = next((use.lineno for use in uses if use and use.lineno), line)
+    elif reason.startswith("No implementation of function") and (call := re.search(r">>> (.*)", text)):
+        reason = f"compiled code cannot do {call[1]}"
+    return f"{path}, line {line}: `{receiver.__name__}` does not compile: {reason.rstrip('.')}."

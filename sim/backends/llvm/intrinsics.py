@@ -1,0 +1,167 @@
+"""The machine code for each function in `primitives`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, errors, types
+from numba.extending import intrinsic
+
+from evenhand.sim.authoring import primitives
+from evenhand.sim.authoring.layout import Struct
+from evenhand.sim.authoring.plugin import Plugin
+
+from .assembler import NTH_BIT
+from .numba_types import ADDRESS, BYTE, WORD, RowType, StructType, load, offset_by, store
+
+INTRINSICS: dict[Callable[..., Any], Any] = {}
+_NO_POISON = ir.IntType(1)(0)
+
+
+def _compiles(primitive: Callable[..., Any], **options: Any) -> Callable[[Any], None]:
+    def register(definition: Any) -> None:
+        definition.__name__ = primitive.__name__
+        INTRINSICS[primitive] = intrinsic(**options)(definition) if options else intrinsic(definition)
+
+    return register
+
+
+def _unary(primitive: Callable[..., Any], emit: Callable[[Any, Any], Any]) -> None:
+    @_compiles(primitive)
+    def definition(typing_context: Any, bits: Any) -> Any:
+        return types.int64(types.int64), lambda context, builder, sig, args: emit(builder, *args)
+
+
+def _binary(primitive: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
+    @_compiles(primitive)
+    def definition(typing_context: Any, a: Any, b: Any) -> Any:
+        return types.int64(types.int64, types.int64), lambda context, builder, sig, args: emit(builder, *args)
+
+
+def _linked_in(builder: Any, name: str) -> Any:
+    """A function of two words that the linker defines, as suits its processor."""
+    return cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD, WORD]), name)
+
+
+_binary(primitives.wrapping_add, lambda builder, a, b: builder.add(a, b))
+_binary(primitives.wrapping_multiply, lambda builder, a, b: builder.mul(a, b))
+_binary(primitives.shift_right, lambda builder, a, b: builder.lshr(a, b))
+_binary(primitives.nth_bit, lambda builder, bits, n: builder.call(_linked_in(builder, NTH_BIT), [bits, n]))
+_unary(primitives.count_bits, lambda builder, bits: builder.ctpop(bits))
+_unary(primitives.lowest_bit, lambda builder, bits: builder.cttz(bits, _NO_POISON))
+_unary(primitives.highest_bit, lambda builder, bits: builder.sub(WORD(63), builder.ctlz(bits, _NO_POISON)))
+
+
+@_compiles(primitives.either)
+def _either(typing_context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        choice = builder.select(*args)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    if isinstance(if_true, types.Float) or isinstance(if_false, types.Float):
+        raise errors.TypingError("`either` chooses between whole numbers")
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
+@_compiles(primitives.sum_at)
+def _sum_at(typing_context: Any, counts: Any, places: Any) -> Any:
+    lanes, pair = primitives.LANES, ir.IntType(16)
+    row, pairs = ir.VectorType(BYTE, lanes), ir.VectorType(pair, lanes // 2)
+
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        items = builder.load(builder.bitcast(builder.extract_value(args[0], 0), row.as_pointer()), align=1)
+        is_wanted = builder.bitcast(builder.trunc(args[1], ir.IntType(lanes)), ir.VectorType(ir.IntType(1), lanes))
+        # Neighbours are added in place. Asked to widen the bytes, LLVM would spread them over eight registers.
+        both = builder.bitcast(builder.select(is_wanted, items, row(None)), pairs)
+        sums = builder.add(builder.and_(both, pairs(0xFF)), builder.lshr(both, pairs(8)))
+        name = f"llvm.vector.reduce.add.v{pairs.count}i16"
+        add_up = cgutils.get_or_insert_function(builder.module, ir.FunctionType(pair, [pairs]), name)
+        return builder.zext(builder.call(add_up, [sums]), WORD)
+
+    if not (isinstance(counts, RowType) and counts.stride == 1 and counts.field.spec.shape[-1] == primitives.LANES):
+        raise errors.TypingError(f"`sum_at` takes a row of {primitives.LANES} bytes")
+    return types.int64(counts, types.int64), generate
+
+
+def _block(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
+    """The address and size in bytes of a struct or a row."""
+    if isinstance(kind, StructType):
+        return value, WORD(kind.cls.SIZE)
+    items, length = cgutils.unpack_tuple(builder, value, 2)
+    return items, builder.mul(length, WORD(kind.stride))
+
+
+def _writable(target: Any) -> None:
+    if not isinstance(target, StructType | RowType) or target.frozen:
+        raise errors.TypingError(f"{target} cannot be overwritten")
+
+
+@_compiles(primitives.clear)
+def _clear(typing_context: Any, target: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        cgutils.memset(builder, *_block(builder, target, args[0]), 0)
+        return context.get_dummy_value()
+
+    _writable(target)
+    return types.none(target), generate
+
+
+@_compiles(primitives.copy)
+def _copy(typing_context: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        (to, room), (start, size) = _block(builder, target, args[0]), _block(builder, source, args[1])
+        size = builder.select(builder.icmp_unsigned("<", room, size), room, size)
+        cgutils.raw_memmove(builder, to, start, size, 1)
+        return context.get_dummy_value()
+
+    _writable(target)
+    if getattr(target, "stride", None) != getattr(source, "stride", None):
+        raise errors.TypingError(f"{source} and {target} hold different kinds of items")
+    return types.none(target, source), generate
+
+
+@_compiles(primitives.scratch)
+def _scratch(typing_context: Any, kind: Any) -> Any:
+    cls: type[Struct] = kind.owner
+
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        with builder.goto_entry_block():
+            block = builder.alloca(ir.ArrayType(BYTE, cls.SIZE))
+            block.align = 16
+        address = builder.bitcast(block, ADDRESS)
+        cgutils.memset(builder, address, WORD(cls.SIZE), 0)
+        return address
+
+    return StructType(cls)(kind), generate
+
+
+def _header(builder: Any, plugin: Any, name: str) -> tuple[Any, Any]:
+    field = Plugin.FIELDS[name]
+    return field, offset_by(builder, plugin, field.offset)
+
+
+@_compiles(primitives.forget)
+def _forget(typing_context: Any, plugin: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        ends = [_header(builder, args[0], name) for name in ("_memory_from", "_memory_to")]
+        start, stop = (load(builder, field, 0, address) for field, address in ends)
+        with builder.if_then(builder.icmp_signed("<", start, stop)):
+            cgutils.memset(builder, offset_by(builder, args[0], start), builder.sub(stop, start), 0)
+        return context.get_dummy_value()
+
+    return types.none(plugin), generate
+
+
+@_compiles(primitives.require, prefer_literal=True)
+def _require(typing_context: Any, plugin: Any, is_legal: Any, answer: Any, rule: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        with cgutils.if_unlikely(builder, builder.not_(args[1])):
+            store(builder, *_header(builder, args[0], "_failed"), WORD(1))
+            store(builder, *_header(builder, args[0], "_answer"), args[2])
+            context.call_conv.return_user_exc(builder, primitives.IllegalAnswer, (rule.literal_value,))
+        return context.get_dummy_value()
+
+    if not isinstance(rule, types.StringLiteral):
+        return None
+    return types.none(plugin, types.boolean, types.int64, rule), generate

@@ -1,0 +1,178 @@
+"""What `thing.name` means in compiled code: a field, a property, a method, a constant or a decision."""
+
+import inspect
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, errors, imputils, types
+from numba.core.typing import templates
+from numba.extending import register_model
+
+from evenhand.sim.authoring.layout import Field, Observation, Struct
+from evenhand.sim.authoring.plugin import Decision, Plugin, decisions_of, is_interface
+from evenhand.sim.core.errors import did_you_mean
+
+from .numba_types import (
+    ADDRESS,
+    WORD,
+    ObservationType,
+    RowType,
+    StructType,
+    load,
+    offset_by,
+    row_first,
+    store,
+    value_type,
+)
+from .routines import (
+    ANSWER_TYPES,
+    TARGET,
+    TYPING,
+    Callee,
+    CalleeModel,
+    Namespace,
+    Routine,
+    in_progress,
+    translate,
+    wrapped,
+)
+
+STATUS = ir.IntType(32)
+Reader = Callable[[Any, Any], Any]
+
+
+def argument_type(kind: type) -> Any:
+    """The Numba type of a decision's argument."""
+    if issubclass(kind, Observation):
+        return ObservationType(kind)
+    return StructType(kind) if issubclass(kind, Struct) else ANSWER_TYPES[kind]
+
+
+def seam_type(choice: Decision) -> Any:
+    """How the engine and a plug-in call each other: answer, exception, slot, then the arguments as plain words."""
+    words: list[Any] = []
+    for kind in choice.arguments:
+        words += [ADDRESS, WORD] if issubclass(kind, Observation) else [ADDRESS] if issubclass(kind, Struct) else [WORD]
+    exception = TARGET.call_conv.get_function_type(types.none, ()).args[1]
+    return ir.FunctionType(STATUS, [WORD.as_pointer(), exception, ADDRESS, *words])
+
+
+class Question(Callee):
+    """A decision, asked of whichever class sits in an interface's slot."""
+
+    def __init__(self, receiver: StructType, choice: Decision) -> None:
+        self.receiver, self.choice = receiver, choice
+        super().__init__(f"decision {choice.name}")
+
+    @property
+    def key(self) -> Any:
+        return self.receiver, self.choice.name
+
+    def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, Any]:
+        if keywords or len(arguments) != len(self.choice.arguments):
+            raise errors.TypingError(f"`{self.choice.name}` takes {len(self.choice.arguments)} positional arguments")
+        kinds = [argument_type(kind) for kind in self.choice.arguments]
+        for index, (given, wanted) in enumerate(zip(arguments, self.choice.arguments, strict=True)):
+            if isinstance(given, StructType) and issubclass(given.cls, wanted) and not given.frozen:
+                kinds[index] = given
+        return templates.signature(ANSWER_TYPES[self.choice.answer], *kinds, recvr=self.receiver), self.emit
+
+    def emit(self, builder: Any, values: Any) -> Any:
+        words = [values[0]]
+        for kind, value in zip(self.choice.arguments, values[1:], strict=True):
+            if issubclass(kind, Observation):
+                words += cgutils.unpack_tuple(builder, value, 2)
+            else:
+                words.append(builder.zext(value, WORD) if kind is bool else value)
+        symbol = f"ask.{self.receiver.cls.__name__}.{self.choice.name}"
+        ask = cgutils.get_or_insert_function(builder.module, seam_type(self.choice), symbol)
+        answer = cgutils.alloca_once(builder, WORD)
+        status = builder.call(ask, [answer, builder.function.args[1], *words])
+        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, STATUS(0))):
+            builder.ret(status)
+        if self.choice.answer is None:
+            return TARGET.get_dummy_value()
+        value = builder.load(answer)
+        return builder.icmp_signed("!=", value, WORD(0)) if self.choice.answer is bool else value
+
+
+register_model(Question)(CalleeModel)
+
+
+def _constant(value: Any) -> tuple[Any, Reader]:
+    value = wrapped(value)
+    kind = types.unliteral(TYPING.resolve_value_type(value))
+    if isinstance(kind, types.Callable):
+        return kind, lambda builder, _: TARGET.get_dummy_value()
+    return kind, lambda builder, _: TARGET.get_constant_generic(builder, kind, value)
+
+
+def _first(row: Any, count: int) -> Any:
+    return row_first(row, count)
+
+
+def _member(owner: Any, name: str) -> tuple[Any, Reader]:
+    """The type of `owner.name`, and a function that emits the reading of it."""
+    if isinstance(owner, RowType):
+        if name != "first":
+            raise errors.TypingError(f"a row has no `{name}`; index it, loop over it, or use len, sum, min or max")
+        return Routine(_first, owner), lambda builder, value: value  # type: ignore[arg-type]
+    if name.startswith("_") and not in_progress[-1].__module__.startswith("evenhand.sim"):
+        raise errors.TypingError(f"`{name}` belongs to the engine; a player cannot see it")
+    if isinstance(owner, ObservationType) and name in ("_state", "_seat"):
+        kind = StructType(owner.cls._state_class(), not owner.cls.IS_WRITABLE) if name == "_state" else types.int64
+        return kind, lambda builder, value: builder.extract_value(value, int(name == "_seat"))
+
+    holder = owner.owner if isinstance(owner, Namespace) else owner.cls
+    if not hasattr(holder, name):
+        public = [known for known in dir(holder) if not known.startswith("_")]
+        raise errors.TypingError(f"`{holder.__name__}` has no `{name}`. {did_you_mean(name, public)}")
+    if isinstance(owner, Namespace):
+        return _constant(getattr(holder, name))
+    member = inspect.getattr_static(holder, name)
+    if isinstance(member, Field):
+        kind = value_type(member, 0, owner.frozen)
+        return kind, lambda builder, value: load(builder, member, 0, offset_by(builder, value, member.offset))
+    if isinstance(member, property):
+        getter = translate(member.fget, (owner,))  # type: ignore[arg-type]
+        return getter.returns, lambda builder, value: getter.call(builder, [value])
+    if not isinstance(member, FunctionType):
+        return _constant(getattr(holder, name))
+    if issubclass(holder, Plugin) and is_interface(holder) and name in decisions_of(holder):
+        return Question(owner, decisions_of(holder)[name]), lambda builder, value: value
+    return Routine(member, owner), lambda builder, value: value
+
+
+def _read(context: Any, builder: Any, owner: Any, value: Any, name: str) -> Any:
+    return _member(owner, name)[1](builder, value)
+
+
+for _owner in (StructType, ObservationType, RowType, Namespace):
+
+    @templates.infer_getattr
+    class _Members(templates.AttributeTemplate):
+        key = _owner
+
+        def generic_resolve(self, owner: Any, name: str) -> Any:
+            return None if name.startswith("__") else _member(owner, name)[0]
+
+    imputils.lower_getattr_generic(_owner)(_read)
+
+
+def _write(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    owner = sig.args[0]
+    field = getattr(owner.cls, name)
+    if isinstance(owner, ObservationType) or owner.frozen or not isinstance(field, Field):
+        raise errors.TypingError(f"`{name}` is read-only")
+    if field.spec.read_only:
+        raise errors.TypingError(f"`{name}` is a setting, so it is read-only; declare memory as `{name}: int`")
+    if field.spec.shape or issubclass(field.kind, Struct):
+        raise errors.TypingError(f"`{name}` cannot be assigned whole; set its items")
+    value = context.cast(builder, args[1], sig.args[1], value_type(field, 0, False))
+    store(builder, field, offset_by(builder, args[0], field.offset), value)
+
+
+imputils.lower_setattr_generic(StructType)(_write)
+imputils.lower_setattr_generic(ObservationType)(_write)

@@ -1,0 +1,240 @@
+"""Teaches Numba to read and write structs, rows and windows.
+
+Every field gets its own alias tag, so LLVM knows that a store to one leaves the others alone, as it does in C.
+"""
+
+import math
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, errors, types
+from numba.core.imputils import RefType, iternext_impl, lower_builtin
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import intrinsic, models, overload, register_model
+
+from evenhand.sim.authoring.layout import Field, Observation, Struct
+
+BYTE, WORD = ir.IntType(8), ir.IntType(64)
+ADDRESS = BYTE.as_pointer()
+BOUNDS_SWITCH = "checked"
+_SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
+
+
+class StructType(types.Type):
+    def __init__(self, cls: type[Struct], frozen: bool = False) -> None:
+        self.cls, self.frozen = cls, frozen
+        super().__init__(f"{'read-only ' * frozen}{cls.__name__}")
+
+    @property
+    def key(self) -> Any:
+        return self.cls, self.frozen
+
+
+class ObservationType(types.Type):
+    def __init__(self, cls: type[Observation]) -> None:
+        self.cls = cls
+        super().__init__(cls.__name__)
+
+    @property
+    def key(self) -> Any:
+        return self.cls
+
+
+class RowType(types.IterableType):
+    """`depth` counts the indices already applied to the field."""
+
+    def __init__(self, field: Field, depth: int, frozen: bool) -> None:
+        self.field, self.depth, self.frozen = field, depth, frozen
+        self.item = value_type(field, depth + 1, frozen)
+        self.stride = field.item_size * math.prod(field.spec.shape[depth + 1 :])
+        super().__init__(f"{'read-only ' * frozen}row {field.name}{'[]' * depth}")
+
+    @property
+    def key(self) -> Any:
+        return self.field.tag, self.field.kind, self.field.spec.shape, self.stride, self.depth, self.frozen
+
+    @property
+    def iterator_type(self) -> Any:
+        return RowIterator(self)
+
+
+class RowIterator(types.SimpleIteratorType):
+    def __init__(self, row: RowType) -> None:
+        self.row = row
+        super().__init__(f"iter({row})", row.item)
+
+    @property
+    def key(self) -> Any:
+        return self.row
+
+
+@register_model(StructType)
+class _StructModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, ADDRESS)
+
+
+def _pair_model(kind: type, members: Any) -> None:
+    @register_model(kind)
+    class Model(models.StructModel):
+        def __init__(self, manager: Any, instance: Any) -> None:
+            super().__init__(manager, instance, members(instance))
+
+
+_pair_model(ObservationType, lambda _: [("state", types.voidptr), ("seat", types.int64)])
+_pair_model(RowType, lambda _: [("items", types.voidptr), ("length", types.int64)])
+_pair_model(RowIterator, lambda kind: [("row", kind.row), ("index", types.EphemeralPointer(types.int64))])
+
+
+def value_type(field: Field, depth: int, frozen: bool) -> Any:
+    if depth < len(field.spec.shape):
+        return RowType(field, depth, frozen)
+    return StructType(field.kind, frozen) if issubclass(field.kind, Struct) else _SCALARS[field.kind]
+
+
+def pair(builder: Any, address: Any, number: Any) -> Any:
+    """The value of a row or a window."""
+    return cgutils.make_anonymous_struct(builder, [address, number])
+
+
+def switched(builder: Any, name: str, value: Any) -> Any:
+    """`value`, passed through a function that the linker defines as either the identity or a constant."""
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD]), f"switch.{name}")
+    if not function.attributes:
+        function.attributes.add("readnone")
+        function.attributes.add("nounwind")
+    return builder.call(function, [value])
+
+
+def offset_by(builder: Any, address: Any, offset: Any) -> Any:
+    return builder.gep(address, [WORD(offset) if isinstance(offset, int) else offset], inbounds=True)
+
+
+def _stored_type(field: Field) -> Any:
+    return ir.DoubleType() if field.kind is float else ir.IntType(8 * field.item_size)
+
+
+def _tagged(builder: Any, access: Any, field: Field) -> Any:
+    module = builder.module
+    node = module.add_metadata([field.tag, module.add_metadata(["evenhand"]), WORD(0)])
+    access.set_metadata("tbaa", module.add_metadata([node, node, WORD(0)]))
+    return access
+
+
+def load(builder: Any, field: Field, depth: int, address: Any) -> Any:
+    if depth < len(field.spec.shape):
+        return pair(builder, address, WORD(field.spec.shape[depth]))
+    if issubclass(field.kind, Struct):
+        return address
+    value = _tagged(builder, builder.load(builder.bitcast(address, _stored_type(field).as_pointer())), field)
+    if field.kind is float:
+        return value
+    value = builder.sext(value, WORD)
+    if field.spec.is_switch:
+        value = switched(builder, field.tag, value)
+    return builder.icmp_signed("!=", value, WORD(0)) if field.kind is bool else value
+
+
+def store(builder: Any, field: Field, address: Any, value: Any) -> None:
+    stored = _stored_type(field)
+    if field.kind is not float:
+        value = builder.zext(value, stored) if field.kind is bool else builder.trunc(value, stored)
+    _tagged(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), field)
+
+
+def _check_bounds(context: Any, builder: Any, row: RowType, outside: Any, loc: Any) -> None:
+    checked = builder.icmp_signed("!=", switched(builder, BOUNDS_SWITCH, WORD(1)), WORD(0))
+    with cgutils.if_unlikely(builder, builder.and_(checked, outside)):
+        context.call_conv.return_user_exc(builder, IndexError, (f"an index is outside `{row.field.name}`",), loc)
+
+
+def _item_address(context: Any, builder: Any, sig: Any, args: Any, loc: Any) -> Any:
+    row, index = sig.args[0], args[1]
+    items, length = cgutils.unpack_tuple(builder, args[0], 2)
+    _check_bounds(context, builder, row, builder.icmp_unsigned(">=", index, length), loc)
+    return offset_by(builder, items, builder.mul(index, WORD(row.stride), flags=["nsw"]))
+
+
+@infer_global(operator.getitem)
+class _GetItem(AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        if isinstance(args[0], RowType) and isinstance(args[1], types.Integer | types.Boolean):
+            return signature(args[0].item, args[0], types.int64)
+        return None
+
+
+@infer_global(operator.setitem)
+class _SetItem(AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        row = args[0]
+        if isinstance(row, RowType) and isinstance(args[1], types.Integer) and row.item in _SCALARS.values():
+            if row.frozen:
+                raise errors.TypingError(f"`{row.field.name}` is read-only")
+            return signature(types.none, row, types.int64, row.item)
+        return None
+
+
+@infer_global(len)
+class _Length(AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        return signature(types.int64, args[0]) if isinstance(args[0], RowType) else None
+
+
+@lower_builtin(operator.getitem, RowType, types.Integer)
+def _get_item(context: Any, builder: Any, sig: Any, args: Any, loc: Any = None) -> Any:
+    row = sig.args[0]
+    return load(builder, row.field, row.depth + 1, _item_address(context, builder, sig, args, loc))
+
+
+@lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
+def _set_item(context: Any, builder: Any, sig: Any, args: Any, loc: Any = None) -> Any:
+    store(builder, sig.args[0].field, _item_address(context, builder, sig, args, loc), args[2])
+    return context.get_dummy_value()
+
+
+@lower_builtin(len, RowType)
+def _length(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.extract_value(args[0], 1)
+
+
+@lower_builtin("getiter", RowType)
+def _iterate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    iterator = context.make_helper(builder, sig.return_type)
+    iterator.row, iterator.index = args[0], cgutils.alloca_once_value(builder, WORD(0))
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", RowIterator)
+@iternext_impl(RefType.BORROWED)
+def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+    row, iterator = sig.args[0].row, context.make_helper(builder, sig.args[0], args[0])
+    items, length = cgutils.unpack_tuple(builder, iterator.row, 2)
+    index = builder.load(iterator.index)
+    more = builder.icmp_signed("<", index, length)
+    result.set_valid(more)
+    with builder.if_then(more):
+        address = offset_by(builder, items, builder.mul(index, WORD(row.stride), flags=["nsw"]))
+        result.yield_(load(builder, row.field, row.depth + 1, address))
+        builder.store(cgutils.increment_index(builder, index), iterator.index)
+
+
+@overload(operator.contains)
+def _contains(row: Any, wanted: Any) -> Any:
+    def contains(row: Any, wanted: Any) -> bool:
+        found = False
+        for item in row:
+            found |= item == wanted
+        return found
+
+    return contains if isinstance(row, RowType) else None
+
+
+@intrinsic
+def row_first(typing_context: Any, row: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        items, length = cgutils.unpack_tuple(builder, args[0], 2)
+        _check_bounds(context, builder, row, builder.icmp_unsigned(">", args[1], length), None)
+        return pair(builder, items, args[1])
+
+    return row(row, types.int64), generate

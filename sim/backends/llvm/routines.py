@@ -1,0 +1,298 @@
+"""Compiles plain Python functions to LLVM modules with Numba, and goes no further.
+
+`@njit` optimises and assembles every function together with all that it calls, which makes a deep call tree take
+minutes. Here each function is only translated; the linker optimises the whole once.
+"""
+
+import inspect
+import itertools
+import typing
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from enum import Enum, EnumMeta
+from functools import cache
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+from numba.core import cgutils, codegen, compiler, errors, imputils, types
+from numba.core.registry import cpu_target
+from numba.core.typing import templates
+from numba.extending import models, register_model
+
+from evenhand.sim.authoring.layout import Observation, Struct
+from evenhand.sim.authoring.plugin import is_ours
+
+from .depth import depth_limited
+from .intrinsics import INTRINSICS
+from .numba_types import ObservationType, StructType, pair
+from .reach import is_compiled_here, names_in, plain_function
+
+TYPING, TARGET = cpu_target.typing_context, cpu_target.target_context
+ANSWER_TYPES: dict[Any, Any] = {
+    int: types.int64,
+    bool: types.boolean,
+    float: types.float64,
+    None: types.none,
+    type(None): types.none,
+}
+
+
+class Translation(codegen.JITCodeLibrary):
+    """A Numba code library that keeps its module as translated, and a list of the libraries it calls."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(TARGET.codegen(), name)
+        self.callees: list[Any] = []
+
+    def add_linking_library(self, library: Any) -> None:
+        self.callees.append(library)
+
+    def add_llvm_module(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        self._final_module.link_in(module)
+
+    def finalize(self) -> None:
+        pass
+
+    def with_callees(self) -> Any:
+        """One LLVM module that holds this code and all that it calls."""
+        whole, pending, seen = self._final_module.clone(), list(self.callees), {id(self)}
+        while pending:
+            library = pending.pop()
+            if id(library) in seen:
+                continue
+            seen.add(id(library))
+            if isinstance(library, Translation):
+                whole.link_in(library._final_module, preserve=True)
+                pending += library.callees
+            else:
+                whole.link_in(_linkable(library), preserve=True)
+        return whole
+
+
+@cache
+def _linkable(library: Any) -> Any:
+    # Linking drops `linkonce` functions that nothing calls yet, and a later module may be the caller.
+    module = library._get_module_for_linking().clone()
+    for function in module.functions:
+        if function.linkage == llvm.Linkage.linkonce_odr:
+            function.linkage = "weak_odr"
+    return module
+
+
+@dataclass
+class Compiled:
+    library: Translation
+    arguments: tuple[Any, ...]
+    returns: Any
+    symbol: str
+    #: Set when the function turns out to call itself, before its own symbol is known.
+    is_recursive: bool = field(default=False)
+    is_done: bool = field(default=False)
+
+    def call(self, builder: Any, values: Any) -> Any:
+        """Emits a call, and passes any exception on."""
+        convention = TARGET.call_conv
+        kind = convention.get_function_type(self.returns, self.arguments)
+        function = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
+        status, result = convention.call_function(builder, function, self.returns, self.arguments, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        TARGET.add_linking_libs([self.library])
+        sig = templates.signature(self.returns, *self.arguments)
+        return imputils.fix_returning_optional(TARGET, builder, sig, status, result)
+
+
+_compiled: dict[tuple[FunctionType, tuple[Any, ...]], Compiled] = {}
+_serial = itertools.count()
+#: The functions being translated, innermost last.
+in_progress: list[FunctionType] = []
+
+
+class Untranslatable(Exception):
+    """Numba's complaint about one function. It is no NumbaError, or every caller would wrap it in its own."""
+
+    def __init__(self, callers: list[FunctionType], cause: Exception) -> None:
+        super().__init__(f"{callers[-1].__qualname__}: {cause}")
+        self.callers, self.cause = callers, cause
+
+
+def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
+    if known := _compiled.get((function, arguments)):
+        if not known.is_done:
+            known.is_recursive = True
+            known.returns = _declared_return(function)
+        return known
+    entry = Compiled(Translation(function.__qualname__), arguments, None, f"recursive.{next(_serial)}")
+    _compiled[function, arguments] = entry
+    in_progress.append(function)
+    try:
+        hint = function.__annotations__.get("return")
+        returns = ANSWER_TYPES.get(hint) if is_ours(function) and hint in (int, bool, float) else None
+        result = compiler.compile_extra(
+            TYPING, TARGET, _with_wrapped_names(function), arguments, returns, _flags(function), {}, entry.library
+        )
+    except Exception as error:
+        del _compiled[function, arguments]
+        if isinstance(error, Untranslatable):
+            raise
+        raise Untranslatable(list(in_progress), error) from None
+    finally:
+        in_progress.pop()
+    if entry.is_recursive:
+        if entry.returns != result.signature.return_type:
+            raise Untranslatable([*in_progress, function], TypeError("it does not return what it is annotated to"))
+        _add_alias(entry, result.fndesc.mangled_name, function)
+    entry.returns, entry.symbol, entry.is_done = result.signature.return_type, result.fndesc.mangled_name, True
+    return entry
+
+
+def _declared_return(function: FunctionType) -> Any:
+    hints = typing.get_type_hints(function)
+    if hints.get("return", "") not in ANSWER_TYPES:
+        raise errors.TypingError(f"`{function.__name__}` calls itself, so annotate what it returns, as in `-> int`")
+    return ANSWER_TYPES[hints["return"]]
+
+
+def _add_alias(entry: Compiled, target: str, function: FunctionType) -> None:
+    module = entry.library.create_ir_module(entry.symbol)
+    kind = TARGET.call_conv.get_function_type(entry.returns, entry.arguments)
+    alias = ir.Function(module, kind, entry.symbol)
+    builder = ir.IRBuilder(alias.append_basic_block())
+    with nullcontext() if is_ours(function) else depth_limited(TARGET, builder, function):
+        status = builder.call(ir.Function(module, kind, target), alias.args)
+    builder.ret(status)
+    entry.library.add_ir_module(module)
+
+
+def _flags(function: FunctionType) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    # A user's code may allocate arrays, and its slips raise as they would in Python.
+    flags.nrt = flags.boundscheck = not is_ours(function)
+    flags.error_model = "numpy" if is_ours(function) else "python"
+    return flags
+
+
+class Callee(types.Callable):
+    """Something that compiled code can call. A subclass says how a call is typed and emitted."""
+
+    def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, Any]:
+        """The call's signature, and a function that emits it from a builder and the argument values."""
+        raise NotImplementedError
+
+    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+        sig, emit = self.resolve(tuple(arguments), dict(keywords))
+        _emitters[self, sig.as_function().args] = emit
+        return sig
+
+    def get_call_signatures(self) -> Any:
+        return [], True
+
+    def get_impl_key(self, sig: Any) -> Any:
+        key = self, sig.args
+        if key not in TARGET._defns:
+            TARGET.insert_func_defn([(lambda _, builder, __, values: _emitters[key](builder, values), key, sig.args)])
+        return key
+
+
+_emitters: dict[Any, Any] = {}
+
+
+def _widened(kind: Any) -> Any:
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else kind
+
+
+class Routine(Callee):
+    """A function, or a method bound to a value of type `receiver`."""
+
+    def __init__(self, function: FunctionType, receiver: Any = None) -> None:
+        self.function, self.receiver = function, receiver
+        super().__init__(f"function {function.__name__}")
+
+    @property
+    def key(self) -> Any:
+        return self.function, self.receiver
+
+    def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, Any]:
+        shape = inspect.signature(self.function)
+        bound = () if self.receiver is None else (self.receiver,)
+        shape = shape.replace(parameters=list(shape.parameters.values())[len(bound) :])
+        try:
+            given = shape.bind(*arguments, **keywords).arguments
+        except TypeError as error:
+            raise errors.TypingError(f"`{self.function.__name__}`: {error}") from None
+        kinds = tuple(
+            _widened(given[name] if name in given else TYPING.resolve_value_type(wrapped(parameter.default)))
+            for name, parameter in shape.parameters.items()
+        )
+        compiled = translate(self.function, bound + kinds)
+        return templates.signature(compiled.returns, *kinds, recvr=self.receiver).replace(pysig=shape), compiled.call
+
+
+class Namespace(Callee):
+    """A module, an enumeration or a class, named in compiled code."""
+
+    def __init__(self, owner: Any) -> None:
+        self.owner = owner
+        super().__init__(owner.__name__)
+
+    @property
+    def key(self) -> Any:
+        return self.owner
+
+    def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, Any]:
+        state = arguments[0] if len(arguments) == 2 else None
+        is_window = isinstance(self.owner, type) and issubclass(self.owner, Observation)
+        if not (is_window and isinstance(state, StructType) and issubclass(state.cls, self.owner._state_class())):
+            raise errors.TypingError(f"`{self.name}` cannot be called here")
+        sig = templates.signature(ObservationType(self.owner), state, types.int64)
+        return sig, lambda builder, values: pair(builder, *values)
+
+
+@register_model(Routine)
+@register_model(Namespace)
+class CalleeModel(models.ProxyModel):
+    """A bound method is carried as its receiver; anything else callable carries nothing."""
+
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind)
+        self._proxied_model = manager.lookup(getattr(kind, "receiver", None) or types.none)
+
+
+@imputils.lower_constant(Routine)
+@imputils.lower_constant(Namespace)
+def _nothing(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    return context.get_dummy_value()
+
+
+@dataclass(frozen=True)
+class _Typed:
+    """Stands for a global in a function's namespace, and tells Numba its type."""
+
+    _numba_type_: Any
+
+
+def wrapped(value: Any) -> Any:
+    """What Numba should see in place of a value that compiled code names."""
+    value = plain_function(value)
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, FunctionType) and is_compiled_here(value):
+        return INTRINSICS.get(value) or _Typed(Routine(value))
+    is_class = isinstance(value, EnumMeta) or (isinstance(value, type) and issubclass(value, Struct | Observation))
+    if is_class or (isinstance(value, ModuleType) and is_compiled_here(value)):
+        return _Typed(Namespace(value))
+    return value
+
+
+def _with_wrapped_names(function: FunctionType) -> FunctionType:
+    scope = function.__globals__
+    names = {name: wrapped(scope[name]) for name in names_in(function.__code__) if name in scope}
+    cells = tuple(CellType(wrapped(cell.cell_contents)) for cell in function.__closure__ or ())
+    twin = FunctionType(function.__code__, scope | names, function.__name__, None, cells)
+    twin.__qualname__, twin.__module__ = function.__qualname__, function.__module__
+    return twin

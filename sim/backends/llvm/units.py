@@ -1,0 +1,51 @@
+"""Units: the pieces that are compiled apart. One is a game's engine; each plug-in class is another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from evenhand.sim.authoring.layout import Struct
+from evenhand.sim.authoring.plugin import Decision, Plugin, is_ours, overridden
+from evenhand.sim.core.memo import remembered
+
+from . import reach
+from .cache import cached
+
+
+@dataclass(frozen=True)
+class Unit:
+    key: str
+    #: The names of the functions that it exports.
+    exports: tuple[str, ...]
+    is_users: bool
+    bitcode: bytes = field(compare=False, repr=False)
+
+    def symbol(self, name: str) -> str:
+        return _symbol(self.key, name)
+
+
+def _symbol(key: str, name: str) -> str:
+    return f"unit.{key}.{name}"
+
+
+def _unit(receiver: type[Struct], functions: list[tuple[Callable[..., Any], Decision]]) -> Unit:
+    key = reach.digest(receiver, *(function for function, _ in functions), *(c.arguments for _, c in functions))
+    is_users = not is_ours(receiver)
+
+    def build() -> bytes:
+        from . import builder
+
+        return builder.build(receiver, {_symbol(key, c.name): (function, c) for function, c in functions}, is_users)
+
+    return Unit(key, tuple(choice.name for _, choice in functions), is_users, cached(f"{key}.bitcode", build))
+
+
+@remembered
+def engine_unit(table: type[Struct], *entries: Callable[[Any], None]) -> Unit:
+    """Compiles functions that take the table and that Python will call by name."""
+    return _unit(table, [(entry, Decision(entry.__name__, 0, (), None)) for entry in entries])
+
+
+@remembered
+def plugin_unit(cls: type[Plugin]) -> Unit:
+    return _unit(cls, [(getattr(cls, choice.name), choice) for choice in overridden(cls)])

@@ -1,0 +1,1 @@
+"""What every game is made of: parameters, decisions, metrics, tallies, random streams and stories."""

@@ -1,0 +1,100 @@
+"""What every game's kernel shares: the loop over deals, the outcome tallies and the referee.
+
+A kernel knows only seats. Python seats the players, and turns seats' tallies into players'.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand.sim.authoring.layout import Codes, Row, Spec, Struct, switch
+from evenhand.sim.authoring.plugin import Plugin, decision
+from evenhand.sim.authoring.primitives import shift_right, wrapping_add
+
+from .streams import key_of_deal, mix
+from .text import Text, as_text
+
+MAX_SEATS = 6
+MAX_HOUSE_RULES = 4
+#: Longer games share the last bin of the length distribution.
+MAX_LENGTH = 4096
+#: A referee's or a player's "whatever chance brings".
+ANY = -1
+_FINGERPRINT_BITS = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counter(Spec):
+    """An integer that the kernel only adds to, and that Python collects."""
+
+    #: What is counted, as a plural noun. With one, the counter is published as metrics.
+    label: Text | None = None
+    #: The parameters that it reports on. It is shown only where they apply, and are on.
+    rules: tuple[str, ...] = ()
+    #: The first index is a seat.
+    by_seat: bool = False
+    #: A distribution or a curve, kept for the whole run and not per block.
+    is_spread: bool = False
+    kept: bool = True
+
+
+def counter(label: Text | str, *rules: str, by_seat: bool = True) -> Any:
+    """Declares how often something happens: `flip: Row[int] = counter("flips")`, indexed by seat."""
+    return Counter(label=as_text(label), rules=rules, by_seat=by_seat, shape=(MAX_SEATS,) if by_seat else ())
+
+
+def total(*, by_seat: bool = False, by: type[Codes] | None = None) -> Any:
+    """Declares a sum that a game's own metrics are made of."""
+    return Counter(by_seat=by_seat, labels=by, shape=(MAX_SEATS,) if by_seat else (len(by),) if by else ())
+
+
+def spread(bins: int, *, by_seat: bool = False) -> Any:
+    return Counter(is_spread=True, by_seat=by_seat, shape=(MAX_SEATS, bins) if by_seat else (bins,))
+
+
+class Referee(Plugin):
+    """Replays, tests and scripted games stand in here from Python. In a specialised build it costs nothing."""
+
+    ROOM = 0
+
+    @decision
+    def note(self, event: int, seat: int, first: int, second: int, third: int) -> None:
+        """Hears of each event. The game's `Event` says what the numbers mean."""
+
+    @decision
+    def rig(self, chance: int, seat: int) -> int:
+        """May dictate the outcome of a chance event. The game's `Chance` says what the answer means."""
+        return ANY
+
+
+class Run(Struct):
+    seed: int
+    seats: int = switch()
+    house_rules: int = switch()
+    #: The kernel plays deals `deal`, `deal + stride`, ... below `stop`.
+    deal: int
+    stride: int
+    stop: int
+    deal_key: int
+    referee: Referee
+    #: Games by the set of seats that won them, or that shared a draw: one bit per seat.
+    won: Row[int] = Counter(shape=(1 << MAX_SEATS,))  # type: ignore[assignment]
+    drawn: Row[int] = Counter(shape=(1 << MAX_SEATS,))  # type: ignore[assignment]
+    length: int = total()
+    #: Equal sums mean that the same games were played, all but certainly.
+    fingerprint: int = total()
+    lengths: Row[int] = spread(MAX_LENGTH)
+
+    def begin_game(self) -> bool:
+        self.deal_key = key_of_deal(self.seed, self.deal)
+        return self.deal < self.stop
+
+    def end_game(self, seats: int, is_draw: bool, length: int, final_state: int) -> None:
+        """`seats` has a bit for each seat that won, or that shares the draw; `final_state` is any digest of it."""
+        self.drawn[seats] += is_draw
+        self.won[seats] += not is_draw
+        self.length += length
+        self.lengths[min(length, MAX_LENGTH - 1)] += 1
+        outcome = (length << MAX_SEATS | seats) << 1 | is_draw
+        digest = mix(wrapping_add(mix(self.deal_key ^ final_state), outcome))
+        self.fingerprint += shift_right(digest, 64 - _FINGERPRINT_BITS)
+        self.deal += self.stride

@@ -1,0 +1,126 @@
+"""From a kernel's counters, which are by seat, to a tally's columns and the metrics that every game has."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from evenhand.sim.authoring.layout import WORD, Field, Struct
+from evenhand.sim.authoring.plugin import Plugin
+
+from .batch import Counter, Run
+from .tally import POINTS, Integers, Metric
+from .text import Text
+
+#: The points that the `own` seats earn when `seats` win or draw; both are sets of bits.
+Credit = Callable[[int, int, bool], int]
+
+
+@dataclass(frozen=True)
+class Found:
+    """A field somewhere in a table."""
+
+    field: Field
+    at: int
+
+    @property
+    def word(self) -> int:
+        return self.at // WORD
+
+
+def fields_in(cls: type[Struct], at: int = 0) -> Iterator[Found]:
+    """Every field of `cls` and of the single structs inside it, leaving plug-in slots closed."""
+    for field in cls.FIELDS.values():
+        if not issubclass(field.kind, Struct):
+            yield Found(field, at + field.offset)
+        elif not field.spec.shape and not issubclass(field.kind, Plugin):
+            yield from fields_in(field.kind, at + field.offset)
+
+
+@dataclass(frozen=True, eq=False)
+class Collector:
+    """Reads one seating's counters. Column c is the weighted sum of the words from `starts[c]` to the next start."""
+
+    columns: tuple[str, ...]
+    words: Integers
+    weights: Integers
+    starts: Integers
+    #: Name, first word and number of bins.
+    spreads: tuple[tuple[str, int, int], ...]
+
+    def collect(self, snapshots: Integers) -> Integers:
+        """Columns for each row of `words`' values."""
+        return np.add.reduceat(snapshots * self.weights, self.starts, axis=1)
+
+
+def collector(counters: list[Found], run_at: int, seating: tuple[int, ...], credit: Credit) -> Collector:
+    terms = _outcome_terms(run_at, seating, credit)
+    spreads = []
+    for found in counters:
+        spec, name = found.field.spec, found.field.name
+        assert isinstance(spec, Counter)
+        if spec.is_spread:
+            bins = spec.shape[-1]
+            by_player = [(f"{name}.{player}", found.word + seat * bins, bins) for seat, player in enumerate(seating)]
+            spreads += by_player if spec.by_seat else [(name, found.word, bins)]
+        elif spec.by_seat:
+            terms[name] = [(found.word + seat, 1) for seat in range(len(seating))]
+            for player in sorted(set(seating)):
+                terms[f"{name}.{player}"] = [(found.word + s, 1) for s, sits in enumerate(seating) if sits == player]
+        elif spec.labels:
+            terms |= {f"{name}.{code.key}": [(found.word + code, 1)] for code in spec.labels}
+        elif not spec.shape:
+            terms[name] = [(found.word, 1)]
+    words, weights = np.array([term for column in terms.values() for term in column], dtype=np.int64).T
+    starts = np.cumsum([0, *map(len, terms.values())], dtype=np.int64)[:-1]
+    return Collector(tuple(terms), words.copy(), weights.copy(), starts, tuple(spreads))
+
+
+def _outcome_terms(run_at: int, seating: tuple[int, ...], credit: Credit) -> dict[str, list[tuple[int, int]]]:
+    won, drawn = ((run_at + Run.FIELDS[name].offset) // WORD for name in ("won", "drawn"))
+    sets = range(1, 1 << len(seating))
+    draws = [(drawn + seats, 1) for seats in sets]
+    games = [(won + seats, 1) for seats in sets] + draws
+    # Each deal is counted under the one seating that starts with the first player.
+    terms = {"deals": [(word, int(seating[0] == 0)) for word, _ in games], "games": games, "draws": draws}
+    owners = {("seat_", seat): 1 << seat for seat in range(len(seating))}
+    for player in sorted(set(seating)):
+        owners["", player] = sum(1 << seat for seat, sits in enumerate(seating) if sits == player)
+    for (prefix, number), own in owners.items():
+        wins = [seats for seats in sets if seats & own]
+        terms[f"{prefix}wins.{number}"] = [(won + seats, 1) for seats in wins]
+        terms[f"{prefix}points.{number}"] = [
+            (start + seats, credit(own, seats, start == drawn)) for start in (won, drawn) for seats in wins
+        ]
+    return terms
+
+
+def outcome_metrics(players: int, seats: int, fair: float, unit: Text, endings: Mapping[str, Text]) -> Iterator[Metric]:
+    """`fair` is one seat's fair score."""
+    for i in range(players):
+        yield Metric(f"win_rate.{i}", Text("{player}'s win rate"), f"wins.{i}", player=i)
+        label = Text("{player}'s score")
+        yield Metric(f"score.{i}", label, f"points.{i}", scale=POINTS, player=i)
+    for i in range(seats):
+        yield Metric(f"seat_win_rate.{i}", Text.verbatim(f"seat {i}'s win rate", f"{i}号位胜率"), f"seat_wins.{i}")
+        yield Metric(
+            f"seat_score.{i}", Text.verbatim(f"seat {i}'s score", f"{i}号位得分率"), f"seat_points.{i}", scale=POINTS
+        )
+    label = Text("the first seat's advantage")
+    yield Metric("seat_advantage", label, "seat_points.0", scale=POINTS, offset=-fair)
+    yield Metric("draw_rate", Text("the draw rate"), "draws")
+    yield Metric("length", Text.verbatim(f"the length in {unit.en}s", f"对局长度（{unit.zh}）"), "length", kind="mean")
+    for name, how in endings.items():
+        label = Text.verbatim(f"the share of games ended by {how.en}", f"以{how.zh}结束的比例")
+        yield Metric(f"ending.{name}", label, f"ending.{name}")
+
+
+def counter_metrics(name: str, counter: Counter, players: int, unit: Text, is_shown: bool) -> Iterator[Metric]:
+    assert counter.label
+    label = Text.verbatim(f"{counter.label.en} per game", f"每局{counter.label.zh}次数")
+    yield Metric(f"per_game.{name}", label, name, kind="mean", is_shown=is_shown)
+    label = Text.verbatim(f"{counter.label.en} per {unit.en}", f"每{unit.zh}{counter.label.zh}次数")
+    yield Metric(f"per_{unit.en}.{name}", label, name, "length", kind="mean", is_shown=is_shown)
+    for i in range(players if counter.by_seat else 0):
+        label = Text("{player}'s {events} per game", events=counter.label)
+        yield Metric(f"per_game.{name}.{i}", label, f"{name}.{i}", kind="mean", player=i, is_shown=is_shown)

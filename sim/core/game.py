@@ -1,0 +1,234 @@
+"""What a game is to the rest of Evenhand. `sweeps` and `reports` know games only through this."""
+
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Protocol
+
+from evenhand.sim.authoring.plugin import decisions_of, interface_of
+from evenhand.sim.authoring.strategy import Strategy
+
+from .errors import InputError
+from .parameters import Parameter, Rules, Value, parameters_of, read_all, resolve
+from .story import Story
+from .tally import Curve, Metric, Tally
+from .text import Language, Text
+from .values import format_value
+
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Player:
+    """A strategy with its knobs set."""
+
+    #: The strategy's name, or `path/to/file.py:name`.
+    name: str
+    strategy: type[Strategy]
+    #: The knobs that were set; the others keep their defaults.
+    knobs: tuple[tuple[str, Value], ...] = ()
+    #: Decisions left to the game's passive default, whatever the strategy would say.
+    without: tuple[str, ...] = ()
+    #: Teammates with another job, such as the duel's `board` player.
+    parts: tuple[tuple[str, "Player"], ...] = ()
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """Every knob, with those of a part as `part.knob`."""
+        of_parts = {f"{role}.{key}": knob for role, part in self.parts for key, knob in part.parameters.items()}
+        return parameters_of(self.strategy) | {key: replace(knob, key=key) for key, knob in of_parts.items()}
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        """The value of every knob in `parameters`."""
+        return {key: knob.default for key, knob in self.parameters.items()} | self._given()
+
+    @property
+    def decisions(self) -> tuple[str, ...]:
+        return tuple(decisions_of(interface_of(self.strategy)))
+
+    @property
+    def spec(self) -> str:
+        """The text that names this player on the command line."""
+        settings = [f"{role}={part.name}" for role, part in self.parts]
+        settings += [f"{key}={format_value(value)}" for key, value in self._given().items()]
+        settings += [f"without={'+'.join(self.without)}"] if self.without else []
+        return ":".join([self.name, ",".join(settings)]) if settings else self.name
+
+    def with_knobs(self, knobs: Mapping[str, object]) -> "Player":
+        values = self._given() | read_all(self.parameters, knobs, f"a knob of `{self.name}`")
+        parts = tuple(
+            (role, part.with_knobs({k.removeprefix(f"{role}."): v for k, v in values.items() if f"{role}." in k}))
+            for role, part in self.parts
+        )
+        return replace(self, knobs=tuple(sorted(item for item in values.items() if "." not in item[0])), parts=parts)
+
+    def barred_from(self, *decisions: str) -> "Player":
+        return replace(self, without=tuple(sorted({*self.without, *decisions})))
+
+    def _given(self) -> dict[str, Value]:
+        return dict(self.knobs) | {f"{role}.{key}": value for role, part in self.parts for key, value in part.knobs}
+
+
+@dataclass(frozen=True)
+class Match:
+    """Rules, a line-up and a seed: together they fix every game. Make one with `Game.match`."""
+
+    game: "Game"
+    rules: Rules
+    players: tuple[Player, ...]
+    seed: int
+
+    @property
+    def seatings(self) -> tuple[tuple[int, ...], ...]:
+        """Who sits in each seat, for each game of a deal. Game i is deal i // n under seating i % n."""
+        count = len(self.players)
+        return tuple(tuple((seat + shift) % count for seat in range(self.rules.seats)) for shift in range(count))
+
+    @property
+    def metrics(self) -> Mapping[str, Metric]:
+        return self.game.metrics(self.rules, len(self.players))
+
+    def deals_for(self, games: int) -> int:
+        return -(-games // len(self.players))
+
+    def command(self, verb: str) -> str:
+        """The shell command that does `verb` to this match."""
+        words = ["evenhand", verb, self.game.name]
+        flags = [("--house-rule", path) for path in self.game.house_files]
+        flags += [("--set", f"{key}={format_value(value)}") for key, value in self.game.changed(self.rules).items()]
+        flags += [("--player", player.spec) for player in self.players]
+        return shlex.join([*words, *(word for flag in flags for word in flag), "--seed", str(self.seed)])
+
+
+class Playable(Protocol):
+    """A match ready to play in any process. It pickles, and needs no file of the user's."""
+
+    @property
+    def program(self) -> Any:
+        """The bulky part, shared by the matches prepared together and equal where it is the same."""
+
+    def play(self, first_deal: int, deals: int) -> Tally: ...
+
+
+@dataclass(frozen=True)
+class Preset:
+    about: Text
+    rules: Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Role:
+    """A teammate that a player may bring, named by a knob: `counter:board=greedy`."""
+
+    interface: type[Strategy]
+    strategies: Mapping[str, type[Strategy]]
+    default: str
+    #: Whether the teammate has anything to do under these rules.
+    is_needed: Callable[[Rules], bool]
+
+    def default_for(self, player: Player) -> str:
+        """A namesake if there is one, so that `random` is random throughout."""
+        return player.name if player.name in self.strategies else self.default
+
+
+@dataclass(frozen=True, eq=False)
+class Game(ABC):
+    name: ClassVar[str]
+    title: ClassVar[Text]
+    #: Goes up whenever game i of seed s stops being the same game, through the engine or a built-in strategy.
+    version: ClassVar[int]
+    #: What `length` counts, singular, in lower case.
+    length_unit: ClassVar[Text]
+    seat_range: ClassVar[range]
+    presets: ClassVar[Mapping[str, Preset]]
+    #: The class that strategies extend.
+    interface: ClassVar[type[Strategy]]
+
+    strategies: Mapping[str, type[Strategy]]
+    #: A varied handful of player specs, for questions that name no players. The strongest all-rounder is first.
+    usual_players: tuple[str, ...]
+    roles: Mapping[str, Role] = field(default_factory=dict)
+
+    @property
+    @abstractmethod
+    def parameters(self) -> Mapping[str, Parameter]:
+        """Every rule parameter. Each game has `seats`, which lets two sides fill a larger table."""
+
+    @abstractmethod
+    def metrics(self, rules: Rules, players: int) -> Mapping[str, Metric]:
+        """The names depend on the numbers of players and seats, and on no other rule."""
+
+    @abstractmethod
+    def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
+        """Compiles what the matches need, given about how many `games` will be played in all.
+
+        A large number buys a specialised build, in a few seconds, which later calls reuse for any match whose
+        strategies and switches it covers. So prepare a study's extremes together first.
+        """
+
+    @abstractmethod
+    def tell(self, match: Match, index: int, *, seat: int | None = None, lang: Language = "en") -> Story:
+        """Game `index` as seen from `seat`, or by a spectator who sees every card."""
+
+    @property
+    def house_files(self) -> tuple[str, ...]:
+        """The user's house rules in force, as `path/to/file.py:name`."""
+        return ()
+
+    def check(self, rules: Rules) -> tuple[str, ...]:
+        """Refuses rules whose numbers contradict each other; returns any further notes."""
+        return ()
+
+    def counters_of(self, key: str) -> tuple[str, ...]:
+        """The counters that say how often a rule fired: each is a `per_game.` metric."""
+        return ()
+
+    def curves(self, match: Match, tally: Tally) -> list[Curve]:
+        return []
+
+    def simplest(self, rules: Rules, key: str) -> Value:
+        """The simplest value of `key` that makes exactly the same games."""
+        return rules[key]
+
+    def at_the_table(self, rules: Rules, key: str) -> Text | None:
+        """What a value comes to in play, where that is not obvious: "2 chips of a 2-chip stake"."""
+        return None
+
+    def fair_score(self, players: int) -> float:
+        """The `score` of each of so many equal players."""
+        return 1 / players
+
+    def in_full(self, player: Player, rules: Rules) -> Player:
+        """`player`, with the default teammate for each role that the rules need and that it has not filled."""
+        parts = dict(player.parts)
+        for key, role in self.roles.items():
+            if key not in parts and role.is_needed(rules):
+                parts[key] = Player(name := role.default_for(player), role.strategies[name])
+        return replace(player, parts=tuple(parts.items()))
+
+    def read_rules(self, given: Mapping[str, object]) -> dict[str, Value]:
+        """Checks keys and values one by one, so that layers of rules can be merged before `rules` checks the whole."""
+        return read_all(self.parameters, given, f"a rule of `{self.name}`")
+
+    def rules(self, given: Mapping[str, object], players: int = 2) -> Rules:
+        values = self.read_rules(given)
+        seats = int(values.get("seats") or players)
+        first, last = self.seat_range[0], self.seat_range[-1]
+        if players not in self.seat_range or seats not in self.seat_range:
+            count = seats if players in self.seat_range else players
+            raise InputError(f"`{self.name}` takes {first} to {last} players, not {count}. Name one for each seat.")
+        if players not in (2, seats):
+            raise InputError(f"`seats={seats}` cannot hold {players} players. Name {seats}, or two sides.")
+        rules = resolve(self.parameters, values, seats)
+        return replace(rules, notes=rules.notes + self.check(rules))
+
+    def changed(self, rules: Rules) -> dict[str, Value]:
+        """The rules that differ from their defaults: all that is needed to write them down."""
+        return {key: value for key, value in rules.items() if value != self.parameters[key].default_under(rules)}
+
+    def match(self, rules: Mapping[str, object], players: Sequence[Player], seed: int = 1) -> Match:
+        if not 0 <= seed <= MAX_SEED:
+            raise InputError(f"`seed`: {seed} is out of range. Use a whole number from 0 to {MAX_SEED:,}.")
+        return Match(self, self.rules(rules, len(players)), tuple(players), seed)

@@ -1,0 +1,177 @@
+"""The second battlefield in a replay."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from evenhand.sim.core.story import Board, Piece
+from evenhand.sim.core.text import Text
+
+from .boards import codes as c
+from .boards import wording as w
+from .boards.codes import BoardEvent, Change, Kind, Status, point_name
+from .boards.stacks import step_of
+from .boards.view import Battlefield
+from .codes import NOWHERE, BoardKind
+from .onlooker import Onlooker
+from .state import other
+
+_MOST_POINTS_NAMED = 12
+#: Stands for a number too long for its point. The legend gives it.
+_TOO_TALL = "+"
+
+
+class BoardStory:
+    """Each `BoardEvent` has a method of its name. Set-ups and conversions are told together, once they are complete."""
+
+    def __init__(self, onlooker: Onlooker) -> None:
+        self.onlooker, self.table = onlooker, onlooker.table
+        #: Of the step before the first round.
+        self.heading = onlooker.say(w.SET_UP)
+        self._set: dict[int, list[int]] = defaultdict(list)
+        self._changes: dict[tuple[int, int], list[int]] = defaultdict(list)
+        self._drawn: Board | None = None
+
+    def lines(self, event: int, seat: int, *numbers: int) -> list[str]:
+        """The words for an event from `Event.BOARD` up."""
+        self._drawn = None
+        is_gathered = event in (BoardEvent.SET_OUT, BoardEvent.CONVERTED)
+        earlier = [] if is_gathered else list(self._gathered())
+        line = getattr(self, f"_{BoardEvent(event).key}")(seat, *numbers)
+        return [*earlier, line] if line else earlier
+
+    def board(self) -> Board | None:
+        """The position now, if there is a board."""
+        if self._drawn is None and self.table.rules.board != BoardKind.NONE:
+            position = self.table.position
+            points = [c.point_at(row, column) for row in range(position.rows) for column in _columns(self.table, row)]
+            held = position.pieces
+            pieces = {point: held[point] for point in points}
+            drawn = tuple(self._piece(point, piece) for point, piece in pieces.items())
+            gap = "" if self.onlooker.lang == "zh" else " "
+            legend = gap.join(filter(None, self._legend(pieces)))
+            self._drawn = Board(position.columns, position.rows, drawn, legend, self.onlooker.say(w.TEXT_KEY))
+        return self._drawn
+
+    def _say(self, text: Text, seat: int, **values: object) -> str:
+        return self.onlooker.say(text, who=self.onlooker.who(seat), other=self.onlooker.who(other(seat)), **values)
+
+    def _counted(self, texts: tuple[Text, Text], count: int) -> str:
+        return self.onlooker.say(texts[count != 1], count=count)
+
+    def _name(self, seat: int, kind: int) -> str:
+        return self.onlooker.say(w.NAMES[Kind(kind)][seat])
+
+    def _gathered(self) -> Iterator[str]:
+        for seat, values in sorted(self._set.items()):
+            chips, stacks = self._counted(w.CHIPS, sum(values)), self._counted(w.STACKS, len(values))
+            yield self._say(w.SET_OUT, seat, chips=chips, stacks=stacks)
+        for (seat, change), moves in self._changes.items():
+            points = " ".join(map(self._landing, moves[:_MOST_POINTS_NAMED]))
+            if len(moves) > _MOST_POINTS_NAMED:
+                points = self.onlooker.say(w.MORE, points=points, count=len(moves) - _MOST_POINTS_NAMED)
+            chips = self._counted(w.CHIPS, sum(map(c.part_of, moves)))
+            yield self._say(w.CONVERTED[Change(change)], seat, chips=chips, points=points)
+        self._set.clear()
+        self._changes.clear()
+
+    def _landing(self, move: int) -> str:
+        ends = _ends(move)
+        return ends["source"] if ends["source"] == ends["target"] else self.onlooker.say(w.SPLIT, **ends)
+
+    def _cleared(self, *_: int) -> str:
+        if self.table.tricks_played:
+            return self.onlooker.say(w.OPENING_AGAIN)
+        return "" if self.table.rules.board == BoardKind.RECRUIT else self.onlooker.say(w.OPENING)
+
+    def _set_out(self, seat: int, point: int, piece: int, *_: int) -> None:
+        self._set[seat].append(c.value_of(piece))
+
+    def _converted(self, seat: int, move: int, change: int, *_: int) -> None:
+        self._changes[seat, change].append(move)
+
+    def _arrived(self, seat: int, point: int, chips: int, *_: int) -> str:
+        if point == NOWHERE:
+            return self._say(w.ARRIVED_TOKENS, seat, chips=self._counted(w.CHIPS, chips))
+        return self._say(w.ARRIVED, seat, chips=self._counted(w.CHIPS, chips), point=point_name(point))
+
+    def _merged(self, seat: int, move: int, *_: int) -> str:
+        return self._say(w.MERGED, seat, **_ends(move))
+
+    def _woke(self, seat: int, point: int, kind: int, *_: int) -> str:
+        return self._say(w.WOKE, seat, kind=self._name(seat, kind), point=point_name(point))
+
+    def _slept(self, seat: int, point: int, kind: int, *_: int) -> str:
+        return self._say(w.SLEPT, seat, kind=self._name(seat, kind), point=point_name(point))
+
+    def _dropped(self, seat: int, point: int, kind: int, *_: int) -> str:
+        return self._say(w.DROPPED, seat, kind=self._name(seat, kind), point=point_name(point))
+
+    def _paid(self, seat: int, answer: int, kind: int, is_to_opponent: int) -> str:
+        if answer >= c.WAITING:
+            what = self.onlooker.say(w.A_WAITING, kind=self._name(seat, kind))
+        elif answer >= c.PRISONER:
+            what = self.onlooker.say(w.A_PRISONER if kind else w.A_TOKEN, kind=self._name(other(seat), kind))
+        else:
+            what = self.onlooker.say(w.ON_POINT, kind=self._name(seat, kind), point=point_name(answer))
+        return self._say(w.PAID if is_to_opponent else w.PAID_HOUSE, seat, what=what)
+
+    def _passed(self, seat: int, *_: int) -> str:
+        return self._say(w.PASSED, seat)
+
+    def _matched(self, *_: int) -> None:
+        """The lines before it, and the drawing, say it all."""
+
+    _recounted = _matched
+
+    def _moved(self, seat: int, move: int, piece: int, victim: int) -> str:
+        if c.kind_of(piece) == Kind.CHIP:
+            return self._stack_moved(seat, move, c.value_of(piece), c.value_of(victim))
+        names = {"kind": self._name(seat, c.kind_of(piece)), "victim": self._name(other(seat), c.kind_of(victim))}
+        return self._say(w.PIECE_TOOK if victim else w.PIECE_MOVED, seat, **names, **_ends(move))
+
+    def _stack_moved(self, seat: int, move: int, whole: int, defender: int) -> str:
+        moving = c.part_of(move) or whole
+        start = self._say(
+            w.STACK_FIRED if moving < whole else w.STACK_MOVED, seat, moving=moving, whole=whole, **_ends(move)
+        )
+        taken = min(moving, defender)
+        stop = c.target_of(move) - step_of(move) * (taken < defender)
+        value = c.value_of(self.table.position.pieces[stop])
+        end = w.STOPS if not taken else w.TAKES_PART if taken < defender else w.TAKES_ALL
+        return start + self.onlooker.say(end, taken=taken, value=value, stop=point_name(stop), left=defender - taken)
+
+    def _piece(self, point: int, piece: int) -> Piece:
+        seat, kind = c.seat_of(piece), c.kind_of(piece)
+        face = _stack_face(piece) if kind == Kind.CHIP else self._face(seat, kind)
+        return Piece(c.column_of(point), c.row_of(point), face, seat, c.status_of(piece) == Status.DORMANT)
+
+    def _face(self, seat: int, kind: int) -> str:
+        return self._name(seat, kind) if self.onlooker.lang == "zh" else w.LETTERS[kind]
+
+    def _legend(self, pieces: dict[int, int]) -> Iterator[str]:
+        if self.table.rules.board == BoardKind.RECRUIT:
+            yield self.onlooker.say(w.STACKS_LEGEND)
+            for point, piece in pieces.items():
+                if _TOO_TALL in _stack_face(piece):
+                    yield self.onlooker.say(w.TALL_STACK, point=point_name(point), count=c.value_of(piece))
+            return
+        yield self.onlooker.say(w.LETTERS_LEGEND)
+        for seat, side in enumerate(self.table.position.sides):
+            for text, owner, counts in ((w.PRISONERS, other(seat), side.prisoners), (w.WAITING, seat, side.waiting)):
+                held = [self._face(owner, kind) + f"×{n}" * (n > 1) for kind, n in enumerate(counts) if n]
+                yield self._say(text, seat, pieces=" ".join(held)) if held else ""
+
+
+def _columns(table: Battlefield, row: int) -> list[int]:
+    occupied = table.position.occupied(row)
+    return [column for column in range(occupied.bit_length()) if occupied >> column & 1]
+
+
+def _ends(move: int) -> dict[str, str]:
+    return {"source": point_name(c.source_of(move)), "target": point_name(c.target_of(move))}
+
+
+def _stack_face(piece: int) -> str:
+    value, mark = c.value_of(piece), "o" if c.status_of(piece) == Status.BUBBLE else ""
+    face = mark if mark and value == 1 else f"{mark}{value}"
+    return face if len(face) <= 2 else mark + _TOO_TALL

@@ -1,0 +1,140 @@
+"""The duel's registration: what the rest of Evenhand knows of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from evenhand.sim.authoring.plugin import overridden
+from evenhand.sim.backends.compiled import CompiledGame, Seated
+from evenhand.sim.core.batch import MAX_SEATS, Referee
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match, Playable, Player
+from evenhand.sim.core.parameters import Rules, Value
+from evenhand.sim.core.story import Story
+from evenhand.sim.core.tally import Curve, Metric, Tally
+from evenhand.sim.core.text import Language, Text
+
+from . import charts, engine, penalties
+from .boards import registry
+from .boards.interfaces import Board, BoardPlayer
+from .codes import KING, SUITS
+from .house import DuelRule
+from .needs import OWN_DECK_MODES
+from .presets import PRESETS
+from .strategy import DuelStrategy
+from .table import Table
+from .wording import ENDINGS
+
+
+class Duel(CompiledGame):
+    name = "duel"
+    title = Text("The hidden-card duel")
+    version = 1
+    length_unit = Text("trick")
+    seat_range = range(2, MAX_SEATS + 1)
+    presets = PRESETS
+    interface = DuelStrategy
+    house_interface = DuelRule
+    table = Table
+    entries = (engine.set_up, engine.play_deals)
+    interfaces = (Referee, DuelStrategy, DuelRule, Board, BoardPlayer)
+    endings = ENDINGS
+
+    def check(self, rules: Rules) -> tuple[str, ...]:
+        _check_table(rules)
+        _check_cards(rules)
+        if 0 < rules.number("max_bet") < rules.number("min_bet"):
+            raise InputError(f"`min_bet={rules['min_bet']}` is above `max_bet={rules['max_bet']}`. Lower it.")
+        return (*_notes(rules), *registry.check(rules))
+
+    def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
+        has_board = any(registry.has_board(match.rules) for match in matches)
+        return super().prepare(matches, games * registry.SLOWER if has_board else games)
+
+    def _is_in_force(self, rules: Rules, key: str) -> bool:
+        return registry.has_board(rules) if key == "board" else super()._is_in_force(rules, key)
+
+    def seated(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Seated]:
+        yield from super().seated(table, rules, players)
+        if table.rules.has_teammates:
+            for seat, player in enumerate(players):
+                yield Seated.player(table.players[table.teammate_of(seat)], player)
+        if registry.has_board(rules):
+            for slot, player in zip(table.board_players, players, strict=True):
+                yield Seated.player(slot, dict(self.in_full(player, rules).parts)["board"])
+            # A board fails along with a player that it asked, and the first seated of those who failed is blamed.
+            yield Seated(table.board, registry.BOARDS[str(rules["board"])], "The board")
+        hooks = {choice.name for rule in self.house.values() if _has_memory(rule) for choice in overridden(rule)}
+        table.house_rules_drift = bool(hooks & {"compare", "settle"})
+
+    def own_metrics(self, rules: Rules, players: int) -> Iterator[Metric]:
+        yield Metric("margin", Text("the final margin in chips"), "margin", kind="mean")
+        yield Metric("lead_changes", Text("lead changes per game"), "lead_changes", kind="mean")
+        label = Text("how often the halfway trailer wins")
+        yield Metric("comeback_rate", label, "comebacks", "had_halfway_leader")
+        yield from registry.metrics(rules, players)
+
+    def curves(self, match: Match, tally: Tally) -> list[Curve]:
+        return charts.curves(match, tally)
+
+    def simplest(self, rules: Rules, key: str) -> Value:
+        return rules[key] if self.house else penalties.simplest(rules, self.parameters[key])
+
+    def at_the_table(self, rules: Rules, key: str) -> Text | None:
+        return penalties.in_chips(rules, key)
+
+    def tell(self, match: Match, index: int, *, seat: int | None = None, lang: Language = "en") -> Story:
+        from .narrator import Narrator
+
+        watch = self.watch(match, index)
+        narrator = Narrator(match, index, watch.table, seat, lang)
+        watch.stand_in(watch.table.run.referee, narrator)
+        watch.play()
+        return narrator.story()
+
+
+def _has_memory(rule: type[Any]) -> bool:
+    return any(not field.spec.kept for field in rule.FIELDS.values())
+
+
+def _highest_rank(rules: Rules) -> int:
+    return rules.number("top_rank") if rules["mode"] in OWN_DECK_MODES else KING
+
+
+def _check_table(rules: Rules) -> None:
+    if rules.seats > 2 and rules["economy"] != "sixteen":
+        raise InputError(f"`economy=smuggling` is for two players, not {rules.seats}. Use `economy=sixteen`.")
+    if rules.seats > 2 and rules["mode"] not in ("basic", "ten_number"):
+        raise InputError(f"`mode={rules['mode']}` is for two players. For {rules.seats}, use `basic` or `ten_number`.")
+
+
+def _check_cards(rules: Rules) -> None:
+    hand, highest = rules.number("hand_size"), _highest_rank(rules)
+    if rules["mode"] in OWN_DECK_MODES:
+        if (cards := highest * rules.number("copies")) < hand:
+            raise InputError(f"`hand_size={hand}` is more than a deck of {cards}. Raise `copies` or `top_rank`.")
+    elif (cards := KING * SUITS * rules.number("decks")) < hand * rules.seats:
+        raise InputError(f"{rules.seats} hands of `hand_size={hand}` need more than {cards} cards. Raise `decks`.")
+    if rules.number("lit_cards") > hand:
+        raise InputError(f"`lit_cards={rules['lit_cards']}` is more than `hand_size={hand}`. Lower it.")
+    for key in ("monster_rank", "reversal_rank"):
+        if rules.number(key) > highest:
+            raise InputError(f"`{key}={rules[key]}` is not in the deck. Use a rank from 1 to {highest}, or 0 for none.")
+    if rules["one_beats_ten"] and rules.number("beaten_by_one") > highest:
+        raise InputError(
+            f"`one_beats_ten=true` needs a {rules['beaten_by_one']} in the deck, whose highest rank is {highest}. "
+            f"Set `beaten_by_one={highest}`."
+        )
+
+
+def _notes(rules: Rules) -> Iterator[str]:
+    if rules["one_blind_card"] and rules["mode"] == "ten_number":
+        yield Text(
+            "In `ten_number` a holder has picked the blind card and remembers it; only the opponent learns anything."
+        )
+    if rules["mode"] == "blind" and rules["fixed_order"]:
+        yield Text("`blind` with `fixed_order=true` is `blind_ordered`: players order cards that they cannot see.")
+    if 0 < rules.number("max_bet") <= rules.number("alarm_threshold"):
+        yield Text.verbatim(
+            f"The alarm never rings: `max_bet={rules['max_bet']}` is not above `alarm_threshold`.",
+            f"警报永远不会响：最高赌注 {rules['max_bet']} 没有超过警报阈值。",
+        )

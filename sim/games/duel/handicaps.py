@@ -1,0 +1,60 @@
+"""What a lead on the board gives a card player at the start of a round."""
+
+from evenhand.sim.authoring.primitives import require
+from evenhand.sim.core.batch import ANY
+
+from .choices import is_among, random_member
+from .codes import PASS, Event
+from .state import other
+from .table import Table, note
+from .view import View
+
+
+def fix_board_leads(table: Table) -> None:
+    """Handicaps start with the round after the board win that earned them."""
+    for seat in range(2):
+        table.seats[seat].board_lead = table.seats[seat].board_wins - table.seats[other(seat)].board_wins
+
+
+def apply_handicaps(table: Table) -> None:
+    rules = table.rules
+    for leader in range(2):
+        seat = table.seats[leader]
+        if rules.lost_intelligence and seat.board_lead >= rules.intelligence_lead:
+            offer_question(table, leader)
+        if rules.restricted_action and seat.board_lead >= rules.restriction_lead:
+            seat.round.free_surrenders, seat.round.surrender_bans = rules.free_surrenders, rules.surrender_bans
+        if rules.enemy_sovereignty and seat.board_lead >= rules.sovereignty_lead:
+            offer_reversals(table, leader)
+
+
+def offer_question(table: Table, leader: int) -> None:
+    player, notes = table.players[leader], table.seats[leader].round
+    rank = player.ask_rank(View(table, leader))
+    if rank == PASS:
+        return
+    if rank == ANY:
+        rank = 1 + table.seats[leader].dice.below(table.rules.highest_rank)
+    require(player, 1 <= rank <= table.rules.highest_rank, rank, "there is no such rank")
+    notes.asked_rank = rank
+    for card in table.seats[other(leader)].hand.first(table.rules.hand_size):
+        notes.asked_count += card.rank == rank
+    table.counts.intelligence[leader] += 1
+    note(table, Event.INTELLIGENCE, leader, rank, notes.asked_count)
+
+
+def offer_reversals(table: Table, leader: int) -> None:
+    player, hand_size = table.players[leader], table.rules.hand_size
+    places = (1 << 2 * hand_size) - 1
+    for _ in range(min(table.rules.sovereign_cards, 2 * hand_size)):
+        place = player.make_reversal(View(table, leader))
+        if place == PASS:
+            return
+        if place == ANY:
+            place = random_member(table.seats[leader].dice, places)
+        require(player, is_among(places, place), place, "that is not a card that it may make a reversal")
+        places &= ~(1 << place)
+        holder = leader if place < hand_size else other(leader)
+        table.seats[holder].hand[place % hand_size].is_reversal = True
+        table.counts.made_reversal[leader] += 1
+        note(table, Event.MADE_REVERSAL, leader, holder, place % hand_size)

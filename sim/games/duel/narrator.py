@@ -1,0 +1,269 @@
+"""Stands in for the referee, and tells a duel from the events that it hears."""
+
+from typing import Any
+
+from evenhand.sim.core.batch import Counter
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.story import Step, Story
+from evenhand.sim.core.text import Language, Text
+
+from . import wording as w
+from .board_story import BoardStory
+from .codes import NOBODY, Darkness, Ending, Event, Mode, Result
+from .onlooker import UNKNOWN, Onlooker
+from .ordering import is_in_darkness
+from .state import has, other
+from .table import Table
+
+#: Events that are told as they are, to everyone.
+_PLAIN = {
+    Event.FORTUNE_SWAP: w.FORTUNE_SWAP,
+    Event.OFFERED: w.OFFERED,
+    Event.ACCEPTED: w.ACCEPTED,
+    Event.REFUSED: w.REFUSED,
+    Event.SELF_DESTRUCTED: w.SELF_DESTRUCTED,
+    Event.BANNED: w.BANNED,
+    Event.DROPPED_OUT: w.DROPPED_OUT,
+    Event.BOARD_LOST: w.BOARD_LOST,
+}
+
+
+class Narrator(Onlooker):
+    """Each other event has a method of its name, which takes the event's seat and numbers."""
+
+    def __init__(self, match: Match, index: int, table: Table, watcher: int | None, lang: Language) -> None:
+        super().__init__(table, watcher, lang)
+        self.names = [match.players[player].spec for player in match.seatings[index % len(match.players)]]
+        watching = self.say(w.SPECTATOR) if watcher is None else self.say(w.FROM_SEAT, seat=watcher)
+        line_up = self.joined([self.say(w.SITS, who=self.who(s), name=name) for s, name in enumerate(self.names)])
+        self.title = self.say(w.TITLE, index=index, seed=match.seed, watcher=watching, line_up=line_up)
+        self._house = _HouseRules(getattr(match.game, "house", {}), table)
+        self._board = BoardStory(self)
+        self._steps: list[Step] = []
+        self._heading = self._board.heading
+        self._lines: list[str] = []
+        self._untaken: list[str] = []
+        #: What the cards will explain, held back until they are shown; with the seat whose card it gives away.
+        self._verdicts: list[tuple[int, str]] = []
+        self._shown_hands: dict[int, str] = {}
+        self._shown_plays = self._shown_standing = ""
+        self._picture: tuple[Any, ...] = ()
+
+    def note(self, event: int, seat: int, *numbers: int) -> None:
+        for name, label, count in self._house.newly_counted():
+            self._tell(w.HOUSE_COUNTED, name=name, label=self.say(label), count=count)
+        if event >= Event.BOARD:
+            self._add(*self._board.lines(event, seat, *numbers))
+        elif event in _PLAIN:
+            self._tell(_PLAIN[Event(event)], seat)
+        else:
+            getattr(self, f"_{Event(event).key}")(seat, *numbers)
+        # The next step has begun by the time that this one is known to be over.
+        self._picture = self.zones(self.names), self._board.board()
+
+    def take_lines(self) -> list[str]:
+        """The headings and lines since the last call, for telling a game as it is played."""
+        lines, self._untaken = self._untaken, []
+        return lines
+
+    def story(self) -> Story:
+        self._begin("")
+        return Story(self.title, tuple(self._steps))
+
+    def _begin(self, heading: str) -> None:
+        if self._lines:
+            self._steps.append(Step(self._heading, tuple(self._lines), *self._picture))
+        self._heading, self._lines = heading, []
+        self._untaken += ["", heading]
+
+    def _add(self, *lines: str) -> None:
+        self._lines += lines
+        self._untaken += [f"  {line}" for line in lines]
+
+    def _tell(self, text: Text, seat: int = NOBODY, **values: object) -> None:
+        people = {"who": self.who(seat), "other": self.who(other(seat))} if seat != NOBODY else {}
+        self._add(self.say(text, **people | values))
+
+    def _tell_changed_hands(self) -> None:
+        for seat in self.playing():
+            if self._shown_hands.get(seat) != self.hand(seat):
+                self._shown_hands[seat] = self.hand(seat)
+                self._add(self.holding(seat))
+
+    def _tell_changed_chips(self) -> None:
+        if self._shown_standing != self.standing():
+            self._shown_standing = self.standing()
+            self._add(self._shown_standing)
+
+    def _round(self, *_: int) -> None:
+        self._begin(self.say(w.ROUND, round=self.table.round + 1))
+        self._shown_hands = {}
+        self._tell_changed_chips()
+
+    def _renewed(self, seat: int, *_: int) -> None:
+        self._tell(w.RESHUFFLED if seat == NOBODY else w.RENEWED, seat)
+
+    def _hurried(self, seat: int, *_: int) -> None:
+        self._tell(w.HURRIED, seat, fee=self.table.rules.hurry_fee, rounds=self.table.rounds)
+
+    def _peeked(self, seat: int, *_: int) -> None:
+        self._tell(w.PEEKED, seat, fee=self.table.rules.deck_peek_fee)
+
+    def _dealt(self, seat: int, redeals: int, *_: int) -> None:
+        rules = self.table.rules
+        if not rules.has_own_decks:
+            self._tell(w.REDEALT if redeals else w.DEALT, count=redeals)
+        else:
+            self._tell(w.PICKED if rules.mode == Mode.TEN_NUMBER else w.ASSISTED if rules.assistants else w.PICKED_FOR)
+
+    def _lit(self, seat: int, slot: int, is_pinned: int, *_: int) -> None:
+        self._tell(w.PINNED if is_pinned else w.LIT, seat, slot=slot + 1, rank=self.rank(seat, slot))
+
+    def _blinded(self, seat: int, slot: int, *_: int) -> None:
+        self._tell(w.BLINDED, seat, slot=slot + 1)
+
+    def _looked(self, *_: int) -> None:
+        self._tell_changed_hands()
+
+    def _forced_lit(self, seat: int, slot: int, *_: int) -> None:
+        self._tell(w.FORCED_LIT, seat, slot=slot + 1, rank=self.rank(seat, slot))
+
+    def _gift(self, seat: int, slot: int, *_: int) -> None:
+        self._tell(w.GIFT, seat, slot=slot + 1, rank=self.rank(other(seat), slot))
+
+    def _traded(self, seat: int, slot: int, *_: int) -> None:
+        self._tell(w.TRADED, seat, slot=slot + 1, rank=self.rank(seat, slot))
+
+    def _ordered(self, seat: int, orderer: int, *_: int) -> None:
+        self._shown_hands[seat] = self.hand(seat)
+        wording = w.ORDERED if orderer == seat else w.ORDERED_FOR
+        if self.table.rules.endless_darkness == Darkness.ALTERNATE and is_in_darkness(self.table, seat):
+            wording = w.ORDERED_IN_TURN
+        self._tell(wording, seat, other=self.who(orderer), cards=self.hand(seat))
+
+    def _adjusted(self, seat: int, slot: int, second: int, *_: int) -> None:
+        if self.is_party(seat):
+            self._tell(w.ADJUSTED, seat, slot=slot + 1, second=second + 1)
+
+    def _bright_flip(self, seat: int, slot: int, *_: int) -> None:
+        self._tell(w.BRIGHT_FLIP, slot=slot + 1)
+
+    def _fate_swap(self, seat: int, slot: int, second: int, *_: int) -> None:
+        self._tell(w.FATE_SWAP, slot=slot + 1, second=second + 1)
+
+    def _mercy_card(self, seat: int, slot: int, *_: int) -> None:
+        self._tell(w.MERCY_CARD, seat, slot=slot + 1, rank=self.rank(other(seat), slot))
+
+    def _mercy_total(self, seat: int, total: int, *_: int) -> None:
+        self._tell(w.MERCY_TOTAL, seat, total=total)
+
+    def _looked_back(self, seat: int, monsters: int, *_: int) -> None:
+        count = monsters if self.is_party(seat) else UNKNOWN
+        self._tell(w.LOOKED_BACK, seat, fee=self.table.rules.look_back_fee, count=count)
+
+    def _cleared(self, seat: int, fee: int, *_: int) -> None:
+        self._tell(w.CLEARED, seat, fee=fee)
+
+    def _intelligence(self, seat: int, rank: int, count: int, *_: int) -> None:
+        self._tell(w.INTELLIGENCE, seat, rank=rank, count=count if self.is_party(seat) else UNKNOWN)
+
+    def _made_reversal(self, seat: int, holder: int, slot: int, *_: int) -> None:
+        self._tell(w.MADE_REVERSAL, seat, other=self.who(holder), slot=slot + 1)
+
+    def _trick(self, *_: int) -> None:
+        if self.table.trick_number == 0:
+            self._tell_changed_hands()
+        self._tell_changed_chips()
+        self._begin(self.say(w.TRICK, round=self.table.round + 1, trick=self.table.trick_number + 1))
+        self._shown_plays = ""
+
+    def _committed(self, *_: int) -> None:
+        self._shown_plays = self.plays()
+        wording = w.COMMITTED if self.table.rules.is_smuggling else w.STAKED
+        self._tell(wording, plays=self._shown_plays, stake=self.table.trick.stake)
+
+    def _bet(self, owner: int, *_: int) -> None:
+        seats = self.table.seats
+        if self.table.rules.is_framing:
+            if self.is_party(other(owner)):
+                self._tell(w.FRAMED, owner, vault=seats[other(owner)].named)
+        elif self.is_party(owner):
+            wording = w.BET_BOTH if seats[owner].safe_bet else w.BET
+            self._tell(wording, owner, vault=seats[owner].vault_bet, safe=seats[owner].safe_bet)
+
+    def _alarm(self, seat: int, *_: int) -> None:
+        if self.is_party(seat):
+            self._tell(w.ALARM, seat, limit=self.table.rules.alarm_threshold)
+
+    def _flipped(self, seat: int, paid: int, *_: int) -> None:
+        rank = self.table.seats[seat].card.rank
+        self._tell(w.FLIP_HIT if self.table.rules.is_monster(rank) else w.FLIP_MISSED, seat, rank=rank, paid=paid)
+
+    def _doubled(self, *_: int) -> None:
+        self._tell(w.DOUBLED, stake=self.table.trick.stake)
+
+    def _surrendered(self, seat: int, is_free: int, *_: int) -> None:
+        self._tell(w.SURRENDERED_FREE if is_free else w.SURRENDERED, seat)
+
+    def _reversed(self, *_: int) -> None:
+        self._verdicts.append((NOBODY, self.say(w.REVERSED)))
+
+    def _one_beat_ten(self, *_: int) -> None:
+        self._verdicts.append((NOBODY, self.say(w.ONE_BEAT_TEN, rank=self.table.rules.beaten_by_one)))
+
+    def _monster(self, seat: int, has_won: int, *_: int) -> None:
+        self._verdicts.append((seat, self.say(w.MONSTER_WON if has_won else w.MONSTER_LOST, who=self.who(seat))))
+
+    def _house_rule(self, seat: int, number: int, *_: int) -> None:
+        self._tell(w.HOUSE_RULE, name=self._house.names[number])
+        self._tell_changed_chips()
+
+    def _settled(self, *_: int) -> None:
+        table, trick = self.table, self.table.trick
+        if self.plays() != self._shown_plays:
+            self._tell(w.SHOWN, plays=self.plays())
+        if table.rules.hidden_surrender and trick.surrendered:
+            self._tell(w.STAY_HIDDEN)
+        if self.watcher is not None and trick.has_bets and not table.rules.no_access:
+            owner = self.watcher if table.rules.is_framing else other(self.watcher)
+            self._tell(w.BET_SHOWN, owner, bet=table.seats[owner].bet)
+        self._add(*(line for seat, line in self._verdicts if seat == NOBODY))
+        winners = [self.who(seat) for seat in self.playing() if has(trick.winners, seat)]
+        if trick.result == Result.CLEARED:
+            self._tell(w.VOID)
+        elif trick.result == Result.COMPARED:
+            wording = w.TIE if not winners else w.WINS_TRICK if len(winners) == 1 else w.TIE_AMONG
+            self._tell(wording, who=self.joined(winners))
+        self._add(*(line for seat, line in self._verdicts if seat != NOBODY and self.sees(table.seats[seat].card)))
+        self._verdicts = []
+        self._tell_changed_chips()
+
+    def _setback(self, seat: int, paid: int, sent: int, *_: int) -> None:
+        is_open = self.is_party(seat) or not self.table.rules.no_access
+        self._tell(w.SETBACK, seat, paid=paid, sent=sent if is_open else UNKNOWN)
+
+    def _ended(self, seat: int, winners: int, is_draw: int, ending: int) -> None:
+        self._tell_changed_chips()
+        self._begin(self.say(w.END))
+        how, tricks = self.say(w.ENDINGS[Ending(ending).key]), self.table.tricks_played
+        self._tell(w.DRAWN_GAME if is_draw else w.WINS_GAME, winners.bit_length() - 1, tricks=tricks, how=how)
+
+
+class _HouseRules:
+    """The user's rules, and what their counters have done since the last look."""
+
+    def __init__(self, rules: dict[str, Any], table: Table) -> None:
+        self.names = [label.rpartition(":")[2] for label in rules]
+        self._rules = [rule.over(slot) for rule, slot in zip(rules.values(), table.house, strict=False)]
+        self._totals: dict[str, int] = {}
+
+    def newly_counted(self) -> list[tuple[str, Text, int]]:
+        news = []
+        for name, rule in zip(self.names, self._rules, strict=True):
+            for key, field in rule.FIELDS.items():
+                if isinstance(field.spec, Counter) and field.spec.label:
+                    total = sum(getattr(rule, key)) if field.spec.by_seat else getattr(rule, key)
+                    if total != self._totals.get(key, 0):
+                        news.append((name, field.spec.label, total - self._totals.get(key, 0)))
+                    self._totals[key] = total
+        return news

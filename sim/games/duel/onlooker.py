@@ -1,0 +1,101 @@
+"""The table in words and pictures, as one seat or a spectator sees it."""
+
+from typing import Literal
+
+from evenhand.sim.core.story import Card as DrawnCard
+from evenhand.sim.core.story import Zone
+from evenhand.sim.core.text import Language, Text
+
+from . import wording as w
+from .codes import NOWHERE
+from .state import Card, has
+from .table import Table
+from .view import View
+
+UNKNOWN = "?"
+
+
+class Onlooker:
+    def __init__(self, table: Table, watcher: int | None, lang: Language) -> None:
+        self.table, self.watcher, self.lang = table, watcher, lang
+
+    def say(self, text: Text, **values: object) -> str:
+        return text.say(self.lang, **values)
+
+    def joined(self, parts: list[str]) -> str:
+        return self.say(w.AND).join(parts)
+
+    def who(self, viewer: int) -> str:
+        seat = self.table.seat_of(viewer)
+        return self.say(w.SEAT if seat == viewer else w.TEAMMATE, seat=seat)
+
+    def playing(self) -> list[int]:
+        return [seat for seat in range(self.table.seat_count) if self.table.is_playing(seat)]
+
+    def is_party(self, *seats: int) -> bool:
+        """Whether the watcher is one of these seats, or a spectator."""
+        return self.watcher is None or self.watcher in seats
+
+    def sees(self, card: Card) -> bool:
+        return self.watcher is None or has(card.seen_by, self.watcher)
+
+    def rank(self, seat: int, slot: int) -> str:
+        card = self.table.seats[seat].hand[slot]
+        return str(card.rank) if self.sees(card) else UNKNOWN
+
+    def hand(self, seat: int) -> str:
+        return " ".join(self.rank(seat, slot) for slot in range(self.table.rules.hand_size))
+
+    def holding(self, seat: int) -> str:
+        among = []
+        if self.watcher is not None:
+            view, ranks = View(self.table, self.watcher), range(1, self.table.rules.highest_rank + 1)
+            among = [str(rank) for rank in ranks for _ in range(view.unplaced(seat, rank))]
+        return self.say(
+            w.HOLDS_AMONG if among else w.HOLDS, who=self.who(seat), cards=self.hand(seat), among=" ".join(among)
+        )
+
+    def plays(self) -> str:
+        ranks = {seat: self.rank(seat, self.table.seats[seat].slot) for seat in self.playing()}
+        return self.joined([self.say(w.PLAYS, who=self.who(seat), rank=rank) for seat, rank in ranks.items()])
+
+    def piles(self, seat: int) -> tuple[tuple[Text, int | None], ...]:
+        place = self.table.seats[seat]
+        if not self.table.rules.is_smuggling:
+            return ((w.CHIPS, place.safe),)
+        is_open = self.is_party(seat) or not self.table.rules.no_access
+        return (w.VAULT, place.vault if is_open else None), (w.SAFE, place.safe if is_open else None)
+
+    def standing(self) -> str:
+        stacks = []
+        for seat in self.playing():
+            numbers = [UNKNOWN if chips is None else chips for _, chips in self.piles(seat)]
+            wording = w.PURSE if self.table.rules.is_smuggling else w.STACK
+            stacks.append(self.say(wording, who=self.who(seat), chips=numbers[0], vault=numbers[0], safe=numbers[-1]))
+        if self.table.house_pot:
+            stacks.append(self.say(w.STACK, who=self.say(w.POT), chips=self.table.house_pot))
+        return self.say(w.STANDING, stacks=self.joined(stacks))
+
+    def zones(self, names: list[str]) -> tuple[Zone, ...]:
+        return tuple(self._zone(seat, name) for seat, name in enumerate(names))
+
+    def _zone(self, seat: int, name: str) -> Zone:
+        slots = range(self.table.rules.hand_size if self.table.seats[seat].hand[0].rank else 0)
+        return Zone(
+            self.say(w.SITS, who=self.who(seat), name=name),
+            ((self.say(w.HAND), tuple(self._drawn(seat, slot) for slot in slots)),),
+            tuple((self.say(pile), chips) for pile, chips in self.piles(seat)),
+        )
+
+    def _drawn(self, seat: int, slot: int) -> DrawnCard:
+        place, rules = self.table.seats[seat], self.table.rules
+        card = place.hand[slot]
+        rank, is_seen = card.rank, self.sees(card)
+        marks: list[Literal["active", "spent", "special"]] = []
+        if place.slot == slot != NOWHERE:
+            marks.append("active")
+        elif has(place.round.played, slot):
+            marks.append("spent")
+        if card.is_reversal or (is_seen and (rules.is_monster(rank) or rules.is_reversal(rank))):
+            marks.append("special")
+        return DrawnCard(str(rank) if is_seen else "", marks=tuple(marks))

@@ -1,0 +1,285 @@
+"""The duel's decisions and chances in words, for people and for scripts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from evenhand.sim.authoring.plugin import Plugin
+from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.prompts import NO, Fact, Option, Prompts, Question, one_of, yes_or_no
+from evenhand.sim.core.story import Board, Step, Zone
+from evenhand.sim.core.text import Language, Text
+
+from .board_story import BoardStory
+from .boards.codes import point_name
+from .boards.prompts import VERBS as BOARD_VERBS
+from .boards.prompts import board_question, points_held
+from .boards.view import BoardView
+from .codes import NOWHERE, PASS, TOTAL, UNSEEN, BoardKind, Chance, Event, Result
+from .narrator import Narrator
+from .onlooker import Onlooker
+from .view import View
+
+_COURT = {"a": "1", "j": "11", "q": "12", "k": "13"}
+#: By decision: its verb, and the question. The fields are those of `_figures`.
+_YES_OR_NO = {
+    "hurry": ("hurry", Text("Hurry, sending {hurry_fee} back to your vault?")),
+    "peek": ("peek", Text("Pay {deck_peek_fee} to see your deck?")),
+    "swap_fortune": ("swap_fortune", Text("Swap all chips and cards?")),
+    "look_back": ("look_back", Text("Pay {look_back_fee} to count your monsters?")),
+    "clear_monsters": ("clear", Text("Pay {clear} to clear your monsters?")),
+    "flip": (
+        "flip",
+        Text("Flip your card, for {see_through_fee} either way?"),
+    ),
+    "offer_double": ("double", Text("Offer to double the stake of {stake}?")),
+    "accept_double": ("accept", Text("Accept doubling the stake of {stake}?")),
+    "self_destruct": ("self_destruct", Text("Self-destruct?")),
+    "ban_surrender": ("ban", Text("Forbid the other's surrender?")),
+    "surrender": ("surrender", Text("Surrender?")),
+}
+_OF_A_SLOT = {
+    "light": ("light", Text("Light which card?")),
+    "gift": ("gift", Text("Show the other which of their cards?")),
+    "give": ("give", Text("Give away which card?")),
+    "place_traded": ("fix", Text("Fix the new card in which place?")),
+    "place": (
+        "place",
+        Text("Which of seat {subject}'s cards goes in place {number}?"),
+    ),
+    "adjust": ("adjust", Text("Move a card?")),
+    "adjust_with": ("adjust", Text("Swap it with which?")),
+    "swap_fate": ("swap_fate", Text("Exchange which card?")),
+    "show_mercy": ("mercy", Text("Show the other which of their cards?")),
+    "choose_card": ("play", Text("Play which card?")),
+    "change_card": ("change", Text("Play another card instead?")),
+}
+_THEIRS, _OPTIONAL = ("gift", "show_mercy"), ("adjust", "change_card")
+
+
+class DuelPrompts(Prompts):
+    VERBS: ClassVar = {
+        **{"deal": "发牌", "lit": "亮牌", "blind": "盲牌", "bright": "翻转", "hurry": "催促", "peek": "看牌堆"},
+        **{"pick": "选牌", "light": "点亮", "gift": "恩赐", "give": "交易", "fix": "固定", "place": "排序"},
+        **{"adjust": "调整", "swap_fate": "互赌", "swap_fortune": "换运", "mercy": "仁慈", "look_back": "回头"},
+        **{"clear": "再回头", "ask": "询问", "reverse": "逆转", "play": "出", "flip": "识破", "double": "加倍"},
+        **{"accept": "接受", "bet": "下注", "bet_safe": "保险箱下注", "change": "改出", "self_destruct": "自爆"},
+        **{"ban": "禁止投降", "surrender": "投降", "mate_pick": "队友选牌", "mate_place": "队友排序"},
+        **BOARD_VERBS,
+    }
+    HELP = Text(
+        "Type a card as its rank, or as its place in the hand: #1 is the first. Answer y or n. "
+        "Picks and orders can go on one line."
+    )
+
+    def __init__(self, match: Match, table: Any, lang: Language, is_script: bool) -> None:
+        super().__init__(match, table, lang, is_script)
+        self._clock = 1
+        self._flipped: list[int] = []
+        #: The table forgets a trick as the next begins, which is when a script looks.
+        self._last_trick: dict[str, Fact] = {"result": [], "won_by": [], "stake": [], "cards": []}
+
+    @property
+    def clock(self) -> int:
+        return self._clock
+
+    def note(self, event: int, seat: int, first: int, second: int, third: int) -> None:
+        table, seats = self.table, range(self.match.rules.seats)
+        if event in (Event.ROUND, Event.TRICK):
+            self._clock, self._flipped = table.tricks_played + 1, []
+        elif event == Event.BRIGHT_FLIP:
+            self._flipped.append(first)
+        elif event == Event.SETTLED:
+            self._last_trick = {
+                "result": [Result(table.trick.result).key],
+                "won_by": [number for number in seats if table.trick.winners >> number & 1],
+                "stake": [table.seats[n].bet for n in seats] if table.rules.is_smuggling else [table.trick.stake],
+                "cards": [table.seats[number].card.rank for number in seats if table.seats[number].slot >= 0],
+            }
+
+    def narrator(self, seat: int | None) -> "_Teller":
+        return _Teller(Narrator(self.match, 0, self.table, seat, self.lang))
+
+    def board(self, seat: int) -> Board | None:
+        return BoardStory(Onlooker(self.table, seat, self.lang)).board()
+
+    def slots(self, seat: int) -> list[Plugin]:
+        viewers = [seat, self.table.teammate_of(seat)] if self.table.rules.has_teammates else [seat]
+        on_board = [] if self.table.rules.board == BoardKind.NONE else [self.table.board_players[seat]]
+        return [*(self.table.players[viewer] for viewer in viewers), *on_board]
+
+    def spelled(self, word: str) -> str:
+        # A prompt lists one of two equal cards as `#2=9`. Suits do not count.
+        bare = word.partition("=")[0].strip("♥♠♦♣") or word
+        return {"随机": "any", "总和": "total"}.get(bare) or _COURT.get(bare, bare)
+
+    def facts(self) -> dict[str, Fact]:
+        seats = [self.table.seats[number] for number in range(self.match.rules.seats)]
+        purses = {name: [getattr(seat, name) for seat in seats] for name in ("chips", "vault", "safe")}
+        facts: dict[str, Fact] = {**purses, **self._last_trick}
+        if self.table.rules.board != BoardKind.NONE:
+            facts["board_wins"] = [seat.board_wins for seat in seats]
+            facts |= {f"pieces.{n}": Counter(map(point_name, points_held(self.table.position, n))) for n in range(2)}
+        return facts
+
+    def decision(self, seat: int, name: str, arguments: Sequence[Any]) -> Question | None:
+        if isinstance(arguments[0], BoardView):
+            return board_question(name, arguments[0], arguments[1:], self.lang)
+        view: View = arguments[0]
+        question = self._question(name, view, *arguments[1:])
+        if question is None or not view.is_teammate:
+            return question
+        # A teammate knows things that the seat must not, so is never the person at the terminal.
+        verb = f"mate_{question.verbs[0]}"
+        options = [replace(option, words=(verb, *option.words[1:])) for option in question.options]
+        return replace(question, verbs=(verb,), options=options, is_delegated=True)
+
+    def _question(self, name: str, view: View, number: int = 0) -> Question | None:
+        if name in _YES_OR_NO:
+            verb, wording = _YES_OR_NO[name]
+            return yes_or_no(verb, wording.say(self.lang, **self._figures(view)))
+        if name in _OF_A_SLOT:
+            return self._slot_question(name, view, number)
+        if name.startswith("bet_"):
+            return self._bet(view) if name == "bet_from_vault" else self._safe_bet(view, number)
+        if name == "pick":
+            ranks = filter(view.can_pick, range(1, view.rules.top_rank + 1))
+            fields = {"seat": view.subject, "number": view.picked + 1, "size": view.rules.hand_size}
+            text = self.say("Pick card {number} of {size} for seat {seat}.", **fields)
+            return Question(text, ("pick",), [*self._ranks("pick", ranks), self._any("pick")], repeats=True)
+        if name == "ask_rank":
+            options = [*self._ranks("ask", range(1, view.rules.highest_rank + 1)), Option(PASS, ("ask", NO))]
+            return Question(self.say("Ask about which rank?"), ("ask",), options, passive=PASS)
+        return self._reversal(view) if name == "make_reversal" else None
+
+    def _figures(self, view: View) -> dict[str, object]:
+        clear = view.rules.clear_fee + view.rules.clear_fee_each * view.monsters
+        return {**self.match.rules, "stake": view.stake, "clear": clear}
+
+    def _slot_question(self, name: str, view: View, number: int) -> Question:
+        verb, text = _OF_A_SLOT[name]
+        holder = view.opponent if name in _THEIRS else view.subject if name == "place" else view.seat
+        slots = [slot for slot in range(view.rules.hand_size) if _is_legal(name, view, slot, number)]
+        options, passive = self._slots(verb, holder, slots, view), slots[0] if name == "place" else None
+        if name == "show_mercy" and view.knows_their_hand:
+            options.append(Option(TOTAL, (verb, "total"), self.say("total")))
+        if name in _OPTIONAL:
+            options, passive = [*options, Option(PASS, (verb, NO))], PASS
+        else:
+            options.append(self._any(verb))
+        worded = text.say(self.lang, subject=holder, number=number + 1)
+        return Question(worded, (verb,), options, passive=passive, repeats=name in ("place", "adjust"))
+
+    def _slots(self, verb: str, holder: int, slots: Sequence[int], view: View | None) -> list[Option]:
+        """Each slot by its place, and by its rank where that is known. A script knows every rank."""
+        hand = self.table.seats[holder].hand
+        ranks = {s: hand[s].rank if self.is_script or view is None else view.card_at(holder, s) for s in slots}
+        options = []
+        for slot, rank in ranks.items():
+            by_place, by_rank = Option(slot, (verb, f"#{slot + 1}")), Option(slot, (verb, str(rank)), self._face(rank))
+            if not any(ranks.values()):
+                options += [by_place, Option(slot, (verb, str(slot + 1)))]
+            elif rank == UNSEEN:
+                options.append(by_place)
+            elif [*ranks.values()].count(rank) > 1:
+                options += [replace(by_place, label=f"#{slot + 1}={by_rank.label}"), by_rank]
+            else:
+                options += [by_rank, by_place]
+        return options
+
+    def _bet(self, view: View) -> Question:
+        if view.rules.is_framing:
+            least, text = view.min_bet, self.say("Set the other's bet.")
+        else:
+            least = next(
+                (v for v in range(view.min_bet) if view.min_from_safe(v) <= view.max_from_safe(v)), view.min_bet
+            )
+            text = self.say("Bet from your vault?")
+        text += self.say(" Over {alarm} rings the alarm.", alarm=view.rules.alarm_threshold)
+        return Question(text, ("bet",), numbers=range(least, view.max_bet + 1), passive=view.min_bet)
+
+    def _safe_bet(self, view: View, from_vault: int) -> Question:
+        numbers = range(view.min_from_safe(from_vault), view.max_from_safe(from_vault) + 1)
+        text = self.say("And from your safe?")
+        return Question(text, ("bet_safe",), numbers=numbers, passive=numbers[0])
+
+    def _reversal(self, view: View) -> Question:
+        options, size = [Option(PASS, ("reverse", NO), self.say("no"))], view.rules.hand_size
+        for side, holder in enumerate((view.seat, view.opponent)):
+            for slot in (slot for slot in range(size) if not view.is_reversal(holder, slot)):
+                fields = {"seat": holder, "place": slot + 1, "face": self._face(view.card_at(holder, slot))}
+                label = self.say("seat {seat}'s #{place} ({face})", **fields)
+                options.append(Option(side * size + slot, ("reverse", str(holder), f"#{slot + 1}"), label))
+        text = self.say("Make which card a reversal?")
+        return Question(text, ("reverse",), options, passive=PASS, is_menu=True)
+
+    def chance(self, seat: int, chance: int) -> Question | None:
+        table = self.table
+        if chance == Chance.CARD:
+            deck = table.decks[table.deck_of(seat)]
+            return Question("", ("deal",), self._ranks("deal", sorted(set(deck.cards.first(deck.left)))))
+        if chance == Chance.SIEGE_MOVER:
+            return one_of("race", "", {"0": 0, "1": 1})
+        if chance == Chance.ANY_SLOT:
+            return None
+        hand, slots = table.seats[seat].hand, range(table.rules.hand_size)
+        if chance == Chance.FLIP_SLOT:
+            verb, open_slots = "bright", [slot for slot in slots if slot not in self._flipped]
+        else:
+            verb = "lit" if chance == Chance.LIT_SLOT else "blind"
+            open_slots = [slot for slot in slots if not (hand[slot].is_lit or hand[slot].is_blind)]
+        return Question("", (verb,), self._slots(verb, seat, open_slots, None))
+
+    def _ranks(self, verb: str, ranks: Iterable[int]) -> list[Option]:
+        return [Option(rank, (verb, str(rank)), self._face(rank)) for rank in ranks]
+
+    def _any(self, verb: str) -> Option:
+        return Option(ANY, (verb, "any"), self.say("any"))
+
+    def _face(self, rank: int) -> str:
+        return "?" if rank == UNSEEN else str(rank)
+
+
+class _Teller:
+    """The narrator, asked between events too."""
+
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator = narrator
+
+    def note(self, event: int, seat: int, first: int, second: int, third: int) -> None:
+        self._narrator.note(event, seat, first, second, third)
+
+    def take_lines(self) -> list[str]:
+        return self._narrator.take_lines()
+
+    def steps(self) -> tuple[Step, ...]:
+        return self._narrator.story().steps
+
+    def zones(self) -> tuple[Zone, ...]:
+        """Another seat may have chosen its card already, and that is sealed."""
+        narrator = self._narrator
+        zones = list(narrator.zones(narrator.names))
+        for seat, zone in enumerate(zones):
+            if narrator.watcher is not None and View(narrator.table, narrator.watcher).slot_of(seat) == NOWHERE:
+                [(name, cards)] = zone.cards
+                sealed = (replace(card, marks=tuple(m for m in card.marks if m != "active")) for card in cards)
+                zones[seat] = replace(zone, cards=((name, tuple(sealed)),))
+        return tuple(zones)
+
+
+def _is_legal(name: str, view: View, slot: int, number: int) -> bool:
+    """`number` is the decision's own argument, such as the slot that is being moved."""
+    if name in ("choose_card", "change_card"):
+        return view.can_play(slot)
+    if name in ("place", "gift"):
+        return view.can_place(slot) if name == "place" else view.can_gift(slot)
+    if name == "light":
+        return not view.is_lit(view.seat, slot)
+    if name in ("swap_fate", "show_mercy"):
+        return True
+    return not view.is_fixed(view.seat, slot) and not (name == "adjust_with" and slot == number)
+
+
+PROMPTS = DuelPrompts

@@ -1,0 +1,157 @@
+"""A trick under the smuggling economy, and hurrying."""
+
+from evenhand.sim.authoring.primitives import require
+
+from .chips import is_capped, pay, percent_of
+from .codes import TIES, WINS, Event, Result
+from .comparing import compare_pair
+from .monsters import is_seen_through
+from .state import other
+from .table import Table, note
+from .trick_steps import (
+    choose_cards,
+    commit_cards,
+    offer_card_changes,
+    offer_surrender_ban,
+    surrender,
+    wants_to_surrender,
+    who_pays,
+)
+from .view import View
+
+
+def play_smuggling_trick(table: Table) -> int:
+    """Returns the `Result`."""
+    rules = table.rules
+    for seat in range(2):
+        table.seats[seat].vault_bet = table.seats[seat].safe_bet = 0
+    if rules.see_through and is_seen_through(table):
+        return Result.SEEN_THROUGH
+    if not rules.is_ordered:
+        choose_cards(table)
+    elif table.is_void:
+        return Result.CLEARED
+    take_bets(table)
+    if not rules.is_ordered:
+        offer_card_changes(table)
+    commit_cards(table)
+    if table.is_void:
+        return Result.CLEARED
+    if rules.self_destruct and is_self_destructed(table):
+        return Result.SELF_DESTRUCTED
+    table.counts.hidden_pot += rules.no_access
+    if is_surrendered(table):
+        return Result.SURRENDERED
+    settle_bets(table)
+    return Result.COMPARED
+
+
+def take_bets(table: Table) -> None:
+    for seat in range(2):
+        if table.rules.is_framing:
+            take_framing_bet(table, seat)
+        else:
+            take_own_bet(table, seat)
+    table.trick.has_bets = True
+    for owner in range(2):
+        table.counts.capped_bet[owner] += is_capped(table, owner)
+        note(table, Event.BET, owner)
+    for owner in range(2):
+        bettor = other(owner) if table.rules.is_framing else owner
+        is_alarming = table.seats[owner].bet > table.rules.alarm_threshold
+        table.counts.chips_bet[bettor] += table.seats[owner].bet
+        table.counts.alarm[bettor] += is_alarming
+        if is_alarming:
+            note(table, Event.ALARM, other(bettor))
+
+
+def take_own_bet(table: Table, seat: int) -> None:
+    player, view = table.players[seat], View(table, seat)
+    from_vault = player.bet_from_vault(view)
+    require(player, 0 <= from_vault <= view.max_bet, from_vault, "a bet runs from 0 to `view.max_bet`")
+    least, most = view.min_from_safe(from_vault), view.max_from_safe(from_vault)
+    require(player, least <= most, from_vault, "the bet must be at least `view.min_bet`")
+    from_safe = least
+    if least < most:
+        from_safe = player.bet_from_safe(view, from_vault)
+        is_legal = least <= from_safe <= most
+        require(player, is_legal, from_safe, "it must lie from `view.min_from_safe` to `view.max_from_safe`")
+    table.seats[seat].vault_bet, table.seats[seat].safe_bet = from_vault, from_safe
+
+
+def take_framing_bet(table: Table, seat: int) -> None:
+    player, view, owner = table.players[seat], View(table, seat), table.seats[other(seat)]
+    bet = player.bet_from_vault(view)
+    require(player, view.min_bet <= bet <= view.max_bet, bet, "a bet runs from `view.min_bet` to `view.max_bet`")
+    table.seats[seat].named = bet
+    owner.vault_bet = min(bet, owner.vault)
+
+
+def is_self_destructed(table: Table) -> bool:
+    rules = table.rules
+    for turn in range(2):
+        seat = table.in_turn(turn)
+        purse = table.seats[seat]
+        is_big_enough = purse.bet >= rules.self_destruct_min
+        # A framed player is not told the bet, so is always asked; the attempt fails if the bet is too small.
+        is_asked = View(table, seat).can_self_destruct and (is_big_enough or rules.is_framing)
+        if is_asked and table.players[seat].self_destruct(View(table, seat)) and is_big_enough:
+            purse.safe -= purse.safe_bet
+            purse.vault += purse.safe_bet
+            purse.round.self_destructs += 1
+            table.counts.self_destruct[seat] += 1
+            note(table, Event.SELF_DESTRUCTED, seat)
+            return True
+    return False
+
+
+def is_surrendered(table: Table) -> bool:
+    if table.rules.restricted_action:
+        offer_surrender_ban(table)
+    for turn in range(2):
+        seat = table.in_turn(turn)
+        if wants_to_surrender(table, seat):
+            move_stake(table, seat, other(seat), surrender(table, seat))
+            move_stake(table, other(seat), other(seat), table.rules.surrender_loss)
+            table.trick.winners = 1 << other(seat)
+            return True
+    return False
+
+
+def settle_bets(table: Table) -> None:
+    outcome = compare_pair(table)
+    if outcome == TIES:
+        return
+    payer, percent = who_pays(table, int(outcome != WINS), True)
+    move_stake(table, payer, other(payer), percent)
+    move_stake(table, other(payer), other(payer), 100)
+
+
+def move_stake(table: Table, owner: int, receiver: int, percent: int) -> None:
+    """Part of a stake, rounded up per source, goes to a safe. Anything past the whole stake is paid like a fee."""
+    purse, within = table.seats[owner], min(percent, 100)
+    from_vault, from_safe = percent_of(purse.vault_bet, within), percent_of(purse.safe_bet, within)
+    purse.vault -= from_vault
+    purse.safe -= from_safe
+    table.seats[receiver].safe += from_vault + from_safe
+    if percent > 100:
+        pay(table, owner, receiver, percent_of(purse.bet, percent) - purse.bet)
+
+
+def offer_hurries(table: Table) -> None:
+    rules = table.rules
+    for turn in range(2):
+        seat = table.in_turn(turn)
+        purse, hurries = table.seats[seat], 0
+        while (
+            table.rounds > table.round + 1
+            and purse.safe >= rules.hurry_fee
+            and (rules.hurry_limit == 0 or hurries < rules.hurry_limit)
+            and table.players[seat].hurry(View(table, seat))
+        ):
+            purse.safe -= rules.hurry_fee
+            purse.vault += rules.hurry_fee
+            table.rounds = max(table.rounds - rules.hurry_rounds, table.round + 1)
+            hurries += 1
+            table.counts.hurry[seat] += 1
+            note(table, Event.HURRIED, seat)

@@ -1,0 +1,162 @@
+"""The questions that the duel puts to a player. The defaults choose at random and decline all that is optional."""
+
+from evenhand.sim.authoring.plugin import decision
+from evenhand.sim.authoring.strategy import Strategy
+from evenhand.sim.core.batch import ANY
+
+from .codes import PASS
+from .view import View
+
+
+class DuelStrategy(Strategy):
+    """Plays at random, and declines every optional action.
+
+    Wherever a slot or a rank is asked for, ANY means one of the legal ones at random. A question with only one
+    legal slot is not asked.
+    """
+
+    ROOM = 4096
+
+    # Before the hands
+
+    @decision
+    def hurry(self, view: View) -> bool:
+        """Whether to cut a round. Asked again after each yes."""
+        return False
+
+    @decision
+    def peek(self, view: View) -> bool:
+        return False
+
+    @decision
+    def pick(self, view: View) -> int:
+        """The rank of the next card for `view.subject`'s hand: one that `view.can_pick`."""
+        return ANY
+
+    # Showing, trading and ordering
+
+    @decision
+    def light(self, view: View) -> int:
+        """An unlit slot of mine to show to all."""
+        return ANY
+
+    @decision
+    def gift(self, view: View) -> int:
+        """A slot of the opponent's to show to them: one that `view.can_gift`."""
+        return ANY
+
+    @decision
+    def give(self, view: View) -> int:
+        """An unfixed slot of mine, whose card goes to the opponent."""
+        return ANY
+
+    @decision
+    def place_traded(self, view: View, slot: int) -> int:
+        """The unfixed slot in which to fix the card that I received, which is now in `slot`."""
+        return ANY
+
+    @decision
+    def place(self, view: View, trick: int) -> int:
+        """The slot of `view.subject`'s hand to play in `trick`: one that `view.can_place`."""
+        return ANY
+
+    @decision
+    def adjust(self, view: View) -> int:
+        """An unfixed slot of mine to swap with another, or PASS."""
+        return PASS
+
+    @decision
+    def adjust_with(self, view: View, slot: int) -> int:
+        """The other unfixed slot."""
+        return ANY
+
+    @decision
+    def swap_fate(self, view: View) -> int:
+        """Any slot of mine, whose card goes to the opponent."""
+        return ANY
+
+    @decision
+    def swap_fortune(self, view: View) -> bool:
+        return False
+
+    @decision
+    def show_mercy(self, view: View) -> int:
+        """Any slot of the opponent's to show them, or TOTAL if I know their whole hand."""
+        return ANY
+
+    @decision
+    def look_back(self, view: View) -> bool:
+        return False
+
+    @decision
+    def clear_monsters(self, view: View) -> bool:
+        """Asked after looking back, if there are monsters and I can pay."""
+        return False
+
+    @decision
+    def ask_rank(self, view: View) -> int:
+        """The rank to have counted in the opponent's hand, or PASS."""
+        return PASS
+
+    @decision
+    def make_reversal(self, view: View) -> int:
+        """A slot of mine, or `hand_size` plus a slot of the opponent's, that is not yet a reversal; or PASS."""
+        return PASS
+
+    @decision
+    def start_round(self, view: View) -> None:
+        """Notice that the hands are final and the first trick is about to begin."""
+
+    # A trick
+
+    @decision
+    def choose_card(self, view: View) -> int:
+        """In a mode without an order: the slot to play, one that `view.can_play`."""
+        return ANY
+
+    @decision
+    def flip(self, view: View) -> bool:
+        """Whether to see through my own card."""
+        return False
+
+    @decision
+    def offer_double(self, view: View) -> bool:
+        return False
+
+    @decision
+    def accept_double(self, view: View) -> bool:
+        return False
+
+    @decision
+    def bet_from_vault(self, view: View) -> int:
+        """Chips from the vault, up to `view.max_bet`; under framing, from the opponent's.
+
+        It may be under `view.min_bet` only if `bet_from_safe` can make up the rest.
+        """
+        return view.min_bet
+
+    @decision
+    def bet_from_safe(self, view: View, from_vault: int) -> int:
+        """From `view.min_from_safe(from_vault)` to `view.max_from_safe(from_vault)`, if those differ."""
+        return view.min_from_safe(from_vault)
+
+    @decision
+    def change_card(self, view: View) -> int:
+        """Smuggling without an order: another slot to play now that any alarm has rung, or PASS."""
+        return PASS
+
+    @decision
+    def self_destruct(self, view: View) -> bool:
+        return False
+
+    @decision
+    def ban_surrender(self, view: View) -> bool:
+        return False
+
+    @decision
+    def surrender(self, view: View) -> bool:
+        return False
+
+    @decision
+    def end_trick(self, view: View) -> None:
+        """Notice that the trick is settled, and its cards and bets are shown as far as they will be."""

@@ -1,0 +1,95 @@
+"""The rules that make cards change hands."""
+
+from evenhand.sim.authoring.primitives import lowest_bit
+
+from .choices import checked_slot, is_a_choice, slot_by_chance
+from .codes import NOBODY, NOWHERE, Chance, Event, Purpose
+from .knowledge import look_at
+from .ordering import swap_cards
+from .table import Table, note
+from .view import View
+
+
+def exchange(table: Table, first_slot: int, second_slot: int) -> None:
+    """Seat 0's and seat 1's cards change places. Whoever knew that one was in its hand sees it go."""
+    one, another = table.seats[0].hand[first_slot], table.seats[1].hand[second_slot]
+    one.seen_by, another.seen_by = one.known_to, another.known_to
+    swap_cards(one, another)
+    look_at(table, 0, first_slot)
+    look_at(table, 1, second_slot)
+
+
+def unfixed_slots(table: Table, seat: int) -> int:
+    return table.all_slots & ~table.seats[seat].round.fixed
+
+
+def trade(table: Table) -> None:
+    for _ in range(table.rules.traded_cards):
+        if unfixed_slots(table, 0) and unfixed_slots(table, 1):
+            name_cards_to_give(table)
+            exchange(table, table.seats[0].named, table.seats[1].named)
+            for turn in range(2):
+                fix_traded_card(table, table.in_turn(turn))
+
+
+def name_cards_to_give(table: Table) -> None:
+    table.seats[0].named = table.seats[1].named = NOWHERE
+    table.is_trading = True
+    for turn in range(2):
+        giver = table.in_turn(turn)
+        slots = unfixed_slots(table, giver)
+        slot = lowest_bit(slots)
+        if is_a_choice(slots):
+            slot = checked_slot(table, giver, table.players[giver].give(View(table, giver)), giver, slots)
+        table.seats[giver].named = slot
+    table.is_trading = False
+
+
+def fix_traded_card(table: Table, receiver: int) -> None:
+    seat, slots = table.seats[receiver], unfixed_slots(table, receiver)
+    slot = seat.named
+    if is_a_choice(slots):
+        answer = table.players[receiver].place_traded(View(table, receiver), seat.named)
+        slot = checked_slot(table, receiver, answer, receiver, slots)
+    swap_cards(seat.hand[seat.named], seat.hand[slot])
+    seat.round.fixed |= 1 << slot
+    table.counts.trade[receiver] += 1
+    note(table, Event.TRADED, receiver, slot)
+
+
+def flip_brightly(table: Table) -> None:
+    table.chance.open(table.run.deal_key, 0, table.round, Purpose.FLIP)
+    slots = table.all_slots
+    for _ in range(min(table.rules.flipped_slots, table.rules.hand_size)):
+        slot = slot_by_chance(table, table.chance, Chance.FLIP_SLOT, 0, slots)
+        slots &= ~(1 << slot)
+        exchange(table, slot, slot)
+        table.counts.bright_flip += 1
+        note(table, Event.BRIGHT_FLIP, NOBODY, slot)
+
+
+def swap_fates(table: Table) -> None:
+    for _ in range(table.rules.fate_swaps):
+        for seat in range(2):
+            slot = 0
+            if is_a_choice(table.all_slots):
+                answer = table.players[seat].swap_fate(View(table, seat))
+                slot = checked_slot(table, seat, answer, seat, table.all_slots)
+            table.seats[seat].named = slot
+        exchange(table, table.seats[0].named, table.seats[1].named)
+        table.counts.fate_swap += 1
+        note(table, Event.FATE_SWAP, NOBODY, table.seats[0].named, table.seats[1].named)
+
+
+def offer_fortune_swap(table: Table) -> None:
+    first, second = table.seats[0], table.seats[1]
+    richer = 0 if first.chips > second.chips else 1
+    if first.chips == second.chips or not table.players[richer].swap_fortune(View(table, richer)):
+        return
+    first.safe, second.safe = second.safe, first.safe
+    first.vault, second.vault = second.vault, first.vault
+    first.round.fixed, second.round.fixed = second.round.fixed, first.round.fixed
+    for slot in range(table.rules.hand_size):
+        exchange(table, slot, slot)
+    table.counts.fortune_swap[richer] += 1
+    note(table, Event.FORTUNE_SWAP, richer)

@@ -1,0 +1,139 @@
+"""`marshal` as the rest of Evenhand knows it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from evenhand.sim.backends.compiled import CompiledGame
+from evenhand.sim.core.batch import Referee
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.parameters import Rules, Value
+from evenhand.sim.core.story import Story
+from evenhand.sim.core.tally import POINTS, Curve, Metric, Tally
+from evenhand.sim.core.text import Language, Text
+
+from .cards import RANKS, SUITS
+from .engine import play_deals, set_up
+from .interfaces import MarshalRule, MarshalStrategy
+from .narrator import Narrator
+from .rules import MOST_SEATS, PRESETS
+from .table import Table
+
+
+def deck_size(rules: Rules) -> int:
+    return rules.number("decks") * (SUITS * RANKS + (rules["jokers"] != "none") * rules.number("jokers_per_deck"))
+
+
+def wall_size(rules: Rules) -> int:
+    """Before the dealer's first draw."""
+    return deck_size(rules) - rules.seats * rules.number("hand_size")
+
+
+class Marshal(CompiledGame):
+    name = "marshal"
+    title = Text("Battle of the marshals")
+    version = 1
+    length_unit = Text("turn")
+    seat_range = range(2, MOST_SEATS + 1)
+    presets = PRESETS
+    interface = MarshalStrategy
+    house_interface = MarshalRule
+    table = Table
+    entries = (set_up, play_deals)
+    interfaces = (Referee, MarshalStrategy, MarshalRule)
+    endings: ClassVar[Mapping[str, Text]] = {
+        "capture": Text("capturing the marshal"),
+        "wipe_out": Text("a wipe-out"),
+        "heavenly": Text("a heavenly hand"),
+        "wall": Text("an empty wall"),
+        "house_rule": Text("a house rule's win"),
+    }
+    worth_specialising = 500_000
+
+    def credit(self, own: int, seats: int, is_draw: bool) -> int:
+        return POINTS // 2 if is_draw else POINTS * bool(own & seats)
+
+    def fair_score(self, players: int) -> float:
+        return 0.5
+
+    def check(self, rules: Rules) -> tuple[str, ...]:
+        if wall_size(rules) < 1:
+            raise InputError(
+                f"{deck_size(rules)} cards cannot give {rules.seats} seats `hand_size={rules['hand_size']}` and the "
+                f"dealer a first draw. Use a `hand_size` of at most {(deck_size(rules) - 1) // rules.seats}, "
+                "or more `decks`."
+            )
+        notes = []
+        if rules["wipe_out"] and rules.number("wipe_out_size") > (most := 2 * rules.number("decks")):
+            notes.append(
+                Text.verbatim(
+                    f"A wipe-out is impossible: it takes {rules['wipe_out_size']} enemy cards of a rank, "
+                    f"and `decks={rules['decks']}` has {most}.",
+                    f"灭兵不可能达成：它需要 {rules['wipe_out_size']} 张同点数的敌方牌，而全部牌中只有 {most} 张。",
+                )
+            )
+        if not (self.house or rules["capture"] or rules["wipe_out"] or rules["heavenly"]):
+            notes.append(Text("Every way to win is switched off, so every game is drawn."))
+        return tuple(notes)
+
+    def simplest(self, rules: Rules, key: str) -> Value:
+        return rules[key] if self.parameters[key].applies(rules) else self.parameters[key].default
+
+    def at_the_table(self, rules: Rules, key: str) -> Text | None:
+        if key not in ("decks", "hand_size"):
+            return None
+        seats, left = rules.seats, wall_size(rules) - 1
+        return Text.verbatim(
+            f"{seats} players leave {left} in the wall after the dealer's first draw",
+            f"{seats}人局庄家首摸之后牌山剩{left}张",
+        )
+
+    def metrics(self, rules: Rules, players: int) -> Mapping[str, Metric]:
+        found = dict(super().metrics(rules, players))
+        if not self.house:
+            del found["ending.house_rule"]
+        for name in ("per_game.reshuffle", "per_turn.reshuffle"):
+            found[name] = replace(found[name], is_shown=rules.number("reshuffles") > 0)
+        return found
+
+    def own_metrics(self, rules: Rules, players: int) -> Iterable[Metric]:
+        yield Metric("faction_win_rate.red", Text("red's win rate"), "seat_wins.0")
+        yield Metric("faction_win_rate.black", Text("black's win rate"), "seat_wins.1")
+        label = Text("the share of games won by the dealer's own hand")
+        yield Metric("dealer_win_rate", label, "winning_hands.seat_0")
+        for seat in range(rules.seats):
+            label = Text.verbatim(f"the share of games won by seat {seat}'s own hand", f"{seat}号位本人和牌的比例")
+            yield Metric(f"seat_hand_rate.{seat}", label, f"winning_hands.seat_{seat}")
+        label = Text("wipe-outs as a share of wins")
+        yield Metric("wipe_out_share", label, "ending.wipe_out", "decided")
+        label = Text("the turns that a formed hand waits")
+        yield Metric("formed_wait", label, "formed_turns", "formed", kind="mean")
+
+    def curves(self, match: Match, tally: Tally) -> list[Curve]:
+        waits = [int(count) for count in tally.spreads["waits"]]
+        if not waits:
+            return []
+        curve = Curve(
+            "formed_wait",
+            Text("How long formed hands wait"),
+            Text("own turns after forming"),
+            Text("share of formed hands"),
+            Text("A wait ends when anyone wins, the wall runs out or the hand is broken. A long tail is dead time."),
+            tuple(range(len(waits))),
+            tuple(waits),
+            (sum(waits),) * len(waits),
+            kind="share",
+        )
+        return [curve]
+
+    def tell(self, match: Match, index: int, *, seat: int | None = None, lang: Language = "en") -> Story:
+        if seat is not None and not 0 <= seat < match.rules.seats:
+            raise InputError(f"There is no seat {seat}. The seats are 0 to {match.rules.seats - 1}.")
+        watch = self.watch(match, index)
+        names = [match.players[player].spec for player in match.seatings[index % len(match.seatings)]]
+        narrator = Narrator(watch.table, seat, lang, names=names, house=tuple(self.house.values()))
+        watch.stand_in(watch.table.run.referee, narrator)
+        watch.play()
+        title = Text("{game}: game {index} of seed {seed}")
+        return Story(title.say(lang, game=self.title.say(lang), index=index, seed=match.seed), narrator.steps())

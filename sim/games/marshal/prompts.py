@@ -1,0 +1,98 @@
+"""Marshal's decisions and chances in words, for people and for scripts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+
+from evenhand.sim.core.prompts import NO, Fact, Option, Prompts, Question, one_of
+from evenhand.sim.core.text import Text
+
+from .cards import JOKER, NO_CARD, card_name, card_named, rank_of, suit_of
+from .events import PASS, Chance, Kind
+from .narrator import Narrator
+from .state import NEW_MELD, Meld
+from .view import View
+
+_VERB_OF_KIND = {Kind.CHOW: "chow", Kind.PUNG: "pung", Kind.FIRE_ATTACK: "fire", Kind.LINK: "link"}
+_VERB_OF_CHANCE = {Chance.DEAL: "deal", Chance.DRAW: "draw", Chance.REPLACEMENT: "draw", Chance.TAKE: "lose"}
+_OFFERS = {
+    "claim": (("claim", "chow", "pung", "kong"), Text("Claim {card}?")),
+    "declare": (("declare", "kong", "fire"), Text("Lay a meld down?")),
+    "link": (("link",), Text("Link {card} to a meld?")),
+}
+
+
+class MarshalPrompts(Prompts):
+    VERBS: ClassVar = {
+        "deal": "发牌",
+        "draw": "摸",
+        "lose": "失去",
+        "discard": "打",
+        "claim": "要牌",
+        "chow": "吃",
+        "pung": "碰",
+        "kong": "杠",
+        "declare": "宣告",
+        "fire": "火计",
+        "link": "连营",
+        "target": "指定",
+    }
+    HELP = Text("Type a card as its rank and suit: 10h, qs, 7d, ac, joker (h ♥, s ♠, d ♦, c ♣).")
+
+    @property
+    def clock(self) -> int:
+        return max(int(self.table.turns), 1)
+
+    def narrator(self, seat: int | None) -> Narrator:
+        house = tuple(getattr(self.match.game, "house", {}).values())
+        return Narrator(self.table, seat, self.lang, names=self.names, house=house)
+
+    def spelled(self, word: str) -> str:
+        return word if (card := card_named(word)) == NO_CARD else card_name(card)
+
+    def decision(self, seat: int, name: str, arguments: Sequence[Any]) -> Question:
+        view: View = arguments[0]
+        if name == "discard":
+            return one_of("discard", self.say("Discard which card?"), _by_name(view.hand))
+        if name == "target":
+            enemies = {str(other): other for other in range(view.seats) if view.is_enemy(other)}
+            return one_of("target", self.say("Which enemy seat takes your card?"), enemies)
+        verbs, text = _OFFERS[name]
+        teller = self.narrator(seat)
+        options = [Option(PASS, (name, NO), self.say("pass"))]
+        options += [Option(n, _words(offer), teller.offer(offer)) for n, offer in enumerate(view.offers)]
+        card = [*view.discards][-1] if name == "claim" else view.drawn
+        shown = "" if card == NO_CARD else teller.card(card)
+        return Question(text.say(self.lang, card=shown), verbs, options, passive=PASS, is_menu=True)
+
+    def chance(self, seat: int, chance: int) -> Question:
+        table = self.table
+        cards = table.seats[seat].hand.cards if chance == Chance.TAKE else [*table.wall.cards][table.tail :]
+        return one_of(_VERB_OF_CHANCE[Chance(chance)], "", _by_name(cards))
+
+    def facts(self) -> dict[str, Fact]:
+        table, seats = self.table, range(self.match.rules.seats)
+        facts: dict[str, Fact] = {
+            "wall": [table.wall_size],
+            "discards": [card_name(card) for card in table.discards.cards],
+            "formed": [bool(table.seats[seat].is_formed) for seat in seats],
+        }
+        for seat in seats:
+            place = table.seats[seat]
+            exposed = [card for meld in place.melds.first(place.meld_count) for card in meld.cards]
+            facts[f"hand.{seat}"] = Counter(map(card_name, place.hand.cards))
+            facts[f"exposed.{seat}"] = Counter(map(card_name, exposed))
+        return facts
+
+
+def _by_name(cards: Iterable[int]) -> dict[str, int]:
+    return {card_name(card): card for card in sorted(cards, key=lambda c: (c == JOKER, suit_of(c), rank_of(c)))}
+
+
+def _words(offer: Meld) -> tuple[str, ...]:
+    """One card may fit two melds, so a meld that grows is named with it."""
+    grown = () if offer.onto == NEW_MELD else ("meld", str(offer.onto + 1))
+    return (_VERB_OF_KIND.get(Kind(offer.kind), "kong"), *map(card_name, offer.cards), *grown)
+
+
+PROMPTS = MarshalPrompts

@@ -1,0 +1,65 @@
+"""What the narrator says, in both languages."""
+
+from evenhand.sim.core.text import Text
+
+from .events import Ending, Kind
+
+COLOURS = (Text("red"), Text("black"))
+FACTIONS = (Text("Red"), Text("Black"))
+SEAT = Text("Seat {seat} ({colour})")
+JOKER = Text("Joker")
+A_CARD = Text("a card")
+NO_CARDS = Text("nothing")
+STOP = Text(".")
+
+HAND = Text("hand")
+MIDDLE = Text("Table")
+DISCARDS = Text("discards")
+WALL = Text("wall")
+
+THE_DEAL = Text("The deal")
+TURN = Text("Turn {number}: {who}")
+THE_END = Text("The end")
+
+DEALT = Text("{who} is dealt {cards}.")
+DEALT_UNSEEN = Text("{who} is dealt a hand of {count}.")
+WALL_HOLDS = Text("Cards in the wall: {count}.")
+DRAWS = Text("{who} draws {card}.")
+REPLACES = Text("{who} draws {card} from the wall's tail.")
+DISCARDS_CARD = Text("{who} discards {card}")
+KEEPING = Text("{line}, keeping {cards}.")
+PASSES = Text("{who} could claim {card}, and passes.")
+CALLS = Text("{who} calls: {offer}.")
+TAKES = Text("{who} takes {card} from the hand of {other}.")
+FORMED = Text("{who} is formed.")
+BROKEN = Text("{who} is no longer formed.")
+RESHUFFLED = Text("The discards are shuffled into a new wall of {count}.")
+WINNING_HAND = Text("The winning hand: {cards}.")
+HOUSE_RULE = Text("House rule: {label} {more:+}.")
+HOUSE_RULE_FOR = Text("House rule, for {who}: {label} {more:+}.")
+
+KINDS = {
+    Kind.CHOW: Text("chow"),
+    Kind.PUNG: Text("pung"),
+    Kind.DIRECT_KONG: Text("direct kong"),
+    Kind.ADDED_KONG: Text("added kong"),
+    Kind.CONCEALED_KONG: Text("concealed kong"),
+    Kind.FIRE_ATTACK: Text("fire attack"),
+    Kind.LINK: Text("linked camps"),
+}
+MELDS = {
+    Kind.CHOW: Text("{who} chows {card} from {other}: {cards}."),
+    Kind.PUNG: Text("{who} pungs {card} from {other}: {cards}."),
+    Kind.DIRECT_KONG: Text("{who} kongs {card} from {other}: {cards}."),
+    Kind.ADDED_KONG: Text("{who} makes an added kong: {cards}."),
+    Kind.CONCEALED_KONG: Text("{who} declares a concealed kong: {cards}."),
+    Kind.FIRE_ATTACK: Text("{who} makes a fire attack, exposing {cards}."),
+    Kind.LINK: Text("{who} links camps with {card}: {cards}."),
+}
+ENDINGS = {
+    Ending.CAPTURE: Text("{who} captures the marshal. {colour} wins."),
+    Ending.WIPE_OUT: Text("{who} wipes out a rank. {colour} wins."),
+    Ending.HEAVENLY: Text("{who} has a heavenly hand. {colour} wins."),
+    Ending.WALL: Text("The wall is empty. The game is drawn."),
+    Ending.HOUSE_RULE: Text("{who} wins by a house rule. {colour} wins."),
+}

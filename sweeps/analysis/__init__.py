@@ -1,1 +1,0 @@
-"""Questions beyond tuning: exploits, dominant styles and what each rule is worth."""

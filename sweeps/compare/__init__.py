@@ -1,0 +1,1 @@
+"""Rule variants on the same deals, the rule audit and the atlas."""

@@ -1,0 +1,251 @@
+"""The rule audit: is each optional rule decisive, minor, unused or a trap?"""
+
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from evenhand.sim.core.game import Match, Player
+from evenhand.sim.core.tally import BLOCKS, Metric
+from evenhand.sim.core.values import format_value
+from evenhand.sweeps.config.study import Lineup
+from evenhand.sweeps.config.variants import Variant
+from evenhand.sweeps.execution.plans import Plan, together
+from evenhand.sweeps.execution.runner import Request
+from evenhand.sweeps.exploit.best_response import SEARCH_DEALS, Search, best_reply
+from evenhand.sweeps.exploit.knobs import extremes
+from evenhand.sweeps.stats.intervals import Estimate, Measure
+from evenhand.sweeps.stats.measures import (
+    Played,
+    estimate_cells,
+    exactly,
+    joint_confidence,
+    label_of,
+    playing,
+    text_cells,
+)
+from evenhand.sweeps.stats.sizes import Size
+
+from .switches import PROBE_GAMES, Switch, bars_only_rules
+
+Verdict = Literal["decisive", "minor", "unused", "trap", "undecided"]
+#: A rule is decisive if it moves a share of games by this much, or the length by this part of itself.
+DECISIVE_SHIFT, DECISIVE_LENGTH = 0.03, 0.10
+#: A trap costs someone who uses it at least this much score, and earns nobody as much.
+TRAP_COST = 0.01
+#: A rule that changes nothing else is unused if it comes up less often than this, per game.
+RARELY = 0.001
+#: The audit looks after these parts of its games, and leaves a rule once its verdict is clear.
+LOOKS = (1 / 16, 1 / 4, 1)
+_LEAST_GAMES = 4 * BLOCKS
+_FIT_TRIALS, _FIT_SHARE = 10, 1 / 40
+_NOTHING = Estimate(math.nan, math.nan, math.nan)
+
+
+@dataclass(frozen=True)
+class _Figure:
+    estimate: Estimate
+    #: The size from which it is decisive.
+    bar: float
+    metric: Metric
+    players: Lineup
+
+    @property
+    def least(self) -> float:
+        return max(self.estimate.low, -self.estimate.high, 0) / self.bar
+
+    @property
+    def most(self) -> float:
+        return max(-self.estimate.low, self.estimate.high) / self.bar
+
+
+@dataclass(eq=False)
+class RuleAudit:
+    switch: Switch
+    lineups: Sequence[Lineup]
+    size: Size
+    #: A player whose knobs for this rule have been fitted, once one is found.
+    fitted: dict[str, Player] = field(default_factory=dict)
+    #: False for a rule that comes up even between barred twins: its choice cannot be declined, so it is no trap.
+    can_be_declined: bool = True
+
+    @cached_property
+    def _shifts(self) -> list[tuple[Lineup, Metric, Match, Match]]:
+        """The figures that say how games come out, in each line-up with the rule off and on."""
+        pairs = [(names, self.switch.off.match(names), self.switch.on.match(names)) for names in self.lineups]
+        return [(names, m, off, on) for names, off, on in pairs for m in on.metrics.values() if _is_outcome(m, names)]
+
+    @cached_property
+    def _users(self) -> dict[str, Player]:
+        """Those who play their barred twins. Random play loses by most options, and says nothing about them."""
+        on = self.switch.on
+        thinking = {name: player for name, player in on.players.items() if player.name != "random"}
+        return (thinking or dict(on.players)) if self.switch.alone else {}
+
+    @property
+    def first_user(self) -> Player:
+        return next(iter(self._users.values()))
+
+    @property
+    def _alone(self) -> Variant:
+        return self.switch.alone or self.switch.on
+
+    def _barred(self, player: Player) -> Player:
+        return player.barred_from(*self.switch.rule.decisions)
+
+    def _twins(self) -> dict[str, Match]:
+        return {name: self._alone.versus(p, self._barred(p)) for name, p in (self._users | self.fitted).items()}
+
+    def matches(self) -> list[Match]:
+        return list(dict.fromkeys([*(m for *_, off, on in self._shifts for m in (off, on)), *self._twins().values()]))
+
+    @cached_property
+    def confidence(self) -> float:
+        """Allows for every interval that it may look at."""
+        figures = len(self._shifts) + len(self._users) + bool(self._users)
+        return joint_confidence(figures * (1 if self.size.precision else len(LOOKS)))
+
+    def most_games(self) -> int:
+        each = self.size.expected_games(self.confidence, is_difference=True)
+        fitting = round(self.size.games * _FIT_SHARE * 3 * _FIT_TRIALS) if self._users else 0
+        return each * (len(self.matches()) + bool(self._users)) + fitting
+
+    def run(self, idle_knobs: Collection[str]) -> Plan[dict[str, Any]]:
+        """`idle_knobs` are those of `first_user` that do nothing while the rule is off."""
+        confidence = self.confidence
+        if self._users and not (yield from bars_only_rules(self._alone, self.switch.rule, self._users.values())):
+            self._users.clear()
+        if self._users:
+            barred = self._alone.versus(*[self._barred(self.first_user)] * 2)
+            self.can_be_declined = not self._rate((yield from playing([barred], PROBE_GAMES, SEARCH_DEALS))[barred])
+        if self._users and idle_knobs:
+            yield from self._fit(idle_knobs)
+        if self.size.precision:
+            return self._row((yield from self.size.play(self.matches(), self._shares, confidence)), confidence)
+        played: dict[Match, Played] = {}
+        for part in LOOKS:
+            games = min(max(round(self.size.games * part), _LEAST_GAMES), self.size.games)
+            yield from _extend(played, self.matches(), games)
+            row = self._row(played, confidence)
+            # A rare use may be yet to come, so only the last look can call a rule unused.
+            if row["verdict"] not in ("undecided", "unused"):
+                break
+        return row
+
+    def _fit(self, idle_knobs: Collection[str]) -> Plan[None]:
+        """A rule is no trap just because a player uses it badly: fit the knobs that act only through the rule."""
+        on, player = self._alone, self.first_user
+        games, rivals = max(round(self.size.games * _FIT_SHARE), PROBE_GAMES), [(None, self._barred(player))]
+        search = Search(on.game, on.two_sided, [player], rivals, on.seed, _FIT_TRIALS, games, knobs=idle_knobs)
+        reply = yield from best_reply(search)
+        if reply.player not in map(on.in_full, self._users.values()):
+            self.fitted[reply.player.spec] = reply.player
+
+    def _rate(self, played: Played) -> float | None:
+        """How often the rule comes up in a game; None if nothing counts it."""
+        counters = self.switch.on.game.counters_of(self.switch.rule.key)
+        return played[f"per_game.{counters[0]}"].value if counters else None
+
+    def _shares(self, played: Mapping[Match, Played]) -> Iterator[Measure]:
+        yield from (played[on][m.name] - played[off][m.name] for _, m, off, on in self._shifts if m.kind == "share")
+        yield from (_gain(played[match]) for match in self._twins().values())
+
+    def _effects(self, played: Mapping[Match, Played], confidence: float) -> Iterator[_Figure]:
+        for names, metric, off, on in self._shifts:
+            before = played[off][metric.name]
+            bar = DECISIVE_SHIFT if metric.kind == "share" else DECISIVE_LENGTH * max(before.value, 1)
+            yield _Figure((played[on][metric.name] - before).interval(confidence), bar, metric, names)
+
+    def _row(self, played: Mapping[Match, Played], confidence: float) -> dict[str, Any]:
+        rule, twins = self.switch.rule, {name: played[match] for name, match in self._twins().items()}
+        effects = list(self._effects(played, confidence))
+        used = {name: one for name, one in twins.items() if not _is_symmetric(one) and self._rate(one) != 0}
+        gains = {name: _gain(one).interval(confidence) for name, one in used.items()}
+        with_rule = [played[on] for *_, on in self._shifts] + list(twins.values())
+        rates = [rate for one in with_rule if (rate := self._rate(one)) is not None]
+        is_same = all(played[off].fingerprint == played[on].fingerprint for *_, off, on in self._shifts)
+        is_idle = (is_same and not gains) or (bool(rates) and max(rates) < RARELY)
+        verdict, user = _verdict(effects, gains, is_idle=is_idle, can_be_declined=self.can_be_declined)
+        effect = max(effects, key=lambda one: (one.least, abs(one.estimate.value) / one.bar))
+        label = label_of(effect.metric, effect.players)
+        return {
+            "rule": rule.key,
+            "chinese": rule.chinese,
+            "verdict": verdict,
+            "is_in_force": self.switch.is_in_force,
+            "needs": ", ".join(f"{key}={format_value(value)}" for key, value in self.switch.others.items()) or None,
+            "metric": effect.metric.name,
+            "kind": effect.metric.kind,
+            "players": list(effect.players),
+            **text_cells(label=label, help=rule.help),
+            **estimate_cells(effect.estimate, "effect"),
+            **estimate_cells(_NOTHING if user is None else gains[user], "gain"),
+            "user": user,
+            "gain_without": [other.key for other in self.switch.sharers] if twins else [],
+            "fired_per_game": (rates[0] or max(rates)) if rates else None,
+            "games": with_rule[0].tally.games,
+        }
+
+
+def _verdict(
+    effects: Sequence[_Figure], gains: Mapping[str, Estimate], *, is_idle: bool, can_be_declined: bool
+) -> tuple[Verdict, str | None]:
+    """The verdict, and the user whose gain it rests on."""
+    best = max(gains, key=lambda name: gains[name].value, default=None)
+    losers = [name for name, gain in gains.items() if gain.high < 0 and gain.value <= -TRAP_COST]
+    is_suspect = can_be_declined and losers and all(gain.low <= 0 for gain in gains.values())
+    if is_suspect and all(gain.value < TRAP_COST and gain.high < DECISIVE_SHIFT for gain in gains.values()):
+        return "trap", losers[0]
+    if any(gain.low >= DECISIVE_SHIFT for gain in gains.values()):
+        return "decisive", best
+    # While it may still prove a trap, a shift may be only the price of falling into it.
+    if is_suspect:
+        return "undecided", losers[0]
+    if any(effect.least >= 1 for effect in effects):
+        return "decisive", best
+    if all(effect.most < 1 for effect in effects) and all(gain.high < DECISIVE_SHIFT for gain in gains.values()):
+        return "unused" if is_idle else "minor", best
+    return "undecided", best
+
+
+def _is_outcome(metric: Metric, names: Lineup) -> bool:
+    if metric.name.startswith("score."):
+        return len(set(names)) > 1 and (metric.player == 0 or len(names) > 2)
+    return metric.name in ("seat_advantage", "draw_rate", "length") or metric.name.startswith("ending.")
+
+
+def _gain(twins: Played) -> Measure:
+    return twins["score.0"] - exactly(twins.match.game.fair_score(2), twins.tally.deals)
+
+
+def _is_symmetric(twins: Played) -> bool:
+    """Twins who act alike play the same game from both seats, so all their figures are equal."""
+    own = [metric.numerator for metric in twins.metrics.values() if metric.player == 0]
+    return all((twins.tally[column] == twins.tally[f"{column.removesuffix('0')}1"]).all() for column in own)
+
+
+def _extend(played: dict[Match, Played], matches: Sequence[Match], games: int) -> Plan[None]:
+    """Plays each match on to `games` games."""
+    done = {match: played[match].tally.deals if match in played else 0 for match in matches}
+    requests = [Request(m, m.deals_for(games) - done[m], done[m]) for m in matches if m.deals_for(games) > done[m]]
+    tallies = yield requests
+    for match, tally in zip((request.match for request in requests), tallies, strict=True):
+        played[match] = Played(match, played[match].tally + tally if match in played else tally)
+
+
+def audited(audits: Sequence[RuleAudit]) -> Plan[list[dict[str, Any]]]:
+    """The rows of the table `audit`. Rules that are off in the same rule set share one look at the idle knobs."""
+    mirrors = [one.switch.off.versus(one.first_user, one.first_user) if one.switch.alone else None for one in audits]
+    distinct = list(dict.fromkeys(filter(None, mirrors)))
+    idle = dict(zip(distinct, (yield from together([_idle_knobs(mirror) for mirror in distinct])), strict=True))
+    plans = [one.run(idle[mirror] if mirror else ()) for one, mirror in zip(audits, mirrors, strict=True)]
+    return (yield from together(plans))
+
+
+def _idle_knobs(mirror: Match) -> Plan[set[str]]:
+    """The knobs whose extremes change none of a few games."""
+    player = mirror.players[0]
+    probes = [(key, replace(mirror, players=(player.with_knobs({key: end}), player))) for key, end in extremes(player)]
+    seen = yield from playing([mirror, *(match for _, match in probes)], PROBE_GAMES, SEARCH_DEALS)
+    return set(player.parameters) - {key for key, m in probes if seen[m].fingerprint != seen[mirror].fingerprint}

@@ -1,0 +1,95 @@
+"""`compare`: variants against the designer's rules, and the rule audit, as one set of results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from evenhand.sim.core.game import Match
+from evenhand.sweeps.config.study import Study
+from evenhand.sweeps.config.variants import Variant
+from evenhand.sweeps.execution.plans import carry_out
+from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.results.evidence import evidence, games_needed
+from evenhand.sweeps.results.folder import Results
+from evenhand.sweeps.results.summaries import records, summary_for
+from evenhand.sweeps.results.tables import frame
+from evenhand.sweeps.stats.intervals import CONFIDENCE
+from evenhand.sweeps.stats.measures import joint_confidence
+from evenhand.sweeps.stats.sizes import Size
+
+from .audit import DECISIVE_LENGTH, DECISIVE_SHIFT, RuleAudit, audited
+from .differences import Difference, compared, comparison_rows, differences
+from .switches import Switch, switches
+
+USUAL_GAMES = 100_000
+#: The round robin and the other background of a report need no more than this.
+_MOST_BACKGROUND_GAMES = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    kind: ClassVar[str] = "compare"
+    study: Study
+    #: The designer's rules come first.
+    variants: Sequence[Variant]
+    has_audit: bool
+
+    @property
+    def size(self) -> Size:
+        return Size.of(self.study, USUAL_GAMES)
+
+    @cached_property
+    def _differences(self) -> list[Difference]:
+        return differences(self.variants, self.study.matchups)
+
+    @cached_property
+    def _switches(self) -> tuple[list[Switch], list[str]]:
+        return switches(self.variants[0]) if self.has_audit else ([], [])
+
+    def _audits(self) -> list[RuleAudit]:
+        first = self.study.matchups[0]
+        lineups = list(dict.fromkeys([first[:1] * len(first), *self.study.matchups]))
+        return [RuleAudit(switch, lineups, self.size) for switch in self._switches[0]]
+
+    @property
+    def _background_games(self) -> int:
+        return min(self.size.games, _MOST_BACKGROUND_GAMES)
+
+    def matches(self) -> list[Match]:
+        """Matches like those that it will play, with every strategy and rule switch among them."""
+        found = [match for one in self._differences for match in one.matches]
+        found += [match for audit in self._audits() for match in audit.matches()]
+        return list(dict.fromkeys(found + [match for v in self.variants for match in v.background()]))
+
+    def most_games(self) -> int:
+        matches = {match for one in self._differences for match in one.matches}
+        each = self.size.expected_games(joint_confidence(len(self._differences)), is_difference=True)
+        auditing, study = sum(audit.most_games() for audit in self._audits()), self.study
+        background = games_needed(study.players, study.matchups, self.variants, self._background_games)
+        return len(matches) * each + auditing + background
+
+    def run(self, runner: Runner) -> Results:
+        results = Results(summary_for(self.study, self.kind, self.variants))
+        runner.expect(self.matches(), self.most_games())
+        if self._differences:
+            self._add_comparisons(runner, results)
+        if self.has_audit:
+            self.add_audit(runner, results)
+        runner.stage("Gathering the evidence")
+        results.tables |= carry_out(runner, evidence(self.variants, self.study.matchups, self._background_games))
+        return results
+
+    def _add_comparisons(self, runner: Runner, results: Results) -> None:
+        runner.stage("Comparing the variants")
+        played = carry_out(runner, compared(self._differences, self.size))
+        table = results.tables["comparisons"] = frame("comparisons", comparison_rows(self._differences, played))
+        multiplicity = {"comparisons": len(self._differences), "joint_confidence": CONFIDENCE}
+        results.summary |= {"comparisons": records(table), "multiplicity": multiplicity}
+
+    def add_audit(self, runner: Runner, results: Results) -> None:
+        runner.stage("Auditing the optional rules")
+        rows = carry_out(runner, audited(self._audits()))
+        table = results.tables["audit"] = frame("audit", rows)
+        bars = {"share": DECISIVE_SHIFT, "length": DECISIVE_LENGTH}
+        results.summary |= {"audit": records(table), "not_audited": self._switches[1], "decisive_from": bars}

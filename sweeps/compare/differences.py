@@ -1,0 +1,98 @@
+"""Each variant against the baseline, on the same deals."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.tally import Metric
+from evenhand.sweeps.config.study import Lineup
+from evenhand.sweeps.config.table_time import metrics_with_minutes
+from evenhand.sweeps.config.variants import Variant
+from evenhand.sweeps.execution.plans import Plan
+from evenhand.sweeps.stats.intervals import Measure, measure
+from evenhand.sweeps.stats.measures import Played, estimate_cells, exactly, joint_confidence, label_of, text_cells
+from evenhand.sweeps.stats.sizes import Size
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    """One metric of one matchup, to be compared."""
+
+    variant: str
+    players: Lineup
+    metric: Metric
+    matches: tuple[Match, Match]
+
+    def measures(self, played: Mapping[Match, Played]) -> tuple[Measure, Measure]:
+        """A house rule's counter stays at zero where that rule is off."""
+        before, after = (
+            measure(self.metric, tally) if self.metric.numerator in tally.columns else exactly(0, tally.deals)
+            for tally in (played[match].tally for match in self.matches)
+        )
+        return before, after
+
+    def change(self, played: Mapping[Match, Played]) -> Measure:
+        before, after = self.measures(played)
+        return after - before
+
+
+def differences(variants: Sequence[Variant], matchups: Sequence[Lineup]) -> list[Difference]:
+    """What will be compared. It is fixed before any game is played, so that its length can be allowed for."""
+    found = []
+    for variant in variants[1:]:
+        for names in matchups:
+            matches = (variants[0].match(names), variant.match(names))
+            metrics = _compared(matches, names, variant.minutes_each)
+            found += [Difference(variant.name, names, metric, matches) for metric in metrics]
+    return found
+
+
+def _compared(matches: tuple[Match, Match], names: Lineup, minutes_each: float | None) -> Iterator[Metric]:
+    before, after = (metrics_with_minutes(match, minutes_each) for match in matches)
+    for name, metric in (before | after).items():
+        if name in before and name in after:
+            is_listed = before[name].is_shown or after[name].is_shown
+            # The seat's advantage is measured from a fair share, which goes by the number of seats.
+            is_listed &= before[name].offset == after[name].offset
+        else:
+            is_listed = metric.is_shown and name.startswith("per_")
+        if is_listed and not _repeats_another(metric, matches[0], names):
+            yield metric
+
+
+def _repeats_another(metric: Metric, match: Match, names: Lineup) -> bool:
+    """Figures that others imply would only widen every interval."""
+    if metric.player is not None and len(set(names)) == 1:
+        return True
+    if metric.name == "seat_score.0" or metric.name.startswith(f"per_{match.game.length_unit.en}."):
+        return True
+    return (metric.name, len(names)) == ("score.1", 2) or (metric.name, match.rules.seats) == ("seat_score.1", 2)
+
+
+def compared(wanted: Sequence[Difference], size: Size) -> Plan[dict[Match, Played]]:
+    shares = [one for one in wanted if one.metric.kind == "share" and one.metric.denominator == "games"]
+    matches = (match for one in wanted for match in one.matches)
+    return size.play(matches, lambda played: (one.change(played) for one in shares), joint_confidence(len(wanted)))
+
+
+def comparison_rows(wanted: Sequence[Difference], played: Mapping[Match, Played]) -> Iterator[dict[str, Any]]:
+    """The chance of any false finding among all the rows is at most 5%."""
+    for one in wanted:
+        before, after = one.measures(played)
+        if math.isnan(before.value) and math.isnan(after.value):
+            continue
+        change = (after - before).interval(joint_confidence(len(wanted)))
+        yield {
+            "variant": one.variant,
+            "players": list(one.players),
+            "metric": one.metric.name,
+            "kind": one.metric.kind,
+            **text_cells(label=label_of(one.metric, one.players)),
+            "baseline": before.value,
+            "measured": after.value,
+            **estimate_cells(change, "difference"),
+            "is_finding": change.low > 0 or change.high < 0,
+            "games": played[one.matches[1]].tally.games,
+        }

@@ -1,0 +1,1 @@
+"""Files and flags in, checked matches and studies out."""

@@ -1,0 +1,156 @@
+"""A checked study: what a designer asks, with every name resolved. `study_file.load_study` makes one."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from evenhand.sim.core.game import Game, Match, Player
+from evenhand.sim.core.parameters import Rules, Value
+from evenhand.sim.core.tally import Metric
+from evenhand.sim.core.text import Language, Text
+from evenhand.sweeps.stats.intervals import Estimate
+
+from .table_time import metrics_with_minutes
+from .toml_file import Section
+
+Verdict = Literal["met", "missed", "undecided"]
+Lineup = tuple[str, ...]
+#: The metric that stands for the score of the best reply found to a field of players.
+EXPLOIT = "exploit"
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """A tuned parameter, and the values that it may take. Numbers are in rising order."""
+
+    key: str
+    values: Sequence[Value]
+    is_number: bool
+
+
+@dataclass(frozen=True)
+class Term:
+    """One metric of one matchup, under the study's rules with `rules` laid over them."""
+
+    metric: str
+    players: Lineup
+    rules: tuple[tuple[str, Value], ...] = ()
+
+    @property
+    def lineup(self) -> Lineup:
+        """Who sits down together. An exploit's `players` are a field, each of whom is met alone."""
+        return self.players[:1] * 2 if self.metric == EXPLOIT else self.players
+
+
+@dataclass(frozen=True)
+class Refit:
+    """How hard to search for a player's best knobs."""
+
+    #: The players that adapt, or the starting points of an exploit search.
+    players: Lineup
+    trials: int
+    #: For each trial.
+    games: int
+    #: The knobs that may move; all of them when empty.
+    knobs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Target:
+    """`term`, less `minus` or divided by `over`, should lie between `low` and `high`."""
+
+    term: Term
+    label: Text
+    #: A `share` or a `difference` of shares is shown in percent; a `mean` or a `ratio` as it is.
+    kind: Literal["share", "difference", "mean", "ratio"]
+    #: The band, tolerance included. One end is infinite for a lone `min` or `max`.
+    low: float
+    high: float
+    #: The yardstick for misses, and four times the half-width of the confirmation.
+    tolerance: float
+    #: `value`, `min` and `max`, as far as the study gives them.
+    asked: tuple[tuple[str, float], ...]
+    minus: Term | None = None
+    over: Term | None = None
+    #: Set when the metric is `exploit`.
+    exploit: Refit | None = None
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(term for term in (self.term, self.minus, self.over) if term)
+
+    def distance_to_edge(self, value: float) -> float:
+        return min(abs(value - self.low), abs(value - self.high))
+
+    def verdict(self, estimate: Estimate) -> Verdict:
+        if math.isnan(estimate.value):
+            return "undecided"
+        if self.low <= estimate.low and estimate.high <= self.high:
+            return "met"
+        return "missed" if estimate.high < self.low or estimate.low > self.high else "undecided"
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The search stops at the first limit that it reaches. Confirming its answer comes on top."""
+
+    trials: int | None = None
+    games: int | None = None
+    minutes: float | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Study:
+    game: Game
+    title: Text
+    question: Text | None = None
+    lang: Language = "en"
+    seed: int = 1
+    #: The designer's rules: `extends` with `[rules]` over it.
+    given: Mapping[str, Value]
+    players: Mapping[str, Player]
+    #: The line-ups to measure: the study's `matchups`, then those of the targets. Never empty.
+    matchups: tuple[Lineup, ...]
+    tune: tuple[Dimension, ...] = ()
+    targets: tuple[Target, ...] = ()
+    budget: Budget = Budget()
+    adapt: Refit | None = None
+    #: Games for each matchup that is only measured; or the half-width to measure its score to.
+    games: int | None = None
+    precision: float | None = None
+    #: Minutes at the table for each unit of `length`.
+    minutes_each: float | None = None
+    #: The study as typed. Its `exploit`, `variants` and `audit` are left for the commands that use them to read.
+    file: Section
+    #: None for a study given as a mapping.
+    path: Path | None = None
+    #: The study as TOML.
+    text: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else "study"
+
+    @property
+    def source(self) -> str:
+        """What error messages call it."""
+        return str(self.path) if self.path else "study"
+
+    @property
+    def folder(self) -> Path:
+        """Where its relative paths start."""
+        return self.path.parent if self.path else Path()
+
+    def rules(self, changes: Mapping[str, Value] | None = None) -> Rules:
+        """The complete rules of the first matchup, with `changes` laid over the designer's."""
+        return self.match(self.matchups[0], changes).rules
+
+    def match(self, players: Iterable[str | Player], changes: Mapping[str, Value] | None = None) -> Match:
+        seated = [self.players[player] if isinstance(player, str) else player for player in players]
+        return self.game.match({**self.given, **(changes or {})}, seated, self.seed)
+
+    def metrics(self, match: Match) -> Mapping[str, Metric]:
+        """The match's metrics, with `minutes` if the study says how long play takes."""
+        return metrics_with_minutes(match, self.minutes_each)

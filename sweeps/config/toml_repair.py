@@ -1,0 +1,193 @@
+"""Turning TOML as people type it into strict TOML, line for line, without touching the text inside strings."""
+
+import json
+import re
+import tomllib
+import unicodedata
+
+from evenhand.sim.core.errors import InputError
+
+#: Keys, and positions in lists, from the top of a file down to one value.
+Place = tuple[str | int, ...]
+MAX_DEPTH = 16
+
+_GAP = r"(?:[^\S\n]|[\u200b-\u200d\u2060\ufeff])*"
+_SPACE = re.compile(_GAP)
+_BLANK = re.compile(rf"{_GAP}(?:[#＃][^\n]*)?")
+_OPEN_LIST, _CLOSE_LIST, _OPEN_TABLE, _CLOSE_TABLE, _COMMAS = "[［【", "]］】", "{｛", "}｝", ",，、;；"
+_DOUBLE, _SINGLE = '"“”„＂「」『』«»', "'‘’‚＇"
+_ENDS_INNER = re.escape(_COMMAS + _CLOSE_LIST + _CLOSE_TABLE)
+_STRICT_STRING = re.compile(
+    r'"""(?:[^"\\]|\\.|"{1,2}(?!"))*+"{3,5}' r"|'''.*?'{3,5}" r'|"(?:[^"\\\n]|\\[^\n])*+"' r"|'[^'\n]*'", re.DOTALL
+)
+_QUOTED_KEY = re.compile(rf"[{_DOUBLE}]([^{_DOUBLE}\n]*)[{_DOUBLE}]|[{_SINGLE}]([^{_SINGLE}\n]*)[{_SINGLE}]")
+_BARE_KEY = re.compile(rf"[^\n=＝:：.．#＃{re.escape(_OPEN_LIST + _OPEN_TABLE)}{_ENDS_INNER}{_DOUBLE}{_SINGLE}]+")
+_BARE_TO_LINE_END = re.compile(r"[^\n#＃]+")
+_BARE_IN_LIST = re.compile(rf"[^\n#＃{_ENDS_INNER}]+")
+# Between braces, a comma before three digits cannot start the next key.
+_BARE_IN_TABLE = re.compile(rf"(?:[^\n#＃{_ENDS_INNER}]|(?<=\d)[,，](?=\d{{3}}))+")
+
+
+class TypingError(InputError):
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
+def repair(text: str) -> tuple[str, dict[Place, int]]:
+    """Strict TOML that means what `text` does, and the line of each key."""
+    scanner = _Scanner(text)
+    return scanner.document(), scanner.lines
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
+
+
+def _value_of(strict: str) -> object:
+    """None if `strict` is not a TOML value."""
+    try:
+        return tomllib.loads(f"value = {strict}")["value"]
+    except (ValueError, RecursionError):
+        return None
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text, self.at, self.line = text, 0, 1
+        self.lines: dict[Place, int] = {}
+        self._repeats: dict[Place, int] = {}
+
+    def document(self) -> str:
+        written: list[str] = []
+        table: Place = ()
+        self._skip_lines()
+        while self.at < len(self.text):
+            start = self.line
+            if self._take(_OPEN_LIST):
+                statement, table = self._heading()
+            else:
+                statement = self._pair(table, _BARE_TO_LINE_END)
+            self._take(_COMMAS)
+            self._match(_BLANK)
+            if self.text[self.at : self.at + 1] not in ("", "\n"):
+                raise self._error(f"`{self._rest()}` is left over. Check the quotes, and write one key on each line.")
+            written += [""] * (start - 1 - len(written)) + statement.split("\n")
+            self._skip_lines()
+        return "\n".join(written)
+
+    def _heading(self) -> tuple[str, Place]:
+        depth = 2 if self._take(_OPEN_LIST) else 1
+        keys = self._keys()
+        if not all(self._take(_CLOSE_LIST) for _ in range(depth)):
+            raise self._error(f"this heading is not closed. End it with `{']' * depth}`.")
+        place: Place = ()
+        for number, key in enumerate(keys, 1):
+            place = (*place, key)
+            self.lines.setdefault(place, self.line)
+            if depth == 2 and number == len(keys):
+                self._repeats[place] = self._repeats.get(place, -1) + 1
+            if place in self._repeats:
+                place = (*place, self._repeats[place])
+        self.lines.setdefault(place, self.line)
+        return "[" * depth + ".".join(map(_quoted, keys)) + "]" * depth, place
+
+    def _pair(self, table: Place, bare: re.Pattern[str]) -> str:
+        keys = self._keys()
+        if not self._take("=＝:："):
+            raise self._error(f"`{'.'.join(keys)}` has no `=`. Write `key = value`, or start a comment with `#`.")
+        for length in range(1, len(keys) + 1):
+            self.lines.setdefault((*table, *keys[:length]), self.line)
+        return f"{'.'.join(map(_quoted, keys))} = {self._value((*table, *keys), bare)}"
+
+    def _keys(self) -> list[str]:
+        keys = [self._key()]
+        while self._take(".．"):
+            keys.append(self._key())
+        if len(keys) > MAX_DEPTH:
+            raise self._error(f"this key has more than {MAX_DEPTH} parts. Shorten it.")
+        return keys
+
+    def _key(self) -> str:
+        self._match(_SPACE)
+        if (strict := _STRICT_STRING.match(self.text, self.at)) and isinstance(key := _value_of(strict[0]), str):
+            self._match(_STRICT_STRING)
+            return key
+        if quoted := self._match(_QUOTED_KEY):
+            return quoted[1:-1]
+        if not (bare := self._match(_BARE_KEY).strip()):
+            raise self._error(f"a key should stand at `{self._rest()}`. Write `key = value`.")
+        return bare
+
+    def _value(self, place: Place, bare: re.Pattern[str]) -> str:
+        if len(place) > MAX_DEPTH:
+            raise self._error(f"values are nested more than {MAX_DEPTH} deep. Check the brackets.")
+        if self._take(_OPEN_LIST):
+            return f"[{self._members(place, _CLOSE_LIST)}]"
+        if self._take(_OPEN_TABLE):
+            return f"{{{self._members(place, _CLOSE_TABLE)}}}"
+        if self.text.startswith(tuple(_DOUBLE + _SINGLE), self.at):
+            return self._string("" if bare is _BARE_TO_LINE_END else _ENDS_INNER)
+        typed = self._match(bare).strip()
+        if not typed:
+            raise self._error("a value is missing. Give one, or remove the key.")
+        word = unicodedata.normalize("NFKC", typed).rstrip(_COMMAS).replace("−", "-")
+        if bare is _BARE_IN_LIST and re.fullmatch(r"0\d\d(\.\d+)?", word):
+            raise self._error("in a list, a comma starts the next value. Write 1000, not 1,000.")
+        word = word.lower() if word.lower() in ("true", "false") else word
+        return _quoted(typed) if _value_of(word) is None else word
+
+    def _members(self, place: Place, closers: str) -> str:
+        start, members = self.line, list[str]()
+        while True:
+            self._skip_lines()
+            if self._take(closers):
+                return ", ".join(members)
+            if closers == _CLOSE_TABLE and self.at < len(self.text):
+                members.append(self._pair(place, _BARE_IN_TABLE))
+            elif self.at < len(self.text):
+                self.lines[(*place, len(members))] = self.line
+                members.append(self._value((*place, len(members)), _BARE_IN_LIST))
+            self._skip_lines()
+            if not self._take(_COMMAS) and not self.text.startswith(tuple(closers), self.at):
+                raise TypingError(start, f"a comma or the closing `{closers[0]}` is missing. Add it.")
+
+    def _string(self, enders: str) -> str:
+        ending = rf"(?={_GAP}(?:[{enders}\n#＃]|[{_COMMAS}]{_GAP}(?:\n|\Z)|\Z))"
+        strict = _STRICT_STRING.match(self.text, self.at)
+        if strict and re.compile(ending).match(self.text, strict.end()) and _value_of(strict[0]) is not None:
+            return self._match(_STRICT_STRING)
+        # Curly quotes, or a Windows path: what stands between the quotes is taken letter for letter.
+        opener = self.text[self.at]
+        quotes, inside = _DOUBLE if opener in _DOUBLE else _SINGLE, r'[^"\n]' if opener == '"' else r"[^\n]"
+        if loose := self._match(re.compile(rf".{inside}*?[{quotes}]{ending}")):
+            return _quoted(loose[1:-1])
+        raise self._error(
+            f"the quotes in `{self._rest()}` do not pair up. Put one at each end of the text, "
+            "and a comma between the values of a list."
+        )
+
+    def _skip_lines(self) -> None:
+        self._match(_BLANK)
+        while self._take("\n"):
+            self.line += 1
+            self._match(_BLANK)
+
+    def _take(self, marks: str) -> bool:
+        self._match(_SPACE)
+        found = self.text.startswith(tuple(marks), self.at)
+        self.at += found
+        return found
+
+    def _match(self, pattern: re.Pattern[str]) -> str:
+        if not (found := pattern.match(self.text, self.at)):
+            return ""
+        self.at = found.end()
+        self.line += found[0].count("\n")
+        return found[0]
+
+    def _rest(self) -> str:
+        return self.text[self.at : self.at + 40].partition("\n")[0].strip()
+
+    def _error(self, problem: str) -> TypingError:
+        return TypingError(self.line, problem)

@@ -1,0 +1,90 @@
+"""Loading a user's own Python file, without letting it shadow or be shadowed by any module."""
+
+import hashlib
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+from evenhand.sim.authoring.plugin import Plugin, decisions_of, is_ours
+from evenhand.sim.backends.llvm.reach import names_in
+from evenhand.sim.core.errors import InputError, PluginError, did_you_mean
+
+P = TypeVar("P", bound=Plugin)
+
+
+def user_path(typed: str, folder: Path) -> Path:
+    """A path as typed, from `folder`. One written on Windows finds its file elsewhere too."""
+    if "\0" in typed:
+        raise InputError(f"{typed!r} is not a path. Check for stray characters.")
+    path, slashed = (folder / os.path.expanduser(spelling) for spelling in (typed, typed.replace("\\", "/")))
+    return slashed if not os.path.exists(path) and os.path.exists(slashed) else path
+
+
+def load_module(path: Path) -> ModuleType:
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot read this file ({error.strerror}). Check the path.") from None
+    name = f"evenhand_user_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
+    if name not in sys.modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        folder = str(path.resolve().parent)
+        sys.path.append(folder)  # So that it can import its neighbours.
+        try:
+            exec(compile(source, str(path), "exec"), vars(module))
+        except Exception as error:
+            del sys.modules[name]
+            raise PluginError(_explain(path, error)) from None
+        finally:
+            sys.path.remove(folder)
+    return sys.modules[name]
+
+
+def _explain(path: Path, error: Exception) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{error.filename or path}, line {error.lineno or 1}: {error.msg}."
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    reason = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return f"{path}, line {lines[-1] if lines else 1}: {reason}"
+
+
+def classes_in(path: Path, interface: type[P]) -> dict[str, type[P]]:
+    """The file's own subclasses of `interface`."""
+    members = vars(load_module(path)).items()
+    return {n: c for n, c in members if isinstance(c, type) and issubclass(c, interface) and not is_ours(c)}
+
+
+def load_class(path: Path, name: str, interface: type[P]) -> type[P]:
+    found = classes_in(path, interface)
+    if name not in found:
+        hint = did_you_mean(name, found) if found else f"Write `class {name}(evenhand.{interface.__name__}):`."
+        raise InputError(f"{path} has no {interface.__name__} called `{name}`. {hint}")
+    check_methods(found[name], interface)
+    return found[name]
+
+
+def check_methods(cls: type[Plugin], interface: type[Plugin]) -> None:
+    """A misspelt decision would silently never be asked, so a method that nothing names is an error."""
+    methods = {
+        name: member
+        for base in cls.__mro__
+        if not is_ours(base)
+        for name, member in vars(base).items()
+        if hasattr(member, "__code__")
+    }
+    scopes = [
+        *methods.values(),
+        *(f for m in methods.values() for f in m.__globals__.values() if hasattr(f, "__code__")),
+    ]
+    named = {name for function in scopes for name in names_in(function.__code__)}
+    inherited = {name for base in cls.__mro__ if is_ours(base) for name in vars(base)}
+    for name, method in methods.items():
+        if name not in named | inherited and not name.startswith("__"):
+            raise PluginError(
+                f"{method.__code__.co_filename}, line {method.__code__.co_firstlineno}: `{name}` is not something "
+                f"a {interface.__name__} is asked, and nothing calls it. {did_you_mean(name, decisions_of(interface))}"
+            )

@@ -1,0 +1,1 @@
+"""Playing on Ray: a private one, or a user's cluster."""

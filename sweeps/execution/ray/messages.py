@@ -1,0 +1,87 @@
+"""What a run and its Ray driver, a process of its own, say to each other."""
+
+import contextlib
+import pickle
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import IO
+
+from evenhand.sweeps.execution.schedule import Job
+
+from .parcels import Parcel, Slim
+
+
+@dataclass(frozen=True)
+class Start:
+    #: None for a Ray of our own.
+    address: str | None
+    workers: int | None
+    folder: str
+    task_seconds: float | None
+    #: The id of the process that the driver works for.
+    run: int
+
+
+@dataclass(frozen=True)
+class Batch:
+    jobs: list[Job]
+    parcels: list[Parcel]
+    #: Those that no earlier batch brought.
+    programs: list[Parcel]
+
+
+@dataclass(frozen=True)
+class Connecting:
+    """Ray is imported, so the wait for the cluster starts now."""
+
+
+@dataclass(frozen=True)
+class Connected:
+    pass
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """What holds up play; empty when nothing does."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Advanced:
+    games: int
+
+
+@dataclass(frozen=True)
+class Tallied:
+    job: int
+    tally: Slim
+
+
+@dataclass(frozen=True)
+class Finished:
+    #: Wall-clock time spent playing.
+    seconds: float
+    tasks: int
+    #: The driver's processor time over the same stretch.
+    driver_seconds: float
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
+    stream.flush()
+
+
+def listen(stream: IO[bytes], on_message: Callable[[object], None], on_end: Callable[[], None]) -> None:
+    """Reads on a thread until the other side has gone."""
+
+    def read() -> None:
+        try:
+            with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), stream:
+                while True:
+                    on_message(pickle.load(stream))
+        finally:
+            on_end()
+
+    threading.Thread(target=read, name="evenhand-listener", daemon=True).start()

@@ -1,0 +1,150 @@
+"""Playing tasks on Ray. Only the driver process imports this."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from evenhand.sim.core.errors import EvenhandError
+from evenhand.sim.core.tally import Tally
+from evenhand.sweeps.execution.schedule import Task
+
+from . import remote
+from .parcels import Parcel
+
+#: How often a task is played again after its worker or its node dies.
+_RETRIES = 5
+_WAIT, _RECOUNT_EVERY, _STALLED_AFTER = 0.2, 2.0, 30.0
+_NAMED_NODES = 5
+_NO_CORES = "waiting for a Ray node with a core"
+
+
+class RayPool:
+    """`most_workers` is None for the whole cluster, however it grows and shrinks."""
+
+    overhead = 2e-3
+
+    def __init__(self, most_workers: int | None, on_waiting: Callable[[str], None]) -> None:
+        ray.cloudpickle.register_pickle_by_value(remote)
+        self._play = ray.remote(num_cpus=1, max_retries=_RETRIES)(remote.play_task)
+        self._rehearse = ray.remote(num_cpus=1, max_retries=_RETRIES)(remote.rehearse)
+        self._identity = remote.identity()
+        self._most_workers, self._on_waiting = most_workers, on_waiting
+        self._programs: dict[str, Any] = {}
+        self._parcels: Sequence[Parcel] = ()
+        self._out: dict[Any, Task] = {}
+        self._are_workers_started = False
+        self._heard_at = time.monotonic()
+        self._count_cores()
+
+    @property
+    def workers(self) -> int:
+        return max(min(self._cores, self._most_workers or self._cores), 1)
+
+    @property
+    def room(self) -> int:
+        # A task queued behind each running one hides the round trip, and shows an autoscaler that there is more to do.
+        if self._most_workers and self._most_workers < self._cores:
+            return self._most_workers
+        return 2 * self.workers
+
+    def check_nodes(self) -> None:
+        """Refuses the cluster if any node that could play differs from this machine."""
+        ask = ray.remote(remote.objection)
+        objections = [text for text in self._on_each_node(ask, self._identity) if text]
+        if objections:
+            raise _refusal(objections)
+
+    def load(self, parcels: Sequence[Parcel], programs: Sequence[Parcel]) -> None:
+        """Takes a batch's parcels. Each node links the new programs now, so that none of it counts as playing."""
+        self._parcels = parcels
+        if programs:
+            self._programs |= {key: ray.put(content) for key, content in programs}
+            samples = {parcel.program_key: number for number, parcel in enumerate(parcels)}
+            rehearsal = self._arguments([(samples[key], 0, 0) for key, _ in programs])
+            self._await_cores(rehearsal)
+            for answer in self._on_each_node(self._rehearse, 0, *rehearsal):
+                _checked(answer)
+            if not self._are_workers_started:
+                self._start_workers(rehearsal)
+        self._heard_at = time.monotonic()
+
+    def submit(self, task: Task) -> None:
+        self._out[self._play.remote(*self._arguments(task))] = task
+
+    def collect(self) -> list[tuple[Task, list[Tally]]]:
+        out = list(self._out)
+        # A wait costs time for every task that is out, so take all that are ready in one.
+        ready = ray.wait(out, num_returns=len(out), timeout=0)[0] or ray.wait(out, timeout=_WAIT)[0]
+        self._keep_watch(has_heard=bool(ready))
+        return [
+            (self._out.pop(reference), _checked(answer)) for reference, answer in zip(ready, _got(ready), strict=True)
+        ]
+
+    def _arguments(self, pieces: Sequence[tuple[int, int, int]]) -> tuple[Any, ...]:
+        keys = list({self._parcels[job].program_key for job, _, _ in pieces})
+        contents = [(self._parcels[job].content, first, deals) for job, first, deals in pieces]
+        return self._identity, contents, keys, *(self._programs[key] for key in keys)
+
+    def _on_each_node(self, function: Any, *arguments: Any) -> list[Any]:
+        """Needs no free core, so a busy node does not hold it up. A node that dies meanwhile is passed over."""
+        nodes = [node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU", 0) >= 1]
+        places = [NodeAffinitySchedulingStrategy(node, soft=True) for node in nodes]
+        return _got([function.options(num_cpus=0, scheduling_strategy=place).remote(*arguments) for place in places])
+
+    def _await_cores(self, rehearsal: tuple[Any, ...]) -> None:
+        """A task that has nowhere to run is what makes an autoscaler add the first node."""
+        demand = [] if self._cores else [self._rehearse.remote(0, *rehearsal)]
+        while demand and not ray.wait(demand, timeout=_RECOUNT_EVERY, fetch_local=False)[0]:
+            self._on_waiting(_NO_CORES)
+        if demand:
+            self._count_cores()
+
+    def _start_workers(self, rehearsal: tuple[Any, ...]) -> None:
+        """Tasks that find no worker make Ray start one. Other jobs may hold the cores, so the wait is limited."""
+        self._are_workers_started = True
+        greetings = [self._rehearse.remote(_WAIT, *rehearsal) for _ in range(self.workers)]
+        ray.wait(greetings, num_returns=len(greetings), timeout=_STALLED_AFTER / 3, fetch_local=False)
+
+    def _count_cores(self) -> None:
+        self._cores, self._counted_at = int(ray.cluster_resources().get("CPU", 0)), time.monotonic()
+
+    def _keep_watch(self, *, has_heard: bool) -> None:
+        now = time.monotonic()
+        is_stalled = now - self._heard_at > _STALLED_AFTER
+        if has_heard:
+            self._heard_at = now
+            self._on_waiting("")
+        if now - self._counted_at > _RECOUNT_EVERY:
+            self._count_cores()
+            if not has_heard and not self._cores:
+                self._on_waiting(_NO_CORES)
+            elif not has_heard and is_stalled:
+                self._on_waiting("waiting for Ray's workers")
+
+
+def _got(references: list[Any]) -> list[Any]:
+    try:
+        return list(ray.get(references)) if references else []
+    except ray.exceptions.RayTaskError as error:
+        raise EvenhandError(f"A Ray worker failed with {type(error.cause).__name__}: {error.cause}") from None
+    except (ray.exceptions.WorkerCrashedError, ray.exceptions.OutOfMemoryError):
+        raise EvenhandError(
+            f"Ray's workers died {_RETRIES + 1} times over the same games. Check that the nodes have memory to spare."
+        ) from None
+
+
+def _checked(answer: Any) -> list[Tally]:
+    if isinstance(answer, str):
+        raise _refusal([answer])
+    if isinstance(answer, EvenhandError):
+        raise answer
+    return [slim.whole() for slim in answer]
+
+
+def _refusal(objections: list[str]) -> EvenhandError:
+    more = [f"So do {len(objections) - _NAMED_NODES} more."] * (len(objections) > _NAMED_NODES)
+    fix = "Install the same Evenhand on every node, and use nodes of one architecture."
+    return EvenhandError("\n".join([*objections[:_NAMED_NODES], *more, fix]))

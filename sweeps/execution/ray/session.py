@@ -1,0 +1,148 @@
+"""A run's side of its Ray driver: starting it, handing it batches, and making sure that it ends."""
+
+import contextlib
+import math
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from evenhand.sim.backends.llvm import cache
+from evenhand.sim.core.errors import EvenhandError
+from evenhand.sim.core.game import Playable
+from evenhand.sim.core.tally import Tally
+from evenhand.sweeps.execution.progress import Progress
+from evenhand.sweeps.execution.schedule import Job
+
+from . import local as embedding
+from .addresses import JOINING
+from .messages import Advanced, Batch, Connected, Connecting, Finished, Start, Tallied, Waiting, listen, send
+from .parcels import Parcel, pack, pack_program
+
+#: Seconds allowed for joining a cluster whose port answers, for starting our own, and for leaving a cluster.
+_JOINING_TIME, _STARTING_TIME, _LEAVING_TIME = 60.0, 180.0, 5.0
+_PATH_VARIABLES = ("PYTHONPATH", "RAY_AUTH_TOKEN_PATH", "RAY_TLS_SERVER_CERT", "RAY_TLS_SERVER_KEY", "RAY_TLS_CA_CERT")
+_LOG, _LOG_LINES = "driver.log", 3
+_WAIT = 0.2
+_ENDED = object()
+
+
+class Session:
+    """Starts at once and in the background. `address` is None for a Ray of our own."""
+
+    def __init__(self, address: str | None, workers: int | None, task_seconds: float | None) -> None:
+        self._address = address
+        self._folder = embedding.private_folder()
+        self._program_keys: dict[Any, str] = {}
+        self._inbox: SimpleQueue[object] = SimpleQueue()
+        self._is_connected = False
+        # In a session of its own, it is spared the terminal's Ctrl-C, and all that it starts can be found again.
+        with (self._folder / _LOG).open("wb") as log:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", f"from {__package__}.driver import main; main()"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env=self._environment(),
+                start_new_session=True,
+            )
+        assert self._process.stdout
+        listen(self._process.stdout, self._inbox.put, lambda: self._inbox.put(_ENDED))
+        self._send(Start(address, workers, str(self._folder), task_seconds, os.getpid()))
+
+    def play(self, jobs: list[Job], playables: Sequence[Playable], progress: Progress) -> tuple[list[Tally], Finished]:
+        programs: list[Parcel] = []
+        parcels = []
+        for playable in playables:
+            if (key := self._program_keys.get(playable.program)) is None:
+                programs.append(pack_program(playable.program))
+                key = self._program_keys[playable.program] = programs[-1].program_key
+            parcels.append(pack(playable, key))
+        if not self._is_connected:
+            progress.wait_for(f"joining Ray at {self._address}" if self._address else "starting Ray")
+            self._await_connection()
+        progress.wait_for("loading the game on Ray's workers" if programs else "")
+        self._send(Batch(jobs, parcels, programs))
+        tallies: dict[int, Tally] = {}
+        while True:
+            match self._receive():
+                case Waiting(reason):
+                    progress.wait_for(reason)
+                case Advanced(games):
+                    progress.advance(games)
+                case Tallied(job, tally):
+                    tallies[job] = tally.whole()
+                case Finished() as finished:
+                    return [tallies[job] for job in range(len(jobs))], finished
+
+    def close(self) -> None:
+        assert self._process.stdin
+        try:
+            with contextlib.suppress(OSError):
+                self._process.stdin.close()
+            deadline = time.monotonic() + (_LEAVING_TIME if self._address and self._is_connected else 0)
+            with contextlib.suppress(Empty):
+                while self._inbox.get(timeout=max(deadline - time.monotonic(), 0)) is not _ENDED:
+                    pass
+        finally:
+            # The driver is waited for last: until then, its id cannot pass to another process.
+            embedding.clear_up(self._process.pid, self._folder)
+            self._process.wait()
+
+    def _environment(self) -> dict[str, str]:
+        if self._address is None:
+            environment = embedding.private_environment(self._folder) | {
+                "EVENHAND_CACHE": str(cache.folder().resolve())
+            }
+        else:
+            environment = {**os.environ, **embedding.QUIET, "RAY_ADDRESS": self._address}
+        # The driver works in another folder.
+        for name in _PATH_VARIABLES:
+            if environment.get(name):
+                environment[name] = os.pathsep.join(map(os.path.abspath, environment[name].split(os.pathsep)))
+        return environment
+
+    def _await_connection(self) -> None:
+        allowed = _STARTING_TIME
+        try:
+            while not isinstance(message := self._receive(allowed), Connected):
+                if isinstance(message, Connecting) and self._address:
+                    allowed = _JOINING_TIME
+        except Empty:
+            if self._address is None:
+                raise EvenhandError(f"Ray did not start in {allowed:g} seconds.{self._last_words()}") from None
+            problem = f"The Ray cluster at {self._address} did not take this run in {allowed:g} seconds."
+            raise EvenhandError(f"{problem} {JOINING}{self._last_words()}") from None
+        self._is_connected = True
+
+    def _send(self, message: object) -> None:
+        assert self._process.stdin
+        # If the driver has gone, the next message received says why.
+        with contextlib.suppress(OSError):
+            send(self._process.stdin, message)
+
+    def _receive(self, timeout: float = math.inf) -> object:
+        deadline, message = time.monotonic() + timeout, None
+        # In short waits, since a library's signal handler (Polars has one) can keep Ctrl-C from ending a long one.
+        while message is None:
+            if time.monotonic() > deadline:
+                raise Empty
+            with contextlib.suppress(Empty):
+                message = self._inbox.get(timeout=_WAIT)
+        if isinstance(message, EvenhandError):
+            raise message
+        if message is _ENDED:
+            self._inbox.put(_ENDED)
+            where = f"at {self._address}" if self._address else "on this machine"
+            raise EvenhandError(f"Lost the connection to Ray {where}. Run the command again.{self._last_words()}")
+        return message
+
+    def _last_words(self) -> str:
+        try:
+            lines = (self._folder / _LOG).read_text("utf-8", "replace").strip().splitlines()
+        except OSError:
+            return ""
+        return "".join(f"\n  Ray: {line[:300]}" for line in lines[-_LOG_LINES:])

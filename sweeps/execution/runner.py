@@ -1,0 +1,191 @@
+"""Playing batches of matches. Everything that needs games asks a Runner, and never learns where they were played."""
+
+import contextlib
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import TracebackType
+from typing import TYPE_CHECKING, Self
+
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match, Playable
+from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.values import read_count
+
+from .progress import Progress
+from .ray.addresses import LOCAL, knock, read_address
+from .schedule import Job, Scheduler
+from .threads import Threads, usable_cores
+
+if TYPE_CHECKING:
+    from .ray.session import Session
+
+#: For one request. No 64-bit tally overflows below it, unless a counter gains over nine million a game.
+MAX_GAMES = 10**12
+MAX_WORKERS = 10_000
+#: From this many games, Ray's start-up is a small part of a job.
+WORTH_RAY = 100_000_000
+#: Any machine takes this many workers, so that results can be compared across worker counts anywhere.
+_ALWAYS_ALLOWED = 4
+
+
+@dataclass(frozen=True)
+class Request:
+    match: Match
+    deals: int
+    #: Fresh deals are simply later ones.
+    first_deal: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.deals * len(self.match.players)
+
+
+class Runner:
+    """A context manager. Results never depend on `workers` or `address`.
+
+    `workers` is None for every core. `address` names an existing Ray cluster, as RAY_ADDRESS does; `local` starts
+    one. `expected_games` is about how many games the whole job will play: small jobs stay in this process unless
+    they `prefer_ray`, and it sets the progress display's time left. `task_seconds` fixes how finely work is cut.
+    """
+
+    def __init__(
+        self,
+        *,
+        workers: int | None = None,
+        address: str | None = None,
+        expected_games: int = 0,
+        show_progress: bool = False,
+        prefer_ray: bool = False,
+        task_seconds: float | None = None,
+    ) -> None:
+        self.expected_games = expected_games
+        self.games_played = 0
+        #: Wall-clock time spent playing, without start-up or compiling.
+        self.seconds_playing = 0.0
+        self.tasks_run = 0
+        #: Processor time that the Ray driver, a process of its own, spent while games were played.
+        self.driver_seconds = 0.0
+        self._progress = Progress(expected_games, is_shown=show_progress)
+        address = read_address(address)
+        self._cluster, self._must_use_ray = None if address == LOCAL else address, address is not None
+        self._workers = self._read_workers(workers)
+        self._prefer_ray, self._task_seconds = prefer_ray, task_seconds
+        self._scheduler = Scheduler(task_seconds)
+        self._session: Session | None = None
+
+    def __enter__(self) -> Self:
+        if self._cluster:
+            knock(self._cluster)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        try:
+            self._progress.stop()
+        finally:
+            self._leave_ray()
+        if error is None:
+            self._progress.sum_up(self.seconds_playing)
+
+    def stage(self, description: str, games_left: int | None = None) -> None:
+        """Tells the progress display what is going on, and how many games the whole job still has to play."""
+        self._progress.stage(description, games_left)
+
+    def expect(self, matches: Sequence[Match], games: int) -> None:
+        """Links one fast build for all the strategies and rule switches in `matches`, for later requests to share."""
+        self._begin(games)
+        for game in dict.fromkeys(match.game for match in matches):
+            self._link(game.prepare([match for match in matches if match.game is game], games))
+        self._progress.wait_for("")
+
+    def play(self, requests: Sequence[Request]) -> list[Tally]:
+        """One tally per request. Ask for as much at once as you can: that is what fills the workers."""
+        if not requests:
+            return []
+        jobs = [_job(request) for request in requests]
+        games = sum(request.games for request in requests)
+        self._progress.expect_at_least(games)
+        try:
+            self._begin(games)
+            playables = self._prepared(requests)
+            tallies = self._play_here(jobs, playables) if self._session is None else self._play_on_ray(jobs, playables)
+        except BaseException:
+            # Tasks are still out, and a worker may be stuck. What little is played after this need not wait for Ray.
+            self._prefer_ray, self.expected_games = False, 0
+            self._leave_ray()
+            raise
+        self.games_played += games
+        return tallies
+
+    def _read_workers(self, workers: int | None) -> int | None:
+        if workers is None:
+            return None if self._cluster else usable_cores()
+        try:
+            workers = read_count(workers, 1, MAX_WORKERS)
+        except InputError as error:
+            raise InputError(f"`workers`: {error}") from None
+        if not self._cluster and workers > (most := max(usable_cores(), _ALWAYS_ALLOWED)):
+            self._progress.note(f"Note: this machine has {usable_cores()} cores, so {most} workers will play.")
+            return most
+        return workers
+
+    def _begin(self, games: int) -> None:
+        """Ray starts, if it is to, while the game compiles."""
+        self._progress.wait_for("compiling")
+        self._progress.start()
+        is_big = self._prefer_ray or max(games, self.expected_games) >= WORTH_RAY
+        if self._session is None and (self._must_use_ray or (is_big and self._workers != 1)):
+            from .ray.session import Session
+
+            self._session = Session(self._cluster, self._workers, self._task_seconds)
+
+    def _prepared(self, requests: Sequence[Request]) -> list[Playable]:
+        playables: dict[int, Playable] = {}
+        for game in dict.fromkeys(request.match.game for request in requests):
+            own = {number: request for number, request in enumerate(requests) if request.match.game is game}
+            prepared = game.prepare([r.match for r in own.values()], sum(r.games for r in own.values()))
+            self._link(prepared)
+            playables |= zip(own, prepared, strict=True)
+        return [playables[number] for number in range(len(requests))]
+
+    def _link(self, playables: Sequence[Playable]) -> None:
+        """Playing no deals links a program, into this machine's cache. A cluster's nodes link for themselves."""
+        for playable in () if self._cluster else {id(playable.program): playable for playable in playables}.values():
+            playable.play(0, 0)
+
+    def _play_here(self, jobs: list[Job], playables: list[Playable]) -> list[Tally]:
+        self._progress.wait_for("")
+        tallies: dict[int, Tally] = {}
+        started, tasks = time.perf_counter(), self._scheduler.tasks_run
+        with contextlib.closing(Threads(self._workers or 1, playables)) as threads:
+            self._scheduler.run(jobs, threads, self._progress.advance, tallies.__setitem__)
+        self.seconds_playing += time.perf_counter() - started
+        self.tasks_run += self._scheduler.tasks_run - tasks
+        return [tallies[number] for number in range(len(jobs))]
+
+    def _play_on_ray(self, jobs: list[Job], playables: list[Playable]) -> list[Tally]:
+        assert self._session
+        tallies, finished = self._session.play(jobs, playables, self._progress)
+        self.seconds_playing += finished.seconds
+        self.tasks_run += finished.tasks
+        self.driver_seconds += finished.driver_seconds
+        return tallies
+
+    def _leave_ray(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            session.close()
+
+
+def _job(request: Request) -> Job:
+    match = request.match
+    if request.deals < 0 or request.first_deal < 0:
+        raise ValueError(f"cannot play {request.deals} deals from deal {request.first_deal}")
+    if request.deals > match.deals_for(MAX_GAMES):
+        raise InputError(f"{request.games:,} games of one match are too many. The limit is {MAX_GAMES:,}.")
+    line_up = [name for player in match.players for name in (player.name, *(part.name for _, part in player.parts))]
+    # Rules that are not numbers, such as the mode, change the pace most.
+    modes = [str(value) for value in match.rules.values() if isinstance(value, str)]
+    return Job(request.first_deal, request.deals, len(match.players), " ".join([match.game.name, *modes, *line_up]))

@@ -1,0 +1,171 @@
+"""Cutting requests into tasks of about the right duration, and adding their tallies up again.
+
+Tallies are integers kept by block, so no choice made here can change a result.
+"""
+
+import math
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from evenhand.sim.core.tally import Tally
+
+#: The first piece of a kind of match, played to learn how long its deals take.
+_PROBE_DEALS = 32
+#: A task's answer has a tally for each piece, so this bounds its size.
+_MOST_PIECES = 32
+#: Each task takes this share of a worker's part of what is left, so that all workers finish together.
+_SHARE = 1 / 3
+#: Tasks stay between these numbers of seconds, unless there are too many workers to feed that often.
+_SHORTEST, _LONGEST = 0.02, 0.5
+#: A task also lasts at least this many times what it costs to hand out.
+_LEAST_PAYLOAD = 20
+#: Earlier timings count for this much beside each new one.
+_MEMORY = 0.7
+
+
+@dataclass(frozen=True)
+class Job:
+    """A request, as much of it as scheduling needs."""
+
+    first_deal: int
+    deals: int
+    games_per_deal: int
+    #: Jobs of one kind are expected to play at about the same pace.
+    kind: str
+
+
+class Piece(NamedTuple):
+    job: int
+    first_deal: int
+    deals: int
+
+
+Task = tuple[Piece, ...]
+
+
+class Pool(Protocol):
+    """Somewhere to play tasks."""
+
+    @property
+    def workers(self) -> int: ...
+
+    @property
+    def room(self) -> int:
+        """How many tasks may be out at once."""
+
+    @property
+    def overhead(self) -> float:
+        """About how many seconds it takes to hand out a task and take in its answer."""
+
+    def submit(self, task: Task) -> None: ...
+
+    def collect(self) -> Iterable[tuple[Task, Sequence[Tally]]]:
+        """The tasks that have finished, after waiting a moment if there are none."""
+
+
+@dataclass
+class _Pace:
+    seconds: float = 0.0
+    deals: float = 0.0
+
+    def add(self, seconds: float, deals: int) -> None:
+        self.seconds, self.deals = self.seconds * _MEMORY + seconds, self.deals * _MEMORY + deals
+
+    @property
+    def per_deal(self) -> float:
+        # Some clocks tick too slowly to time a short piece.
+        return max(self.seconds, 1e-3) / self.deals
+
+
+class Scheduler:
+    """Plays batch after batch, and remembers how fast each kind of match is.
+
+    `task_seconds` fixes the duration that tasks aim for.
+    """
+
+    def __init__(self, task_seconds: float | None = None) -> None:
+        self.tasks_run = 0
+        self._task_seconds = task_seconds
+        self._paces: dict[str, _Pace] = {}
+
+    def run(
+        self, jobs: Sequence[Job], pool: Pool, on_games: Callable[[int], None], on_done: Callable[[int, Tally], None]
+    ) -> None:
+        batch, out = _Batch(jobs, self._paces), 0
+        while batch.waiting or out:
+            while batch.waiting and out < pool.room:
+                pool.submit(batch.cut(self._task_seconds or batch.task_seconds(pool)))
+                out += 1
+            games = 0
+            for task, tallies in pool.collect():
+                out -= 1
+                self.tasks_run += 1
+                for piece, tally in zip(task, tallies, strict=True):
+                    games += piece.deals * jobs[piece.job].games_per_deal
+                    if (whole := batch.add(piece, tally)) is not None:
+                        on_done(piece.job, whole)
+            on_games(games)
+
+
+class _Batch:
+    def __init__(self, jobs: Sequence[Job], paces: dict[str, _Pace]) -> None:
+        self.waiting = deque(range(len(jobs)))
+        self._jobs, self._paces = jobs, paces
+        self._uncut = [job.deals for job in jobs]
+        self._unplayed = list(self._uncut)
+        self._uncut_by_kind: Counter[str] = Counter()
+        for job in jobs:
+            self._uncut_by_kind[job.kind] += job.deals
+        self._own_paces: dict[int, _Pace] = {}
+        self._sums: dict[int, Tally] = {}
+        self._most_work = 0.0
+
+    def task_seconds(self, pool: Pool) -> float:
+        timed = [(deals, self._paces[kind]) for kind, deals in self._uncut_by_kind.items() if kind in self._paces]
+        work = sum(deals * pace.per_deal for deals, pace in timed)
+        self._most_work = max(self._most_work, work)
+        one_round = pool.workers * pool.overhead
+        # With little work for many workers, handing out n tasks and playing the last is quickest at this length.
+        shortest = max(
+            _SHORTEST, _LEAST_PAYLOAD * pool.overhead, min(one_round, math.sqrt(self._most_work * pool.overhead))
+        )
+        return min(max(work / pool.workers * _SHARE, shortest), max(_LONGEST, 4 * one_round))
+
+    def cut(self, seconds: float) -> Task:
+        """The next task: several small jobs, or a part of a big one."""
+        pieces: list[Piece] = []
+        while self.waiting and seconds > 0 and len(pieces) < _MOST_PIECES:
+            number = self.waiting[0]
+            pace = self._own_paces.get(number) or self._paces.get(self._jobs[number].kind)
+            if pace is None:
+                pieces.append(self._take(number, _PROBE_DEALS))
+                # Other jobs go first while this one's pace is being timed.
+                self.waiting.rotate(-bool(self._uncut[number]))
+                break
+            pieces.append(self._take(number, math.ceil(seconds / pace.per_deal)))
+            if self._uncut[number]:
+                break
+            seconds -= pieces[-1].deals * pace.per_deal
+        return tuple(pieces)
+
+    def add(self, piece: Piece, tally: Tally) -> Tally | None:
+        """The job's whole tally, if this was its last piece."""
+        number = piece.job
+        if piece.deals:
+            self._paces.setdefault(self._jobs[number].kind, _Pace()).add(tally.seconds, piece.deals)
+        if piece.deals > _PROBE_DEALS:
+            self._own_paces.setdefault(number, _Pace()).add(tally.seconds, piece.deals)
+        self._sums[number] = self._sums[number] + tally if number in self._sums else tally
+        self._unplayed[number] -= piece.deals
+        return None if self._unplayed[number] else self._sums.pop(number)
+
+    def _take(self, number: int, deals: int) -> Piece:
+        job, uncut = self._jobs[number], self._uncut[number]
+        deals = min(deals, uncut)
+        self._uncut[number] -= deals
+        self._uncut_by_kind[job.kind] -= deals
+        if deals == uncut:
+            self.waiting.popleft()
+        return Piece(number, job.first_deal + job.deals - uncut, deals)

@@ -1,0 +1,198 @@
+"""A runner that remembers. A deterministic procedure resumes by running again, and is handed the games it had."""
+
+import hashlib
+import json
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from types import TracebackType
+
+import numpy as np
+
+from evenhand.sim.core.errors import EvenhandError, InputError
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.tally import BLOCKS, Tally
+from evenhand.sweeps.results.identity import house_identity, player_identity
+
+from .runner import Request, Runner
+
+STORE = "games.db"
+STORE_VERSION = 1
+#: A long request is kept in pieces: the first of this many deals, and later ones an eighth of what came before.
+_PIECE, _GROWTH = 1 << 15, 8
+#: Games are asked for in waves of about this many seconds, which is what a kill can lose.
+_WAVE_SECONDS = 8.0
+_FIRST_WAVE = 200_000
+_MOST_PIECES_IN_A_WAVE = 4096
+_COMMIT_SECONDS = 1.0
+
+
+class Store(Runner):
+    """Plays through `runner` only what `folder` does not hold yet. With no folder it remembers in memory."""
+
+    def __init__(self, runner: Runner, folder: Path | None) -> None:
+        super().__init__(workers=1)
+        self._runner, self._path = runner, folder / STORE if folder else None
+        #: Every game asked for, counted once, whether it was played now or earlier.
+        self.games_used = 0
+        self._used: set[bytes] = set()
+        self._wave_games: float = _FIRST_WAVE
+        self._expected: list[tuple[Sequence[Match], int]] = []
+        self._opened = self._committed = time.monotonic()
+        #: Time that went on linking and on starting workers.
+        self.seconds_starting = 0.0
+        with self._explained():
+            self._db = sqlite3.connect(self._path or ":memory:")
+            if self._db.execute("PRAGMA user_version").fetchone()[0] > STORE_VERSION:
+                raise InputError(f"{self._path} was written by a newer Evenhand. Upgrade Evenhand to resume it.")
+            self._db.execute("CREATE TABLE IF NOT EXISTS tallies (key BLOB PRIMARY KEY, tally BLOB NOT NULL)")
+            self._db.execute("CREATE TABLE IF NOT EXISTS readings (key TEXT PRIMARY KEY, value REAL NOT NULL)")
+            self._db.execute(f"PRAGMA user_version = {STORE_VERSION}")
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        try:
+            # A failure to save must not hide the error that is already on its way.
+            with suppress(*([EvenhandError] if error else [])), self._explained():
+                self._db.commit()
+        finally:
+            self._db.close()
+
+    @property
+    def seconds_working(self) -> float:
+        """Since it was opened, without start-up."""
+        return time.monotonic() - self._opened - self.seconds_starting
+
+    def stage(self, description: str, games_left: int | None = None) -> None:
+        self._runner.stage(description, games_left)
+
+    def expect(self, matches: Sequence[Match], games: int) -> None:
+        """Put off until a game has to be played, so that a finished study is never linked again."""
+        self._expected.append((matches, games))
+
+    def play(self, requests: Sequence[Request]) -> list[Tally]:
+        keyed = [[(_key(piece), piece) for piece in _pieces(request)] for request in requests]
+        pieces = {key: piece for group in keyed for key, piece in group}
+        with self._explained():
+            tallies = {key: tally for key in pieces if (tally := self._read(key)) is not None}
+        self._use(pieces, tallies)
+        missing = [key for key in pieces if key not in tallies]
+        while missing:
+            count = self._wave([pieces[key] for key in missing[:_MOST_PIECES_IN_A_WAVE]])
+            wave, missing = missing[:count], missing[count:]
+            played = dict(zip(wave, self._play([pieces[key] for key in wave]), strict=True))
+            self._write(played)
+            self._use(pieces, played)
+            tallies |= played
+        return [sum((tallies[key] for key, _ in group[1:]), tallies[group[0][0]]) for group in keyed]
+
+    def first_reading(self, key: str, value: float) -> float:
+        """What was read under `key` the first time: a resumed run then sees the clock as the first run saw it."""
+        with self._explained():
+            self._db.execute("INSERT OR IGNORE INTO readings VALUES (?, ?)", (key, value))
+            return float(self._db.execute("SELECT value FROM readings WHERE key = ?", (key,)).fetchone()[0])
+
+    def _use(self, pieces: dict[bytes, Request], tallies: dict[bytes, Tally]) -> None:
+        self.games_used += sum(pieces[key].games for key in tallies.keys() - self._used)
+        self._used.update(tallies)
+
+    def _wave(self, pieces: Sequence[Request]) -> int:
+        games = np.cumsum([piece.games for piece in pieces])
+        return len(pieces) if games[-1] <= 1.5 * self._wave_games else int(np.searchsorted(games, self._wave_games)) + 1
+
+    def _play(self, wave: Sequence[Request]) -> list[Tally]:
+        started, is_starting = time.monotonic(), bool(self._expected) or not self.games_played
+        while self._expected:
+            self._runner.expect(*self._expected.pop(0))
+        before, games = self._runner.seconds_playing, sum(piece.games for piece in wave)
+        tallies = self._runner.play(wave)
+        seconds = self._runner.seconds_playing - before
+        self.seconds_starting += (time.monotonic() - started - seconds) * is_starting
+        self.games_played += games
+        self.seconds_playing += seconds
+        # A short wave is mostly overhead, so it may raise the size of the next and never lowers it.
+        fitting = games * _WAVE_SECONDS / max(seconds, 1e-3)
+        self._wave_games = fitting if seconds > _WAVE_SECONDS else max(fitting, self._wave_games)
+        return tallies
+
+    def _read(self, key: bytes) -> Tally | None:
+        row = self._db.execute("SELECT tally FROM tallies WHERE key = ?", (key,)).fetchone()
+        # A damaged entry fails its checksum, and is played again.
+        with suppress(zlib.error):
+            return unpacked(row[0]) if row else None
+        return None
+
+    def _write(self, tallies: dict[bytes, Tally]) -> None:
+        with self._explained():
+            rows = [(key, packed(tally)) for key, tally in tallies.items()]
+            self._db.executemany("INSERT OR REPLACE INTO tallies VALUES (?, ?)", rows)
+            if time.monotonic() - self._committed > _COMMIT_SECONDS:
+                self._db.commit()
+                self._committed = time.monotonic()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            raise EvenhandError(
+                f"{self._path}: cannot save games ({error}). Those saved so far are safe: "
+                "free some space on the disk, then run the same command again."
+            ) from None
+        except sqlite3.DatabaseError as error:
+            raise EvenhandError(f"{self._path} is damaged ({error}). Delete it to play its games again.") from None
+
+
+def holds_games(folder: Path) -> bool:
+    if not (folder / STORE).exists():
+        return False
+    try:
+        with closing(sqlite3.connect(folder / STORE, timeout=0)) as db:
+            return db.execute("SELECT 1 FROM tallies LIMIT 1").fetchone() is not None
+    except sqlite3.Error:
+        return True
+
+
+def _pieces(request: Request) -> Iterator[Request]:
+    done = 0
+    while True:
+        deals = min(max(_PIECE, done // _GROWTH), request.deals - done)
+        yield Request(request.match, deals, request.first_deal + done)
+        if (done := done + deals) >= request.deals:
+            return
+
+
+def _key(request: Request) -> bytes:
+    return hashlib.sha256(f"{_match_key(request.match)} {request.first_deal} {request.deals}".encode()).digest()[:16]
+
+
+@lru_cache(maxsize=1024)
+def _match_key(match: Match) -> str:
+    game = [match.game.name, *house_identity(match.game)]
+    players = [player_identity(player) for player in match.players]
+    return json.dumps([game, dict(match.rules), match.rules.seats, players, match.seed])
+
+
+def packed(tally: Tally) -> bytes:
+    """A line of JSON, then the numbers of the columns that are not all zero, at the narrowest width that fits."""
+    live = np.flatnonzero(tally.blocks.any(axis=0))
+    numbers = np.concatenate([tally.blocks.T[live].ravel(), *tally.spreads.values()])
+    width = "<i4" if np.abs(numbers).max(initial=0) < 2**31 else "<i8"
+    sizes = {name: len(bins) for name, bins in tally.spreads.items()}
+    head = json.dumps([tally.columns, live.tolist(), sizes, width])
+    return zlib.compress(head.encode() + b"\n" + numbers.astype(width).tobytes(), 1)
+
+
+def unpacked(content: bytes) -> Tally:
+    head, _, body = zlib.decompress(content).partition(b"\n")
+    columns, live, sizes, width = json.loads(head)
+    ends = np.cumsum([BLOCKS * len(live), *sizes.values()])
+    filled, *spreads = np.split(np.frombuffer(body, width).astype(np.int64), ends[:-1])
+    blocks = np.zeros((BLOCKS, len(columns)), np.int64)
+    blocks[:, live] = filled.reshape(len(live), BLOCKS).T
+    return Tally(tuple(columns), blocks, dict(zip(sizes, spreads, strict=True)))

@@ -1,0 +1,87 @@
+"""One game in which Python answers for some seats, and for chance."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+from evenhand.sim.authoring.plugin import decisions_of, interface_of
+from evenhand.sim.backends.compiled import CompiledGame
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Game, Match, Player
+from evenhand.sim.core.prompts import Fact, Question, prompts_of
+from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.text import Language
+from evenhand.sim.core.values import normalise_key
+from evenhand.sweeps.config.players import HUMAN, read_player
+
+OUTCOME_KEYS = ("winners", "ending", "length")
+#: Hears a seat and a question. None leaves the answer to the seat's strategy, or to chance.
+Answerer = Callable[[int, Question], int | None]
+Listener = Callable[[int, int, int, int, int], None]
+
+
+def is_human(spec: object) -> bool:
+    return isinstance(spec, str) and normalise_key(spec) == HUMAN
+
+
+def human(game: Game) -> Player:
+    """Behind each person sits the game's best all-rounder, to be their teammate."""
+    return replace(read_player(game, game.usual_players[0]), name=HUMAN, knobs=(), parts=())
+
+
+def human_seats(match: Match) -> list[int]:
+    return [seat for seat, player in enumerate(match.seatings[0]) if match.players[player].name == HUMAN]
+
+
+class LiveGame:
+    """Game 0 of the match's seed, in which the players sit in the order that they were named."""
+
+    def __init__(self, match: Match, lang: Language, *, is_script: bool) -> None:
+        if not isinstance(match.game, CompiledGame):
+            raise InputError(f"`{match.game.name}` cannot be played by hand or from a script.")
+        kind = prompts_of(match.game)
+        self.match, self._watch = match, match.game.watch(match, 0)
+        self.prompts = kind(match, self._watch.table, lang, is_script)
+        self._tally: Tally | None = None
+
+    def play(
+        self, seats: Collection[int], decide: Answerer, listeners: Iterable[Listener], rig: Answerer | None = None
+    ) -> None:
+        """Whatever an answerer or a listener raises ends the game, and is raised again here."""
+        heard_by = [self.prompts.note, *listeners]
+
+        def note(*event: int) -> None:
+            for listener in heard_by:
+                listener(*event)
+
+        def asked(seat: int, name: str, *arguments: Any) -> int | None:
+            question = self.prompts.decision(seat, name, arguments)
+            return decide(seat, question) if question else None
+
+        def rigged(chance: int, seat: int) -> int | None:
+            question = rig and self.prompts.chance(seat, chance)
+            return rig(seat, question) if rig and question else None
+
+        self._watch.stand_in(self._watch.table.run.referee, SimpleNamespace(note=note, rig=rigged))
+        for seat in seats:
+            for slot in self.prompts.slots(seat):
+                names = decisions_of(interface_of(type(slot)))
+                self._watch.stand_in(slot, SimpleNamespace(**{name: partial(asked, seat, name) for name in names}))
+        self._tally = self._watch.play()
+
+    @property
+    def is_over(self) -> bool:
+        return self._tally is not None
+
+    def outcome(self) -> dict[str, Fact]:
+        """Who won, how and when. While the game goes on, no one has, and its ending is `none`."""
+        if (tally := self._tally) is None:
+            return {"winners": [], "ending": ["none"], "length": ["none"]}
+        endings = [column for column in tally.columns if column.startswith("ending.") and tally.total(column)]
+        return {
+            "winners": [seat for seat in range(self.match.rules.seats) if tally.total(f"seat_wins.{seat}")],
+            "ending": [column.removeprefix("ending.") for column in endings],
+            "length": [tally.total("length")],
+        }

@@ -1,0 +1,135 @@
+"""A script of deals and moves, written by hand or saved from a game at the terminal."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import MAX_SEED, Game, Match, Player
+from evenhand.sim.core.values import normalise_key, read_count, read_flag, read_text, read_texts
+from evenhand.sweeps.config.games import load_game
+from evenhand.sweeps.config.players import HUMAN, read_player
+from evenhand.sweeps.config.toml_file import Section, base_rules, open_toml
+
+from .live import human, is_human
+
+FORMAT_VERSION = 1
+MAX_CLOCK = 100_000
+_KEYS = ("format_version", "title", "game", "game_version", "extends", "house_rules", "rules", "players", "seed")
+_HEADER = "# A saved game of Evenhand. To see it again: evenhand replay --script THIS_FILE\n"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A move or an expectation, as typed."""
+
+    key: str
+    text: str
+    section: Section
+
+    def error(self, problem: str) -> InputError:
+        return self.section.error(problem)
+
+
+@dataclass(frozen=True)
+class ScriptStep:
+    #: The trick or turn.
+    clock: int
+    moves: tuple[Entry, ...]
+    expected: tuple[Entry, ...]
+    section: Section
+
+
+@dataclass(frozen=True)
+class Script:
+    path: Path
+    title: str
+    match: Match
+    has_seed: bool
+    steps: tuple[ScriptStep, ...]
+    #: Of the end of the game. With any, the game is played out; with none it stops after the last step.
+    expected: tuple[Entry, ...]
+    #: The game was left at the first question that the script does not answer.
+    is_unfinished: bool
+
+
+def load_script(path: Path) -> Script:
+    top = open_toml(path)
+    if top.get("format_version", read_count, 1) > FORMAT_VERSION:
+        raise InputError(f"{path} was written by a newer Evenhand. Upgrade Evenhand to read it.")
+    top.allow(*_KEYS, "unfinished", "steps", "expect")
+    name = top.need("game", lambda typed: load_game(read_text(typed)).name, '"duel"')
+    with top.at("house_rules"):
+        game = load_game(name, top.get("house_rules", read_texts, ()), path.parent)
+    if (version := top.get("game_version", read_count, game.version)) != game.version:
+        problem = f"this game was played in version {version} of `{name}`, and this is version {game.version}, "
+        raise top.error(
+            f"{problem}in which the cards may fall differently. To try it, remove the line.", "game_version"
+        )
+    rules = top.get("extends", lambda typed: base_rules(game, read_text(typed), path.parent), {})
+    rules = {**rules, **top.section("rules").as_rules(game)}
+    with top.at("players"):
+        specs = top.get("players", read_texts, [HUMAN, HUMAN])
+        players = [human(game) if is_human(spec) else read_player(game, spec, path.parent) for spec in specs]
+    with top.at():
+        match = game.match(rules, players, top.get("seed", lambda typed: read_count(typed, 0, MAX_SEED), 1))
+    steps, expected = tuple(_steps(top, game)), tuple(_expected(top.section("expect")))
+    is_unfinished = top.get("unfinished", read_flag, False)
+    if not (steps or expected or is_unfinished):
+        raise top.error("it has no moves and expects nothing. Add a `[[steps]]` table.")
+    return Script(path, top.get("title", read_text, ""), match, "seed" in top, steps, expected, is_unfinished)
+
+
+def _steps(top: Section, game: Game) -> Iterator[ScriptStep]:
+    unit, clock = game.length_unit.en, 0
+    for step in top.sections("steps"):
+        step.allow(unit, "moves", "expect")
+        last, clock = clock, step.get(unit, lambda typed: read_count(typed, 1, MAX_CLOCK), clock + 1)
+        if clock <= last:
+            raise step.error(f"this comes after {unit} {last}. Give each {unit} one step, in order.", unit)
+        key = next((typed for typed in step.entries if normalise_key(typed) == "moves"), "moves")
+        texts = enumerate(step.get("moves", read_texts, ()))
+        moves = tuple(Entry("", text, replace(step, place=(*step.place, key, number))) for number, text in texts)
+        yield ScriptStep(clock, moves, tuple(_expected(step.section("expect"))), step)
+
+
+def _expected(table: Section, prefix: str = "") -> Iterator[Entry]:
+    for key, value in table.entries.items():
+        if isinstance(value, Mapping):
+            yield from _expected(table.section(key), f"{prefix}{key}.")
+        else:
+            text = " ".join(table.need(key, read_texts))
+            yield Entry(normalise_key(prefix + key), text, replace(table, place=(*table.place, key)))
+
+
+def saved_game(match: Match, moves: Sequence[tuple[int, str]], outcome: Mapping[str, Any] | None, folder: Path) -> str:
+    """The script of a game: the seed gives the cards and the bots' play, and `moves` the rest, each with its clock."""
+    game = match.game
+    saved: dict[str, Any] = {"format_version": FORMAT_VERSION, "game": game.name, "game_version": game.version}
+    if game.house_files:
+        saved["house_rules"] = [_from_folder(name, folder) for name in game.house_files]
+    saved |= {"seed": match.seed, "players": [_moved(player, folder).spec for player in match.players]}
+    saved |= {"unfinished": True} if outcome is None else {}
+    parts = [_HEADER + tomli_w.dumps(saved), tomli_w.dumps({"rules": game.changed(match.rules)})]
+    for clock in dict.fromkeys(clock for clock, _ in moves):
+        step = {game.length_unit.en: clock, "moves": [move for when, move in moves if when == clock]}
+        parts.append(f"[[steps]]\n{tomli_w.dumps(step)}")
+    if outcome is not None:
+        plain = {key: words if key == "winners" else words[0] for key, words in outcome.items()}
+        parts.append(tomli_w.dumps({"expect": plain}))
+    return "\n".join(parts)
+
+
+def _moved(player: Player, folder: Path) -> Player:
+    parts = tuple((role, _moved(part, folder)) for role, part in player.parts)
+    return replace(player, name=_from_folder(player.name, folder), parts=parts)
+
+
+def _from_folder(name: str, folder: Path) -> str:
+    in_file = re.fullmatch(r"(.+\.py)(:\w+)", name, re.IGNORECASE)
+    return Path(os.path.relpath(in_file[1], folder)).as_posix() + in_file[2] if in_file else name

@@ -1,0 +1,78 @@
+"""Matches that have been played, and the arithmetic on their measures that the analyses share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.tally import BLOCKS, Metric, Tally
+from evenhand.sim.core.text import LANGUAGES, Text
+from evenhand.sweeps.execution.plans import Plan
+from evenhand.sweeps.execution.runner import Request
+
+from .intervals import CONFIDENCE, Estimate, Measure, measure
+
+
+@dataclass(frozen=True, eq=False)
+class Played:
+    match: Match
+    tally: Tally
+
+    @cached_property
+    def metrics(self) -> Mapping[str, Metric]:
+        return self.match.metrics
+
+    def __getitem__(self, metric: str) -> Measure:
+        return measure(self.metrics[metric], self.tally)
+
+    @property
+    def edge(self) -> Measure:
+        """The first side's wins minus its losses, as a share of games."""
+        return self["win_rate.0"] - self["win_rate.1"]
+
+    @property
+    def fingerprint(self) -> int:
+        return self.tally.total("fingerprint")
+
+
+def playing(matches: Iterable[Match], games: int, first_deal: int = 0) -> Plan[dict[Match, Played]]:
+    """Plays each distinct match once, all from the same deal."""
+    distinct = list(dict.fromkeys(matches))
+    tallies = yield [Request(match, match.deals_for(games), first_deal) for match in distinct]
+    return {match: Played(match, tally) for match, tally in zip(distinct, tallies, strict=True)}
+
+
+def mean_of(measures: Sequence[Measure]) -> Measure:
+    value = sum(one.value for one in measures) / len(measures)
+    errors = np.mean([one.errors for one in measures], axis=0)
+    return Measure(value, errors, min(one.deals for one in measures), measures[0].kind, measures[0].offset)
+
+
+def exactly(value: float, deals: int) -> Measure:
+    return Measure(value, np.zeros(BLOCKS), deals)
+
+
+def joint_confidence(claims: int) -> float:
+    """The confidence at which so many intervals all hold together 95% of the time (Bonferroni)."""
+    return 1 - (1 - CONFIDENCE) / max(claims, 1)
+
+
+def label_of(metric: Metric, names: Sequence[str]) -> Text:
+    if metric.player is None:
+        return metric.label
+    return Text.verbatim(*(metric.label.say(lang, player=names[metric.player]) for lang in LANGUAGES))
+
+
+def estimate_cells(estimate: Estimate, prefix: str = "") -> dict[str, float]:
+    """An estimate under the column names of `tables`."""
+    if not prefix:
+        return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
+    return {prefix: estimate.value, f"{prefix}_low": estimate.low, f"{prefix}_high": estimate.high}
+
+
+def text_cells(**texts: Text | None) -> dict[str, str | None]:
+    return {
+        f"{name}_{lang}": None if text is None else text.say(lang) for name, text in texts.items() for lang in LANGUAGES
+    }

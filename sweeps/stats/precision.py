@@ -1,0 +1,95 @@
+"""Playing until intervals are narrow enough.
+
+Stopping at the first look that happens to be narrow favours runs that understate their variance. So a pilot fixes
+the count in advance, with a margin, and later looks can only add games. No look reads where an estimate lies
+against a target, and none depends on the workers.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.tally import BLOCKS, Tally
+from evenhand.sim.core.values import format_value, is_percentage, read_number
+from evenhand.sweeps.execution.plans import Plan, carry_out
+from evenhand.sweeps.execution.runner import Request, Runner
+
+from .intervals import CONFIDENCE, Measure, measure, t_quantile
+
+FINEST, COARSEST = 0.00001, 0.25
+#: A variance from 128 blocks is off by about an eighth, so this many times the need makes a top-up rare.
+_MARGIN = 1.3
+_LEAST_PILOT = 4 * BLOCKS
+#: Given a tally for each match, the measures that must be precise.
+Watch = Callable[[Sequence[Tally]], Iterable[Measure]]
+
+
+def read_precision(value: object) -> float:
+    """A half-width as a user typed it: 0.002 or "0.2%"."""
+    try:
+        half_width = float(read_number(value)) / (100 if is_percentage(value) else 1)
+    except InputError as error:
+        raise InputError(f"`precision`: {error}") from None
+    if not FINEST <= half_width <= COARSEST:
+        raise InputError(
+            f"`precision`: {format_value(value)} is out of range. It is the half-width of an interval, "
+            f"from {FINEST:.5f} to {COARSEST}: for a win rate to within one point, write 0.01."
+        )
+    return half_width
+
+
+def games_for(half_width: float, confidence: float = CONFIDENCE) -> int:
+    """About how many games a share near one half needs, for estimates made before any is played."""
+    return math.ceil(_MARGIN * (t_quantile(confidence, BLOCKS - 1) / 2 / half_width) ** 2)
+
+
+def play_to_precision(
+    runner: Runner,
+    matches: Sequence[Match],
+    half_width: float,
+    *,
+    watch: Watch | None = None,
+    confidence: float = CONFIDENCE,
+    first_deal: int = 0,
+) -> list[Tally]:
+    """Plays the same deals of all the matches until each watched interval is within `half_width`.
+
+    By default every listed share of games is watched. The tallies equal those of asking for that many games outright.
+    """
+    return carry_out(runner, precise(matches, half_width, watch=watch, confidence=confidence, first_deal=first_deal))
+
+
+def precise(
+    matches: Sequence[Match],
+    half_width: float,
+    *,
+    watch: Watch | None = None,
+    confidence: float = CONFIDENCE,
+    first_deal: int = 0,
+) -> Plan[list[Tally]]:
+    # The pilot is long enough for a rate that it never sees to be within the half-width of zero.
+    deals = _whole_blocks(max(_LEAST_PILOT, 2 / half_width))
+    tallies = yield [Request(match, deals, first_deal) for match in matches]
+    is_pilot = True
+    while True:
+        watched = watch(tallies) if watch else _shares(matches, tallies)
+        widths = [one.interval(confidence).half_width for one in watched]
+        excess = (max(filter(math.isfinite, widths), default=0.0) / half_width) ** 2
+        if excess * (_MARGIN if is_pilot else 1) <= 1:
+            return tallies
+        more = _whole_blocks(deals * excess * _MARGIN) - deals
+        added = yield [Request(match, more, first_deal + deals) for match in matches]
+        tallies = [before + after for before, after in zip(tallies, added, strict=True)]
+        deals, is_pilot = deals + more, False
+
+
+def _shares(matches: Sequence[Match], tallies: Sequence[Tally]) -> Iterable[Measure]:
+    for match, tally in zip(matches, tallies, strict=True):
+        for metric in match.metrics.values():
+            if metric.is_shown and metric.kind == "share" and metric.denominator == "games":
+                yield measure(metric, tally)
+
+
+def _whole_blocks(deals: float) -> int:
+    return math.ceil(deals / BLOCKS) * BLOCKS

@@ -1,0 +1,140 @@
+"""What a sweep will play: the matches that one fast build must cover, and about how many games."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.parameters import Value
+from evenhand.sweeps.config.study import Study, Target
+from evenhand.sweeps.config.variants import BASELINE, TUNED, Variant
+from evenhand.sweeps.execution.forecast import seconds_for
+from evenhand.sweeps.execution.plans import carry_out
+from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.results.evidence import games_needed
+from evenhand.sweeps.results.study_summary import summary_of
+from evenhand.sweeps.stats.precision import games_for
+
+from .confirming import half_width
+from .figures import FEWEST_DEALS, MOST_DEALS, SEARCH_DEALS, Figures, Reading
+from .search import usual_trials
+from .space import Space
+
+#: Games for each matchup of the report's tables: beside a search, and when measuring is the whole job.
+TABLE_GAMES, MEASURING_GAMES = 20_000, 100_000
+#: Typical costs, in confirmations: of a trial, of the last race, and of surveying one rule.
+_PER_TRIAL, _CHOOSING, _PER_RULE = 0.02, 1.0, 1.8
+#: Confirming the recommendation, with a second look now and then, and measuring the designer's rules.
+_CONFIRMING = 1.5
+#: Sets of rules that a survey visits for each tuned rule.
+_SURVEYED = 8
+#: The spread of a figure in one deal, before any is played: for a share, and as a part of any other figure.
+_SHARE_SPREAD, _RELATIVE_SPREAD = 0.4, 0.4
+_RARE = 4
+
+
+@dataclass(frozen=True)
+class Forecast:
+    trials: int
+    searching: int
+    confirming: int
+    surveying: int
+    tables: int
+
+    @property
+    def games(self) -> int:
+        return self.searching + self.confirming + self.surveying + self.tables
+
+
+def table_games(study: Study) -> int:
+    if study.precision:
+        # Where a deal's games all end alike, as in a mirror match, a deal counts as only one.
+        return games_for(study.precision) * max(map(len, study.matchups))
+    return study.games or (TABLE_GAMES if study.targets else MEASURING_GAMES)
+
+
+def forecast(study: Study, pilot: Sequence[Reading | None] | None = None) -> Forecast:
+    """`pilot` has a reading for each target under the designer's rules, if any games have been played."""
+    space, needs = Space(study), dict[object, float]()
+    for target, reading in zip(study.targets, pilot or [None] * len(study.targets), strict=True):
+        deals = _deals_to_confirm(study, target, reading)
+        for term in target.terms:
+            seats = 2 * len(term.players) if target.exploit else len(term.players)
+            table = (term.players, term.rules, bool(target.exploit))
+            needs[table] = max(needs.get(table, 0), deals * seats)
+    confirmation, glance = sum(needs.values()), 2 * FEWEST_DEALS * len(needs)
+    trials = min(study.budget.trials or usual_trials(space), space.size) if study.tune else 0
+    fit = _fitting_games(study)
+    searching = trials * (glance + _PER_TRIAL * confirmation + fit) + _CHOOSING * confirmation * bool(trials)
+    twice = 2 if study.adapt and study.tune else 1
+    variants = (BASELINE, TUNED) if study.tune else (BASELINE,)
+    return Forecast(
+        trials,
+        round(min(searching, study.budget.games or math.inf) * (1 if fit else twice)),
+        round((_CONFIRMING * confirmation + fit) * twice),
+        round(len(study.tune) * (_PER_RULE * confirmation + _SURVEYED * fit)),
+        games_needed(study.players, study.matchups, variants, table_games(study)),
+    )
+
+
+def dry_run(study: Study, runner: Runner, cores: int) -> dict[str, Any]:
+    """Plays a few games on `runner`, for the figures' spread and the game's pace, and estimates the rest."""
+    # An exploit is a share, whose spread is known well enough without searching for one.
+    plain = Figures(replace(study, targets=tuple(t for t in study.targets if not t.exploit)), adapting=False)
+    runner.expect(extremes(study), forecast(study).games)
+    readings = iter(carry_out(runner, plain.first_look({}, SEARCH_DEALS))[1])
+    plan = forecast(study, [None if target.exploit else next(readings) for target in study.targets])
+    lineups = [study.match(lineup) for lineup in study.matchups]
+    pace = seconds_for(runner, lineups, plan.games) / max(plan.games, 1) / cores
+    if study.budget.minutes:
+        plan = replace(plan, searching=min(plan.searching, round(study.budget.minutes * 60 / pace)))
+    estimate = {"dry_run": True, "status": "undecided", "seconds": plan.games * pace, "workers": cores}
+    return summary_of(study, "sweep", plan.games) | estimate | {"parts": asdict(plan)}
+
+
+def _deals_to_confirm(study: Study, target: Target, reading: Reading | None) -> float:
+    width, is_share = half_width(study, target), target.kind in ("share", "difference")
+    spread = _SHARE_SPREAD if is_share else _RELATIVE_SPREAD * max(abs(number) for _, number in target.asked)
+    deals = (2 * spread / width) ** 2
+    if reading and math.isfinite(need := reading.deals_for(width)):
+        # A share of few games says little: the recommended rules will hardly make them so few.
+        deals = min(need, _RARE * deals) if is_share else need
+    return min(max(deals, FEWEST_DEALS), MOST_DEALS)
+
+
+def _fitting_games(study: Study) -> int:
+    """For one set of rules."""
+    figures = Figures(study)
+    searches = [figures.exploit_search(target, {}) for target in study.targets if target.exploit]
+    for lineup, own in {(term.players, term.rules) for t in study.targets if not t.exploit for term in t.terms}:
+        searches += [figures.adapting_search(name, lineup, dict(own), {}) for name in figures.adapters(lineup)]
+    return sum(search.most_games for search in searches)
+
+
+def extremes(study: Study) -> list[Match]:
+    """Matches that between them have every strategy and every setting of a switch that the sweep will meet."""
+    figures = Figures(study)
+    everyone = dict(study.players)
+    for target in (target for target in study.targets if target.exploit):
+        everyone |= {player.spec: player for player in figures.exploiters(target)}
+    size = len(study.matchups[0])
+    matches = Variant(BASELINE, study.game, study.given, everyone, study.seed, size).background()
+    terms = [term for target in study.targets for term in target.terms]
+    tables = dict.fromkeys([*((lineup, ()) for lineup in study.matchups), *((t.lineup, t.rules) for t in terms)])
+    for changes in _corners(study):
+        for lineup, own in tables:
+            with suppress(InputError):
+                matches.append(study.match(lineup, {**changes, **dict(own)}))
+    return list(dict.fromkeys(matches))
+
+
+def _corners(study: Study) -> Iterator[dict[str, Value]]:
+    """Each rule at its ends: alone, and with the others at theirs, since one rule may need another."""
+    lowest, highest = ({dimension.key: dimension.values[end] for dimension in study.tune} for end in (0, -1))
+    yield {}
+    for dimension in study.tune:
+        for value in (dimension.values[0], dimension.values[-1]) if dimension.is_number else dimension.values:
+            yield from ({**base, dimension.key: value} for base in ({}, lowest, highest))
