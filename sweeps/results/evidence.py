@@ -1,0 +1,158 @@
+"""Plays the games that a report rests on, and turns them into tables."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from evenhand.sim.core.game import Game, Player
+from evenhand.sim.core.parameters import Value
+from evenhand.sweeps.config.players import read_player
+from evenhand.sweeps.config.variants import RANDOM, Variant
+from evenhand.sweeps.execution.plans import Plan, carry_out, together
+from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.stats.measures import Played, playing
+from evenhand.sweeps.stats.standings import Pair, Standings, standings_rows
+
+from . import rows
+from .stories import SAMPLED_DEALS, Pick, mirror_picks, sampled, story_rows, upset_picks
+from .tables import frame
+
+TABLES = ("parameters", "players", "metrics", "matchups", "nash", "cycles", "lengths", "curves", "stories")
+Names = tuple[str, ...]
+#: A game to tell, after its variant and its players' names.
+Told = tuple[str, Sequence[str], Pick]
+
+
+def gather(
+    runner: Runner,
+    game: Game,
+    players: Mapping[str, Player],
+    matchups: Sequence[Sequence[str]],
+    variants: Mapping[str, Mapping[str, Value]],
+    *,
+    seed: int,
+    games: int,
+    first_deal: int = 0,
+    tuned: Collection[str] = (),
+    refitted: Mapping[str, Mapping[str, Player]] | None = None,
+    minutes_each: float | None = None,
+) -> dict[str, pl.DataFrame]:
+    """The tables in `TABLES`, from `games` games of each matchup under each variant's rules.
+
+    To `matchups` it adds a round robin, the strongest player against itself, and that player against `random`.
+    `refitted` replaces some players under some variants. With no players, the game's usual ones play.
+    """
+    named = dict(players) or usual_players(game)
+    size = len(matchups[0]) if matchups else 2
+    each = [
+        Variant(name, game, rules, named | dict((refitted or {}).get(name, {})), seed, size, minutes_each)
+        for name, rules in variants.items()
+    ]
+    return carry_out(runner, evidence(each, matchups, games, first_deal=first_deal, tuned=tuned))
+
+
+def games_needed(
+    players: Collection[object], matchups: Collection[object], variants: Collection[object], games: int
+) -> int:
+    """About how many games `gather` plays."""
+    pairs = len(players) * (len(players) - 1) // 2
+    return len(variants) * ((pairs + 2 + (len(matchups) if not pairs else 0)) * games + 2 * SAMPLED_DEALS)
+
+
+def usual_players(game: Game) -> dict[str, Player]:
+    return {spec: read_player(game, spec) for spec in game.usual_players}
+
+
+def evidence(
+    variants: Sequence[Variant],
+    matchups: Sequence[Sequence[str]],
+    games: int,
+    *,
+    first_deal: int = 0,
+    tuned: Collection[str] = (),
+    first_stories: Sequence[Told] = (),
+) -> Plan[dict[str, pl.DataFrame]]:
+    robins = yield from together([round_robin(variant, games, first_deal) for variant in variants])
+    strongest = _strongest(variants, robins)
+    random = _name_for_random(variants[0])
+    joined = [replace(v, players={**v.players, random: read_player(v.game, RANDOM)}) for v in variants]
+    mirror = (strongest,) * variants[0].table_size
+    lineups = list(dict.fromkeys([mirror, *map(tuple, matchups)]))
+    plans = [
+        _lineups(v, lineups, (strongest, random), r, games, first_deal) for v, r in zip(joined, robins, strict=True)
+    ]
+    results = yield from together(plans)
+
+    found: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for variant, robin, played in zip(variants, robins, results, strict=True):
+        for table, row in (*standings_rows(list(variant.players), robin), *_lineup_rows(variant, played, lineups)):
+            found[table].append({"variant": variant.name, **row})
+    picks = yield from _picks(variants, mirror, lineups)
+    found["stories"] = story_rows([*first_stories, *picks])
+    found["parameters"] = list(rows.parameter_rows(variants, tuned))
+    everyone = {name: player for variant in reversed(joined) for name, player in variant.players.items()}
+    found["players"] = list(rows.player_rows(everyone, {random: "random", strongest: "strongest"}))
+    return {name: frame(name, found[name]) for name in TABLES}
+
+
+def round_robin(variant: Variant, games: int, first_deal: int = 0) -> Plan[dict[Pair, Played]]:
+    matches = variant.round_robin()
+    played = yield from playing(matches.values(), games, first_deal)
+    return {pair: played[match] for pair, match in matches.items()}
+
+
+def _strongest(variants: Sequence[Variant], robins: Sequence[Mapping[Pair, Played]]) -> str:
+    """One player for all variants, so that their figures compare: the best rated, then the best on average."""
+    totals = {name: [0.0, 0.0] for name in variants[0].players if all(name in v.players for v in variants)}
+    for variant, robin in zip(variants, robins, strict=True):
+        standings = Standings.of(list(variant.players), robin)
+        for name, rating, edges in zip(standings.names, standings.ratings, standings.table, strict=True):
+            if name in totals:
+                totals[name] = [totals[name][0] + rating, totals[name][1] + edges.mean()]
+    return max(totals, key=lambda name: totals[name])
+
+
+def _name_for_random(variant: Variant) -> str:
+    random = read_player(variant.game, RANDOM)
+    name = next((name for name, player in variant.players.items() if player == random), RANDOM)
+    while variant.players.get(name, random) != random:
+        name += "'"
+    return name
+
+
+def _lineups(
+    variant: Variant, lineups: Sequence[Names], luck: Pair, robin: Mapping[Pair, Played], games: int, first_deal: int
+) -> Plan[dict[Names, Played]]:
+    matches = {names: variant.match(names) for names in lineups}
+    matches.setdefault(luck, variant.versus(*(variant.players[name] for name in luck)))
+    known = {played.match: played for played in robin.values()}
+    known |= yield from playing((match for match in matches.values() if match not in known), games, first_deal)
+    return {names: known[match] for names, match in matches.items()}
+
+
+def _lineup_rows(
+    variant: Variant, played: Mapping[Names, Played], charted: Sequence[Names]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    for names, one in played.items():
+        tables = {"metrics": rows.metric_rows(one, names, variant.minutes_each)}
+        if names in charted:
+            tables |= {"lengths": rows.length_rows(one), "curves": rows.curve_rows(one, names)}
+        for table, found in tables.items():
+            yield from ((table, {"players": list(names), **row}) for row in found)
+
+
+def _picks(variants: Sequence[Variant], mirror: Names, lineups: Sequence[Names]) -> Plan[list[Told]]:
+    """A typical game under the first and the last variant, then the last one's extremes."""
+    first, last = variants[0], variants[-1]
+    sample = yield from sampled(last.match(mirror))
+    picks: list[Told] = [(last.name, mirror, pick) for pick in mirror_picks(sample)]
+    if first.match(mirror) != last.match(mirror):
+        sample = yield from sampled(first.match(mirror))
+        picks.insert(1, (first.name, mirror, next(mirror_picks(sample))))
+    if rivals := next((names for names in lineups if len(set(names)) == len(names) == 2), None):
+        sample = yield from sampled(last.match(rivals))
+        picks += [(last.name, rivals, pick) for pick in upset_picks(sample)]
+    return picks
