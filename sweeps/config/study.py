@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from evenhand.sim.core.game import Game, Match, Player
 from evenhand.sim.core.parameters import Rules, Value
@@ -15,6 +15,13 @@ from evenhand.sweeps.stats.intervals import Estimate
 from .table_time import metrics_with_minutes
 from .toml_file import Section
 
+if TYPE_CHECKING:
+    from optuna.samplers import BaseSampler
+
+#: Evenhand's own sampler, and then those of Optuna's that need no further package.
+SAMPLERS = ("surrogate", "tpe", "random", "qmc", "nsga2")
+#: One of `SAMPLERS`, or any Optuna sampler.
+Sampler: TypeAlias = "str | BaseSampler"
 Verdict = Literal["met", "missed", "undecided"]
 Lineup = tuple[str, ...]
 #: The metric that stands for the score of the best reply found to a field of players.
@@ -116,6 +123,8 @@ class Study:
     tune: tuple[Dimension, ...] = ()
     targets: tuple[Target, ...] = ()
     budget: Budget = Budget()
+    #: What proposes the candidates.
+    sampler: Sampler = SAMPLERS[0]
     adapt: Refit | None = None
     #: Games for each matchup that is only measured; or the half-width to measure its score to.
     games: int | None = None
@@ -132,6 +141,11 @@ class Study:
     @property
     def name(self) -> str:
         return self.path.stem if self.path else "study"
+
+    @property
+    def sampler_name(self) -> str:
+        """A built-in sampler's name, or the class of any other."""
+        return self.sampler if isinstance(self.sampler, str) else type(self.sampler).__name__
 
     @property
     def source(self) -> str:

@@ -1,16 +1,17 @@
-"""Reading a study's `[tune]` table."""
+"""Reading a study's `[tune]` table, and the sampler that searches it."""
 
 import itertools
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.game import Game
 from evenhand.sim.core.parameters import Parameter, Value, find
-from evenhand.sim.core.values import format_value, read_number
+from evenhand.sim.core.text import Text
+from evenhand.sim.core.values import format_value, normalise_key, read_number
 
-from .study import Dimension, Study
+from .study import SAMPLERS, Dimension, Sampler, Study
 from .toml_file import Section
 
 MAX_DIMENSIONS = 20
@@ -18,6 +19,28 @@ MAX_LISTED = 10_000
 #: A range of decimals with no `step` is cut into this many steps.
 DECIMAL_STEPS = 100
 _SAMPLES = 2_000
+
+
+def read_sampler(value: object) -> Sampler:
+    """The name of a built-in sampler, or an instance of `optuna.samplers.BaseSampler`."""
+    if isinstance(value, str):
+        if (name := normalise_key(value)) in SAMPLERS:
+            return name
+        raise InputError(
+            Text("`{name}` is not a built-in sampler. {hint}", name=value, hint=did_you_mean(name, SAMPLERS))
+        )
+    from optuna.samplers import BaseSampler
+
+    if isinstance(value, BaseSampler):
+        return value
+    raise InputError(
+        Text(
+            "`{value}` is not a sampler. Name one of {names}, or in Python give an instance such as "
+            "`optuna.samplers.TPESampler(seed=1)`.",
+            value=value,
+            names=", ".join(SAMPLERS),
+        )
+    )
 
 
 def read_space(game: Game, tune: Section) -> tuple[Dimension, ...]:

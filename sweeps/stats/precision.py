@@ -1,7 +1,7 @@
 """Playing until intervals are narrow enough.
 
 Stopping at the first look that happens to be narrow favours runs that understate their variance. So a pilot fixes
-the count in advance, with a margin, and later looks can only add games. No look reads where an estimate lies
+the count in advance, with a margin, and later interim analyses can only add games. None reads where an estimate lies
 against a target, and none depends on the workers.
 """
 
@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import BLOCKS, Tally
+from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import format_value, is_percentage, read_number
 from evenhand.sweeps.execution.plans import Plan, carry_out
 from evenhand.sweeps.execution.runner import Request, Runner
@@ -30,11 +31,16 @@ def read_precision(value: object) -> float:
     try:
         half_width = float(read_number(value)) / (100 if is_percentage(value) else 1)
     except InputError as error:
-        raise InputError(f"`precision`: {error}") from None
+        raise InputError(Text("`{key}`: {error}", key="precision", error=error)) from None
     if not FINEST <= half_width <= COARSEST:
         raise InputError(
-            f"`precision`: {format_value(value)} is out of range. It is the half-width of an interval, "
-            f"from {FINEST:.5f} to {COARSEST}: for a win rate to within one point, write 0.01."
+            Text(
+                "`precision`: {value} is out of range. It is the half-width of an interval, "
+                "from {finest:.5f} to {coarsest}: for a win rate to within one point, write 0.01.",
+                value=format_value(value),
+                finest=FINEST,
+                coarsest=COARSEST,
+            )
         )
     return half_width
 
@@ -68,20 +74,43 @@ def precise(
     confidence: float = CONFIDENCE,
     first_deal: int = 0,
 ) -> Plan[list[Tally]]:
+    """`play_to_precision` as a plan."""
     # The pilot is long enough for a rate that it never sees to be within the half-width of zero.
-    deals = _whole_blocks(max(_LEAST_PILOT, 2 / half_width))
-    tallies = yield [Request(match, deals, first_deal) for match in matches]
-    is_pilot = True
-    while True:
+    pilot = _whole_blocks(max(_LEAST_PILOT, 2 / half_width))
+
+    def wanted(tallies: Sequence[Tally]) -> list[int]:
         watched = watch(tallies) if watch else _shares(matches, tallies)
         widths = [one.interval(confidence).half_width for one in watched]
         excess = (max(filter(math.isfinite, widths), default=0.0) / half_width) ** 2
-        if excess * (_MARGIN if is_pilot else 1) <= 1:
+        is_pilot = all(tally.deals == pilot for tally in tallies)
+        is_precise = excess * (_MARGIN if is_pilot else 1) <= 1
+        return [0 if is_precise else _whole_blocks(tally.deals * excess * _MARGIN) for tally in tallies]
+
+    tallies = yield [Request(match, pilot, first_deal) for match in matches]
+    return (yield from play_until(matches, tallies, wanted, first_deal))
+
+
+def play_until(
+    matches: Sequence[Match],
+    tallies: Sequence[Tally],
+    wanted: Callable[[Sequence[Tally]], Sequence[int]],
+    first_deal: int = 0,
+) -> Plan[list[Tally]]:
+    """Adds deals to each match's tally until the stopping rule `wanted` is content.
+
+    At each interim analysis, `wanted` gives the deals that each match should have in all. One that has as many rests.
+    """
+    tallies = list(tallies)
+    while True:
+        requests = {
+            at: Request(matches[at], deals - tally.deals, first_deal + tally.deals)
+            for at, (tally, deals) in enumerate(zip(tallies, wanted(tallies), strict=True))
+            if deals > tally.deals
+        }
+        if not requests:
             return tallies
-        more = _whole_blocks(deals * excess * _MARGIN) - deals
-        added = yield [Request(match, more, first_deal + deals) for match in matches]
-        tallies = [before + after for before, after in zip(tallies, added, strict=True)]
-        deals, is_pilot = deals + more, False
+        for at, more in zip(requests, (yield list(requests.values())), strict=True):
+            tallies[at] += more
 
 
 def _shares(matches: Sequence[Match], tallies: Sequence[Tally]) -> Iterable[Measure]:
