@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from evenhand.sim.authoring.layout import WORD, Field, Struct
 from evenhand.sim.authoring.plugin import Plugin
 
 from .batch import Counter, Run
-from .tally import POINTS, Integers, Metric
+from .tally import POINTS, Integers, Metric, Tier
 from .text import Text
 
 #: The points that the `own` seats earn when `seats` win or draw; both are sets of bits.
@@ -98,29 +99,29 @@ def _outcome_terms(run_at: int, seating: tuple[int, ...], credit: Credit) -> dic
 def outcome_metrics(players: int, seats: int, fair: float, unit: Text, endings: Mapping[str, Text]) -> Iterator[Metric]:
     """`fair` is one seat's fair score."""
     for i in range(players):
-        yield Metric(f"win_rate.{i}", Text("{player}'s win rate"), f"wins.{i}", player=i)
-        label = Text("{player}'s score")
-        yield Metric(f"score.{i}", label, f"points.{i}", scale=POINTS, player=i)
+        yield Metric(f"win_rate.{i}", Text("{player}'s win rate"), f"wins.{i}", player=i, tier="breakdown")
+        tier: Tier = "redundant" if (i, players) == (1, 2) else "headline"
+        yield Metric(f"score.{i}", Text("{player}'s score"), f"points.{i}", scale=POINTS, player=i, tier=tier)
     for i in range(seats):
-        yield Metric(f"seat_win_rate.{i}", Text.verbatim(f"seat {i}'s win rate", f"{i}号位胜率"), f"seat_wins.{i}")
+        yield Metric(f"seat_win_rate.{i}", Text("seat {seat}'s win rate", seat=i), f"seat_wins.{i}", tier="breakdown")
+        tier = "redundant" if i == 0 or seats == 2 else "breakdown"
         yield Metric(
-            f"seat_score.{i}", Text.verbatim(f"seat {i}'s score", f"{i}号位得分率"), f"seat_points.{i}", scale=POINTS
+            f"seat_score.{i}", Text("seat {seat}'s score", seat=i), f"seat_points.{i}", scale=POINTS, tier=tier
         )
     label = Text("the first seat's advantage")
-    yield Metric("seat_advantage", label, "seat_points.0", scale=POINTS, offset=-fair)
-    yield Metric("draw_rate", Text("the draw rate"), "draws")
-    yield Metric("length", Text.verbatim(f"the length in {unit.en}s", f"对局长度（{unit.zh}）"), "length", kind="mean")
+    yield Metric("seat_advantage", label, "seat_points.0", scale=POINTS, offset=-fair, tier="headline")
+    yield Metric("draw_rate", Text("the draw rate"), "draws", tier="headline")
+    yield Metric("length", Text("the length in {unit}s", unit=unit), "length", kind="mean", tier="headline")
     for name, how in endings.items():
-        label = Text.verbatim(f"the share of games ended by {how.en}", f"以{how.zh}结束的比例")
-        yield Metric(f"ending.{name}", label, f"ending.{name}")
+        label = Text("the share of games ended by {how}", how=how)
+        yield Metric(f"ending.{name}", label, f"ending.{name}", tier="outcome")
 
 
 def counter_metrics(name: str, counter: Counter, players: int, unit: Text, is_shown: bool) -> Iterator[Metric]:
-    assert counter.label
-    label = Text.verbatim(f"{counter.label.en} per game", f"每局{counter.label.zh}次数")
-    yield Metric(f"per_game.{name}", label, name, kind="mean", is_shown=is_shown)
-    label = Text.verbatim(f"{counter.label.en} per {unit.en}", f"每{unit.zh}{counter.label.zh}次数")
-    yield Metric(f"per_{unit.en}.{name}", label, name, "length", kind="mean", is_shown=is_shown)
+    mean = partial(Metric, kind="mean", is_shown=is_shown)
+    yield mean(f"per_game.{name}", Text("{events} per game", events=counter.label), name)
+    label = Text("{events} per {unit}", events=counter.label, unit=unit)
+    yield mean(f"per_{unit.en}.{name}", label, name, "length", tier="redundant")
     for i in range(players if counter.by_seat else 0):
         label = Text("{player}'s {events} per game", events=counter.label)
-        yield Metric(f"per_game.{name}.{i}", label, f"{name}.{i}", kind="mean", player=i, is_shown=is_shown)
+        yield mean(f"per_game.{name}.{i}", label, f"{name}.{i}", player=i, tier="breakdown")

@@ -14,6 +14,16 @@ BLOCKS = 128
 #: A win's worth in the `points` columns, so that a draw among up to six splits evenly.
 POINTS = 60
 Integers = NDArray[np.int64]
+#: How much a metric says, from most to least:
+#: - `headline`: one of the few outcomes that sum up any game, and are always shown;
+#: - `outcome`: also says how games come out, so a rule that moves it is decisive;
+#: - `detail`: what happens along the way;
+#: - `breakdown`: one player's or seat's part of another metric;
+#: - `redundant`: follows from other metrics, so comparing it too would only widen every interval.
+Tier = Literal["headline", "outcome", "detail", "breakdown", "redundant"]
+OUTCOME_TIERS: tuple[Tier, ...] = ("headline", "outcome")
+#: A question of balance that only some games can answer. `comebacks` is how often the halfway trailer wins.
+Topic = Literal["comebacks"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +92,13 @@ class Metric:
     player: int | None = None
     #: False when the rule that it reports on is off: it can still be asked for, but is not listed.
     is_shown: bool = True
+    tier: Tier = "detail"
+    #: Findings judge a metric that has a topic by that topic's rule of thumb.
+    topic: Topic | None = None
+
+    @property
+    def is_outcome(self) -> bool:
+        return self.tier in OUTCOME_TIERS
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from evenhand.sweeps.stats.measures import (
 )
 from evenhand.sweeps.stats.sizes import Size
 
+from .differences import is_redundant
 from .switches import PROBE_GAMES, Switch, bars_only_rules
 
 Verdict = Literal["decisive", "minor", "unused", "trap", "undecided"]
@@ -210,9 +211,7 @@ def _verdict(
 
 
 def _is_outcome(metric: Metric, names: Lineup) -> bool:
-    if metric.name.startswith("score."):
-        return len(set(names)) > 1 and (metric.player == 0 or len(names) > 2)
-    return metric.name in ("seat_advantage", "draw_rate", "length") or metric.name.startswith("ending.")
+    return metric.is_outcome and not is_redundant(metric, names)
 
 
 def _gain(twins: Played) -> Measure:

@@ -58,17 +58,13 @@ def _compared(matches: tuple[Match, Match], names: Lineup, minutes_each: float |
             is_listed &= before[name].offset == after[name].offset
         else:
             is_listed = metric.is_shown and name.startswith("per_")
-        if is_listed and not _repeats_another(metric, matches[0], names):
+        if is_listed and not is_redundant(metric, names):
             yield metric
 
 
-def _repeats_another(metric: Metric, match: Match, names: Lineup) -> bool:
-    """Figures that others imply would only widen every interval."""
-    if metric.player is not None and len(set(names)) == 1:
-        return True
-    if metric.name == "seat_score.0" or metric.name.startswith(f"per_{match.game.length_unit.en}."):
-        return True
-    return (metric.name, len(names)) == ("score.1", 2) or (metric.name, match.rules.seats) == ("seat_score.1", 2)
+def is_redundant(metric: Metric, names: Lineup) -> bool:
+    """Whether other figures imply it. Among equal players, so is each player's own."""
+    return metric.tier == "redundant" or (metric.player is not None and len(set(names)) == 1)
 
 
 def compared(wanted: Sequence[Difference], size: Size) -> Plan[dict[Match, Played]]:

@@ -70,7 +70,7 @@ class Duel(CompiledGame):
         yield Metric("margin", Text("the final margin in chips"), "margin", kind="mean")
         yield Metric("lead_changes", Text("lead changes per game"), "lead_changes", kind="mean")
         label = Text("how often the halfway trailer wins")
-        yield Metric("comeback_rate", label, "comebacks", "had_halfway_leader")
+        yield Metric("comeback_rate", label, "comebacks", "had_halfway_leader", topic="comebacks")
         yield from registry.metrics(rules, players)
 
     def curves(self, match: Match, tally: Tally) -> list[Curve]:
