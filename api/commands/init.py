@@ -15,7 +15,6 @@ from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Game
 from evenhand.sim.core.values import normalise_key
 from evenhand.sweeps.config.games import GAME_MODULES
-from evenhand.sweeps.config.toml_file import base_rules
 from evenhand.sweeps.gate.scenarios import DEFAULT_FILE
 
 from . import options
@@ -96,7 +95,7 @@ def init(
 
 def _fields(game: Game, extends: File | None, path: Path) -> dict[str, Any]:
     named = next(iter(game.presets)) if extends is None else os.fspath(extends)
-    rules = game.rules(base_rules(game, named, Path()))
+    rules = game.rules(options.base_rules(game, named, Path()))
     starter = _STARTERS[game.name]
     tuned = game.parameters[starter.parameter]
     low, high = (int(min(max(rules.number(tuned.key) * part, tuned.low), tuned.high)) for part in starter.span)

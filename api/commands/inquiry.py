@@ -21,7 +21,6 @@ from evenhand.sweeps.config.games import GAME_MODULES
 from evenhand.sweeps.config.players import read_player
 from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.config.study_file import StudySource, load_study
-from evenhand.sweeps.config.toml_file import base_rules
 from evenhand.sweeps.execution.forecast import seconds_for
 from evenhand.sweeps.execution.runner import MAX_GAMES, MAX_WORKERS, Runner
 from evenhand.sweeps.execution.store import Store
@@ -80,7 +79,7 @@ class Overrides:
             game = options.read_game(game.name, [*game.house_files, *files])
         if not isinstance(self.rules, Mapping | None):
             raise InputError("`rules` is a dictionary of keys and values. Name a file or a preset with `extends`.")
-        base = study.given if self.extends is None else base_rules(game, fspath(self.extends), Path())
+        base = study.given if self.extends is None else options.base_rules(game, fspath(self.extends), Path())
         return replace(study, game=game, given={**base, **game.read_rules(self.rules or {})})
 
     def _house_files(self) -> list[str]:

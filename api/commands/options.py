@@ -1,21 +1,24 @@
 """Flags that several commands share, and the reading of the arguments that their functions share."""
 
 import argparse
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from evenhand.sim.authoring.strategy import Strategy
 from evenhand.sim.core import values
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.game import MAX_SEED, Game, Match
+from evenhand.sim.core.game import Game, Match
 from evenhand.sim.core.text import LANGUAGES
-from evenhand.sim.core.values import normalise
 from evenhand.sim.core.values import read_language as read_language
-from evenhand.sweeps.config.games import GAME_MODULES, load_game
+from evenhand.sweeps.config import match_config
+from evenhand.sweeps.config.games import GAME_MODULES
+from evenhand.sweeps.config.match_config import read_config
 from evenhand.sweeps.config.players import read_player
+from evenhand.sweeps.config.specs import read_pairs
+from evenhand.sweeps.config.toml_file import TomlTable
 
 DEFAULT_SEED = 1
 PlayerSpec = str | type[Strategy]
@@ -79,46 +82,24 @@ def match_arguments(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def settings(pairs: Sequence[str]) -> dict[str, str]:
-    """What repeated `--set KEY=VALUE` flags say."""
-    given: dict[str, str] = {}
-    for pair in pairs:
-        key, equals, value = (part.strip() for part in normalise(pair).partition("="))
-        if not (key and equals and value):
-            raise InputError(f"`--set {pair}`: write a rule as KEY=VALUE, with no spaces around the `=`.")
-        if "=" in value:
-            raise InputError(f"`--set {pair}` holds several rules. Give each a `--set` of its own.")
-        if key in given:
-            raise InputError(f"`{key}` is set twice. Keep one.")
-        given[key] = value
-    return given
+    return read_pairs(pairs)
 
 
 def read_game(name: str, house_rules: Sequence[File] = ()) -> Game:
-    files = [house_rules] if isinstance(house_rules, str | PathLike) else house_rules
-    return load_game(str(name), [fspath(file) for file in files])
+    return match_config.read_game(TomlTable.of_arguments(game=name, house_rules=house_rules))
 
 
-def read_match(
-    name: str,
-    *,
-    rules: Mapping[str, object] | None,
-    extends: File | None,
-    house_rules: Sequence[File],
-    players: Sequence[PlayerSpec],
-    seed: int,
-) -> Match:
-    game = read_game(name, house_rules)
-    if not isinstance(rules, Mapping | None):
-        raise InputError("`rules` is a dictionary of keys and values. Name a file or a preset with `extends`.")
-    given = game.read_rules(rules or {})
-    if extends is not None:
-        from evenhand.sweeps.config.toml_file import base_rules
+def base_rules(game: Game, source: str, folder: Path) -> dict[str, Any]:
+    return read_config(TomlTable.of_arguments(extends=source), base=match_config.MatchConfig(game)).rules
 
-        given = base_rules(game, fspath(extends), Path()) | given
-    if isinstance(players, str) or not players:
+
+def read_match(name: str, **keys: Any) -> Match:
+    config = read_config(TomlTable.of_arguments(game=name, **keys), player_reader=read_player)
+    if not config.players:
+        game = config.game
         example = " ".join(f"--player {spec}" for spec in game.usual_players[:2])
         raise InputError(f"Name each player, as in `{example}`. `evenhand rules {game.name}` lists the strategies.")
-    return game.match(given, [read_player(game, spec) for spec in players], read_count("seed", seed, 0, MAX_SEED))
+    return config.match()
 
 
 def read_count(name: str, value: object, low: int, high: int) -> int:

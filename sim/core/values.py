@@ -1,11 +1,14 @@
 """Single values, as people type them."""
 
+import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 
 from .errors import InputError, did_you_mean
-from .text import LANGUAGES, Language
+from .text import LANGUAGES, Language, Text, sentences
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_ '’]\d{3})+(\.\d+)?", re.ASCII)
@@ -40,28 +43,46 @@ def read_number(value: object) -> Decimal:
     if _GROUPED.fullmatch(text):
         text = re.sub("[,_ '’]", "", text)
     if not _NUMBER.fullmatch(text):
-        hint = " Write decimals with a point, as in 0.5." if re.fullmatch(r"[+-]?[\d.]+,\d+", text) else ""
-        raise InputError(f"`{format_value(value)}` is not a number.{hint}")
+        problem = Text("`{value}` is not a number.", value=format_value(value))
+        if re.fullmatch(r"[+-]?[\d.]+,\d+", text):
+            problem = sentences(problem, Text("Write decimals with a point, as in 0.5."))
+        raise InputError(problem)
     if len(text) > MAX_DIGITS or Decimal(text).adjusted() > MAX_DIGITS:
-        raise InputError(f"`{text[:MAX_DIGITS]}` has over {MAX_DIGITS} digits. Use a shorter number.")
+        raise InputError(
+            Text("`{value}` has over {most} digits. Use a shorter number.", value=text[:MAX_DIGITS], most=MAX_DIGITS)
+        )
     return Decimal(text) * multiple
 
 
 def read_whole(value: object) -> int:
     number = read_number(value)
     if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.000", normalise(value)):
-        raise InputError(f"`{value}` could mean {number:.0f} or {number * 1000:.0f}. Write one of those.")
+        raise InputError(
+            Text(
+                "`{value}` could mean {number:.0f} or {thousands:.0f}. Write one of those.",
+                value=value,
+                number=number,
+                thousands=number * 1000,
+            )
+        )
     if number != number.to_integral_value():
-        raise InputError(f"`{format_value(value)}` is not a whole number.")
+        raise InputError(Text("`{value}` is not a whole number.", value=format_value(value)))
     return int(number)
 
 
 def read_count(value: object, low: int = 1, high: int = 10**12) -> int:
     """A whole number of things, such as games or trials."""
     if is_percentage(value):
-        raise InputError(f"`{value}` is a percentage, and this is a count. Write a whole number.")
+        raise InputError(Text("`{value}` is a percentage, and this is a count. Write a whole number.", value=value))
     if not low <= (count := read_whole(value)) <= high:
-        raise InputError(f"{format_value(value)} is out of range. Use a whole number from {low:,} to {high:,}.")
+        raise InputError(
+            Text(
+                "{value} is out of range. Use a whole number from {low:,} to {high:,}.",
+                value=format_value(value),
+                low=low,
+                high=high,
+            )
+        )
     return count
 
 
@@ -71,25 +92,41 @@ def read_share(value: object, low: float = 0.0) -> float:
     if is_percentage(value):
         number /= 100
     elif 1 < abs(number) <= 100 and number >= 100 * low:
-        raise InputError(f'`{value}` is ambiguous for a rate. Write "{value}%" or {(number / 100).normalize()}.')
+        raise InputError(
+            Text(
+                '`{value}` is ambiguous for a rate. Write "{value}%" or {share}.',
+                value=value,
+                share=(number / 100).normalize(),
+            )
+        )
     if not low <= number <= 1:
-        raise InputError(f'{format_value(value)} is out of range. Use a rate from {low:g} to 1, such as 0.55 or "55%".')
+        raise InputError(
+            Text(
+                '{value} is out of range. Use a rate from {low:g} to 1, such as 0.55 or "55%".',
+                value=format_value(value),
+                low=low,
+            )
+        )
     return float(number)
 
 
 def read_amount(value: object) -> float:
     """A plain quantity, such as a length in tricks."""
     if is_percentage(value):
-        raise InputError(f"`{value}` is a percentage, and this is not a rate. Write a plain number.")
+        raise InputError(Text("`{value}` is a percentage, and this is not a rate. Write a plain number.", value=value))
     return float(read_number(value))
 
 
 def read_text(value: object) -> str:
     """A title or a name, letter for letter."""
     if isinstance(value, list | dict):
-        raise InputError('this should be one piece of text, in quotes: "like this".')
+        raise InputError(Text('this should be one piece of text, in quotes: "like this".'))
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
     if len(text := format_value(value).strip()) > MAX_TEXT:
-        raise InputError(f"this text has {len(text):,} characters. Keep it to {MAX_TEXT:,}.")
+        raise InputError(
+            Text("this text has {length:,} characters. Keep it to {most:,}.", length=len(text), most=MAX_TEXT)
+        )
     return text
 
 
@@ -101,19 +138,34 @@ def read_texts(value: object) -> list[str]:
 def read_flag(value: object) -> bool:
     word = normalise_key(format_value(value))
     if word not in _YES + _NO:
-        raise InputError(f"`{format_value(value)}` is not true or false.")
+        raise InputError(Text("`{value}` is not true or false.", value=format_value(value)))
     return word in _YES
 
 
-def read_language(lang: str | None) -> Language:
+def read_language(lang: object) -> Language:
     for known in LANGUAGES:
-        if known == normalise_key(lang or "en"):
+        if known == normalise_key(str(lang or "en")):
             return known
-    raise InputError(f"`lang`: `{lang}` is not a language of Evenhand's. {did_you_mean(str(lang), LANGUAGES)}")
+    raise InputError(
+        Text(
+            "`lang`: `{lang}` is not a language of Evenhand's. {hint}",
+            lang=lang,
+            hint=did_you_mean(str(lang), LANGUAGES),
+        )
+    )
+
+
+@contextmanager
+def about(key: str) -> Iterator[None]:
+    """Names `key` in any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(Text("`{key}`: {error}", key=key, error=error)) from None
 
 
 def format_value(value: object) -> str:
     """A value as it is written on the command line."""
     if isinstance(value, int) and value.bit_length() > 1000:
-        raise InputError(f"this number has over {MAX_DIGITS} digits. Use a shorter one.")
+        raise InputError(Text("this number has over {most} digits. Use a shorter one.", most=MAX_DIGITS))
     return str(value).lower() if isinstance(value, bool) else str(value)

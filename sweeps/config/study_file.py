@@ -10,20 +10,27 @@ import numpy as np
 import tomli_w
 
 from evenhand.sim.core.errors import InputError, did_you_mean
-from evenhand.sim.core.game import MAX_SEED, Game, Player
-from evenhand.sim.core.parameters import Value
-from evenhand.sim.core.text import LANGUAGES, Language, Text
-from evenhand.sim.core.values import normalise, normalise_key, read_amount, read_count, read_flag, read_text, read_texts
+from evenhand.sim.core.game import Player
+from evenhand.sim.core.text import LANGUAGES, Text
+from evenhand.sim.core.values import (
+    normalise,
+    normalise_key,
+    read_amount,
+    read_count,
+    read_flag,
+    read_language,
+    read_texts,
+)
 from evenhand.sweeps.execution.runner import MAX_GAMES
 from evenhand.sweeps.stats.precision import read_precision
 
-from .games import GAME_MODULES, load_game
+from .match_config import MATCH_KEYS, MatchConfig, read_config
 from .players import read_player
-from .study import EXPLOIT, Budget, Lineup, Refit, Study
-from .study_space import MAX_LISTED, check_space, read_space
+from .study import EXPLOIT, SAMPLERS, Budget, Lineup, Refit, Study
+from .study_space import MAX_LISTED, check_space, read_sampler, read_space
 from .study_targets import REFIT_KEYS, both_languages, read_refit, read_targets
 from .table_time import metrics_with_minutes
-from .toml_file import Section, base_rules, open_toml, read_file
+from .toml_file import TomlTable, open_toml, read_file
 
 StudySource = str | os.PathLike[str] | Mapping[str, Any] | Study
 SHIPPED = Path(__file__).parents[1] / "studies"
@@ -33,8 +40,8 @@ MAX_MINUTES = 100_000
 ADAPT_TRIALS = 16
 
 _KEYS = (
-    *("title", "title_zh", "question", "question_zh", "lang", "game", "seed", "extends", "house_rules", "rules"),
-    *("players", "matchups", "tune", "targets", "budget", "adapt", "games", "precision", "minutes_each"),
+    *("title", "title_zh", "question", "question_zh", "lang", *MATCH_KEYS),
+    *("matchups", "tune", "targets", "budget", "adapt", "games", "precision", "minutes_each", "sampler"),
     *("exploit", "variants", "audit"),
 )
 
@@ -58,7 +65,9 @@ def find_study(name: str | os.PathLike[str]) -> Path:
     if found := {normalise_key(stem): file for stem, file in shipped.items()}.get(normalise_key(path.stem)):
         return found
     nearby = [*(file.name for file in sorted(Path().glob("*.toml"))), *shipped]
-    raise InputError(f"{path}: there is no such file or shipped study. {did_you_mean(path.name, nearby)}")
+    raise InputError(
+        Text("{path}: there is no such file or shipped study. {hint}", path=path, hint=did_you_mean(path.name, nearby))
+    )
 
 
 def load_study(source: StudySource) -> Study:
@@ -66,38 +75,42 @@ def load_study(source: StudySource) -> Study:
     if isinstance(source, Study):
         return source
     if isinstance(source, Mapping):
-        study = _read(Section(_as_data(source, as_text=False), Path("study")), None)
+        study = _read(TomlTable(_as_data(source, as_text=False), Path("study")), None)
         return replace(study, text=tomli_w.dumps(_as_data(source, as_text=True)))
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"`{source}` is not a study. Give the path of a study file, or a dictionary of its keys.")
+        raise InputError(
+            Text(
+                "`{source}` is not a study. Give the path of a study file, or a dictionary of its keys.", source=source
+            )
+        )
     path = find_study(source)
     return replace(_read(open_toml(path), path), text=read_file(path))
 
 
-def _read(top: Section, path: Path | None) -> Study:
+def _read(top: TomlTable, path: Path | None) -> Study:
     top.allow(*_KEYS)
-    folder = path.parent if path else Path()
-    game = _game(top, folder)
-    cast = _Cast(game, folder, top)
+    config = read_config(top)
+    game, cast = config.game, _Cast(config, top)
     limits = top.section("budget").allow("trials", "games", "minutes", "precision")
     study = Study(
         game=game,
         file=top,
         path=path,
-        title=both_languages(top, "title") or (Text.verbatim(path.stem, path.stem) if path else game.title),
+        title=both_languages(top, "title") or (Text.verbatim(path.stem) if path else game.title),
         question=both_languages(top, "question"),
-        lang=top.get("lang", _language, LANGUAGES[0]),
-        seed=top.get("seed", lambda value: read_count(value, 0, MAX_SEED), 1),
-        given=_rules(game, top, folder),
+        lang=top.get("lang", read_language, LANGUAGES[0]),
+        seed=config.seed,
+        given=config.rules,
         players=cast.players,
         matchups=(),
         budget=_budget(limits),
         games=top.get("games", _games, None),
         precision=top.get("precision", read_precision, limits.get("precision", read_precision, None)),
         minutes_each=top.get("minutes_each", read_amount, None),
+        sampler=top.get("sampler", read_sampler, SAMPLERS[0]),
     )
     if study.games and study.precision:
-        raise top.error("the study has both `games` and `precision`. Keep one.", "games")
+        raise top.error(Text("the study has both `games` and `precision`. Keep one."), "games")
     with top.at("rules"):
         # Checked before the targets, so that a clash among these rules is not blamed on one of them.
         game.rules(study.given)
@@ -107,41 +120,24 @@ def _read(top: Section, path: Path | None) -> Study:
     tune = top.section("tune")
     study = replace(study, tune=read_space(game, tune))
     if study.tune and not study.targets:
-        raise tune.error("there is nothing to tune toward. Add a [[targets]] table, or leave [tune] out.")
+        raise tune.error(Text("there is nothing to tune toward. Add a [[targets]] table, or leave [tune] out."))
     check_space(study, tune)
     return replace(study, adapt=_adapt(study, cast))
-
-
-def _game(top: Section, folder: Path) -> Game:
-    name = top.need("game", read_text, f'"{next(iter(GAME_MODULES))}"')
-    with top.at("game"):
-        game = load_game(name)
-    return top.get("house_rules", lambda files: load_game(name, read_texts(files), folder), game)
-
-
-def _rules(game: Game, top: Section, folder: Path) -> dict[str, Value]:
-    rules: dict[str, Value] = {}
-    with top.at("extends"):
-        for source in top.get("extends", read_texts, ()):
-            rules |= base_rules(game, source, folder)
-    return rules | top.section("rules").as_rules(game)
-
-
-def _language(value: object) -> Language:
-    for lang in LANGUAGES:
-        if normalise_key(str(value)) == lang:
-            return lang
-    raise InputError(f"`{value}` is not a language of the reports. Choose from: {', '.join(LANGUAGES)}.")
 
 
 def _games(value: object) -> int:
     return read_count(value, 2, MAX_GAMES)
 
 
-def _budget(limits: Section) -> Budget:
+def _budget(limits: TomlTable) -> Budget:
     minutes = limits.get("minutes", read_amount, None)
     if minutes is not None and not 0 < minutes <= MAX_MINUTES:
-        raise limits.error(f"{minutes:g} is out of range. Use a number above 0, up to {MAX_MINUTES:,}.", "minutes")
+        raise limits.error(
+            Text(
+                "{minutes:g} is out of range. Use a number above 0, up to {most:,}.", minutes=minutes, most=MAX_MINUTES
+            ),
+            "minutes",
+        )
     trials = limits.get("trials", lambda value: read_count(value, 1, MAX_TRIALS), None)
     return Budget(trials, limits.get("games", _games, None), minutes)
 
@@ -149,21 +145,20 @@ def _budget(limits: Section) -> Budget:
 class _Cast:
     """The study's players by name. A line-up may also give a player by its spec, who then joins them."""
 
-    def __init__(self, game: Game, folder: Path, top: Section) -> None:
-        self._game, self._folder = game, folder
-        self.players: dict[str, Player] = {}
-        given = top.get("players", lambda value: value, list(game.usual_players))
-        if isinstance(given, list):
-            section = replace(top, entries={str(spec): spec for spec in given}, place=("players",))
-        else:
-            section = top.section("players")
-        if not 1 <= (count := len(section.entries)) <= MAX_PLAYERS:
-            raise section.error(f'name from 1 to {MAX_PLAYERS} players, as in `plain = "random"`, not {count}.')
-        for name, spec in section.entries.items():
-            with section.at(name):
-                if not read_text(name):
-                    raise InputError("a player needs a name. Write one before the `=`.")
-                self.players[name] = read_player(game, spec, folder)
+    def __init__(self, config: MatchConfig, top: TomlTable) -> None:
+        self._game, self._folder = config.game, top.folder
+        self.players = {named.name: named.player for named in config.players}
+        if "players" not in top:
+            self.players = {spec: read_player(config.game, spec) for spec in config.game.usual_players}
+        if not 1 <= (count := len(self.players)) <= MAX_PLAYERS:
+            raise top.error(
+                Text(
+                    'name from 1 to {most} players, as in `plain = "random"`, not {count}.',
+                    most=MAX_PLAYERS,
+                    count=count,
+                ),
+                "players",
+            )
         names = list(self.players)
         self.first_pair: Lineup = (names[0], names[min(1, count - 1)])
         #: For a target that names no players.
@@ -171,7 +166,7 @@ class _Cast:
 
     def seat(self, given: object) -> Lineup:
         if not (names := read_texts(given)):
-            raise InputError(f"the list is empty. Name players from: {', '.join(self.players)}.")
+            raise InputError(Text("the list is empty. Name players from: {names}.", names=", ".join(self.players)))
         return tuple(map(self._name, names))
 
     def _name(self, typed: str) -> str:
@@ -181,7 +176,9 @@ class _Cast:
             return alike[0]
         if ":" not in normalise(typed) and normalise_key(typed) not in self._game.strategies:
             known = dict.fromkeys([*self.players, *self._game.strategies])
-            raise InputError(f"`{typed}` is not under [players]. {did_you_mean(typed, known)}")
+            raise InputError(
+                Text("`{typed}` is not under [players]. {hint}", typed=typed, hint=did_you_mean(typed, known))
+            )
         self.players[typed] = read_player(self._game, typed, self._folder)
         return typed
 
@@ -189,7 +186,7 @@ class _Cast:
 def _with_matchups(study: Study, cast: _Cast) -> Study:
     def lineups(given: object) -> list[Lineup]:
         if not isinstance(given, list) or not all(isinstance(lineup, list) for lineup in given):
-            raise InputError('write a list of line-ups, as in [["careful", "timid"], ["timid", "timid"]].')
+            raise InputError(Text('write a list of line-ups, as in [["careful", "timid"], ["timid", "timid"]].'))
         seated = [cast.seat(lineup) for lineup in given]
         for lineup in seated:
             study.match(lineup)
@@ -218,10 +215,16 @@ def _adapt(study: Study, cast: _Cast) -> Refit | None:
     terms = [term for target in study.targets for term in target.terms if term.metric != EXPLOIT]
     playing = tuple(dict.fromkeys(name for term in terms for name in term.players))
     if not playing:
-        raise keys.error("players adapt within the matchups of targets, and there are none. Add a [[targets]] table.")
+        raise keys.error(
+            Text("players adapt within the matchups of targets, and there are none. Add a [[targets]] table.")
+        )
     players = keys.get("players", cast.seat, playing)
-    for name in (name for name in players if name not in playing):
-        raise keys.error(f"`{name}` plays in no target. Choose from: {', '.join(playing)}.", "players")
+    for name in players:
+        if name not in playing:
+            raise keys.error(
+                Text("`{name}` plays in no target. Choose from: {names}.", name=name, names=", ".join(playing)),
+                "players",
+            )
     return read_refit(study, keys, players, ADAPT_TRIALS)
 
 

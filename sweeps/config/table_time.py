@@ -17,13 +17,21 @@ def metrics_with_minutes(match: Match, minutes_each: float | None) -> dict[str, 
         return dict(match.metrics)
     if not SHORTEST <= minutes_each <= LONGEST:
         raise InputError(
-            f"`minutes_each`: {minutes_each:g} is out of range. Give the minutes that one "
-            f"{match.game.length_unit.en} takes, from {SHORTEST:g} to {LONGEST:,g}."
+            Text(
+                "`minutes_each`: {minutes_each:g} is out of range. "
+                "Give the minutes that one {unit} takes, from {shortest:g} to {longest:,g}.",
+                minutes_each=minutes_each,
+                unit=match.game.length_unit,
+                shortest=SHORTEST,
+                longest=LONGEST,
+            )
         )
     metrics = {}
     for name, metric in match.metrics.items():
         metrics[name] = metric
         if name == "length":
             label = Text("the time at the table in minutes")
-            metrics[MINUTES] = replace(metric, name=MINUTES, label=label, scale=metric.scale / minutes_each)
+            metrics[MINUTES] = replace(
+                metric, name=MINUTES, label=label, tier="detail", scale=metric.scale / minutes_each
+            )
     return metrics

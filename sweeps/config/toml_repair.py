@@ -6,6 +6,7 @@ import tomllib
 import unicodedata
 
 from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.text import Text
 
 #: Keys, and positions in lists, from the top of a file down to one value.
 Place = tuple[str | int, ...]
@@ -71,7 +72,11 @@ class _Scanner:
             self._take(_COMMAS)
             self._match(_BLANK)
             if self.text[self.at : self.at + 1] not in ("", "\n"):
-                raise self._error(f"`{self._rest()}` is left over. Check the quotes, and write one key on each line.")
+                raise self._error(
+                    Text(
+                        "`{typed}` is left over. Check the quotes, and write one key on each line.", typed=self._rest()
+                    )
+                )
             written += [""] * (start - 1 - len(written)) + statement.split("\n")
             self._skip_lines()
         return "\n".join(written)
@@ -80,7 +85,7 @@ class _Scanner:
         depth = 2 if self._take(_OPEN_LIST) else 1
         keys = self._keys()
         if not all(self._take(_CLOSE_LIST) for _ in range(depth)):
-            raise self._error(f"this heading is not closed. End it with `{']' * depth}`.")
+            raise self._error(Text("this heading is not closed. End it with `{closer}`.", closer="]" * depth))
         place: Place = ()
         for number, key in enumerate(keys, 1):
             place = (*place, key)
@@ -95,7 +100,9 @@ class _Scanner:
     def _pair(self, table: Place, bare: re.Pattern[str]) -> str:
         keys = self._keys()
         if not self._take("=＝:："):
-            raise self._error(f"`{'.'.join(keys)}` has no `=`. Write `key = value`, or start a comment with `#`.")
+            raise self._error(
+                Text("`{key}` has no `=`. Write `key = value`, or start a comment with `#`.", key=".".join(keys))
+            )
         for length in range(1, len(keys) + 1):
             self.lines.setdefault((*table, *keys[:length]), self.line)
         return f"{'.'.join(map(_quoted, keys))} = {self._value((*table, *keys), bare)}"
@@ -105,7 +112,7 @@ class _Scanner:
         while self._take(".．"):
             keys.append(self._key())
         if len(keys) > MAX_DEPTH:
-            raise self._error(f"this key has more than {MAX_DEPTH} parts. Shorten it.")
+            raise self._error(Text("this key has more than {most} parts. Shorten it.", most=MAX_DEPTH))
         return keys
 
     def _key(self) -> str:
@@ -116,12 +123,12 @@ class _Scanner:
         if quoted := self._match(_QUOTED_KEY):
             return quoted[1:-1]
         if not (bare := self._match(_BARE_KEY).strip()):
-            raise self._error(f"a key should stand at `{self._rest()}`. Write `key = value`.")
+            raise self._error(Text("a key should stand at `{typed}`. Write `key = value`.", typed=self._rest()))
         return bare
 
     def _value(self, place: Place, bare: re.Pattern[str]) -> str:
         if len(place) > MAX_DEPTH:
-            raise self._error(f"values are nested more than {MAX_DEPTH} deep. Check the brackets.")
+            raise self._error(Text("values are nested more than {most} deep. Check the brackets.", most=MAX_DEPTH))
         if self._take(_OPEN_LIST):
             return f"[{self._members(place, _CLOSE_LIST)}]"
         if self._take(_OPEN_TABLE):
@@ -130,10 +137,10 @@ class _Scanner:
             return self._string("" if bare is _BARE_TO_LINE_END else _ENDS_INNER)
         typed = self._match(bare).strip()
         if not typed:
-            raise self._error("a value is missing. Give one, or remove the key.")
+            raise self._error(Text("a value is missing. Give one, or remove the key."))
         word = unicodedata.normalize("NFKC", typed).rstrip(_COMMAS).replace("−", "-")
         if bare is _BARE_IN_LIST and re.fullmatch(r"0\d\d(\.\d+)?", word):
-            raise self._error("in a list, a comma starts the next value. Write 1000, not 1,000.")
+            raise self._error(Text("in a list, a comma starts the next value. Write 1000, not 1,000."))
         word = word.lower() if word.lower() in ("true", "false") else word
         return _quoted(typed) if _value_of(word) is None else word
 
@@ -150,7 +157,9 @@ class _Scanner:
                 members.append(self._value((*place, len(members)), _BARE_IN_LIST))
             self._skip_lines()
             if not self._take(_COMMAS) and not self.text.startswith(tuple(closers), self.at):
-                raise TypingError(start, f"a comma or the closing `{closers[0]}` is missing. Add it.")
+                raise TypingError(
+                    start, Text("a comma or the closing `{closer}` is missing. Add it.", closer=closers[0])
+                )
 
     def _string(self, enders: str) -> str:
         ending = rf"(?={_GAP}(?:[{enders}\n#＃]|[{_COMMAS}]{_GAP}(?:\n|\Z)|\Z))"
@@ -163,8 +172,11 @@ class _Scanner:
         if loose := self._match(re.compile(rf".{inside}*?[{quotes}]{ending}")):
             return _quoted(loose[1:-1])
         raise self._error(
-            f"the quotes in `{self._rest()}` do not pair up. Put one at each end of the text, "
-            "and a comma between the values of a list."
+            Text(
+                "the quotes in `{typed}` do not pair up. "
+                "Put one at each end of the text, and a comma between the values of a list.",
+                typed=self._rest(),
+            )
         )
 
     def _skip_lines(self) -> None:

@@ -11,6 +11,9 @@ from typing import TypeVar
 from evenhand.sim.authoring.plugin import Plugin, decisions_of, is_ours
 from evenhand.sim.backends.llvm.reach import names_in
 from evenhand.sim.core.errors import InputError, PluginError, did_you_mean
+from evenhand.sim.core.text import Text, as_text
+
+from .toml_file import placed
 
 P = TypeVar("P", bound=Plugin)
 
@@ -18,7 +21,7 @@ P = TypeVar("P", bound=Plugin)
 def user_path(typed: str, folder: Path) -> Path:
     """A path as typed, from `folder`. One written on Windows finds its file elsewhere too."""
     if "\0" in typed:
-        raise InputError(f"{typed!r} is not a path. Check for stray characters.")
+        raise InputError(Text("{typed!r} is not a path. Check for stray characters.", typed=typed))
     path, slashed = (folder / os.path.expanduser(spelling) for spelling in (typed, typed.replace("\\", "/")))
     return slashed if not os.path.exists(path) and os.path.exists(slashed) else path
 
@@ -27,7 +30,9 @@ def load_module(path: Path) -> ModuleType:
     try:
         source = path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path}: cannot read this file ({error.strerror}). Check the path.") from None
+        raise InputError(
+            Text("{path}: cannot read this file ({reason}). Check the path.", path=path, reason=error.strerror)
+        ) from None
     name = f"evenhand_user_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
@@ -44,12 +49,12 @@ def load_module(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _explain(path: Path, error: Exception) -> str:
+def _explain(path: Path, error: Exception) -> Text:
     if isinstance(error, SyntaxError):
-        return f"{error.filename or path}, line {error.lineno or 1}: {error.msg}."
+        return placed(as_text(f"{error.msg}."), error.filename or path, error.lineno or 1)
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-    reason = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    return f"{path}, line {lines[-1] if lines else 1}: {reason}"
+    reason = error if isinstance(error, InputError) else as_text(f"{type(error).__name__}: {error}")
+    return placed(reason, path, lines[-1] if lines else 1)
 
 
 def classes_in(path: Path, interface: type[P]) -> dict[str, type[P]]:
@@ -61,8 +66,17 @@ def classes_in(path: Path, interface: type[P]) -> dict[str, type[P]]:
 def load_class(path: Path, name: str, interface: type[P]) -> type[P]:
     found = classes_in(path, interface)
     if name not in found:
-        hint = did_you_mean(name, found) if found else f"Write `class {name}(evenhand.{interface.__name__}):`."
-        raise InputError(f"{path} has no {interface.__name__} called `{name}`. {hint}")
+        example = Text("Write `class {name}(evenhand.{interface}):`.", name=name, interface=interface.__name__)
+        hint = did_you_mean(name, found) if found else example
+        raise InputError(
+            Text(
+                "{path} has no {interface} called `{name}`. {hint}",
+                path=path,
+                interface=interface.__name__,
+                name=name,
+                hint=hint,
+            )
+        )
     check_methods(found[name], interface)
     return found[name]
 
@@ -84,7 +98,10 @@ def check_methods(cls: type[Plugin], interface: type[Plugin]) -> None:
     inherited = {name for base in cls.__mro__ if is_ours(base) for name in vars(base)}
     for name, method in methods.items():
         if name not in named | inherited and not name.startswith("__"):
-            raise PluginError(
-                f"{method.__code__.co_filename}, line {method.__code__.co_firstlineno}: `{name}` is not something "
-                f"a {interface.__name__} is asked, and nothing calls it. {did_you_mean(name, decisions_of(interface))}"
+            problem = Text(
+                "`{name}` is not something a {interface} is asked, and nothing calls it. {hint}",
+                name=name,
+                interface=interface.__name__,
+                hint=did_you_mean(name, decisions_of(interface)),
             )
+            raise PluginError(placed(problem, method.__code__.co_filename, method.__code__.co_firstlineno))

@@ -6,21 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.game import Game
-from evenhand.sim.core.values import format_value, normalise, normalise_key, read_texts
+from evenhand.sim.core.text import Text
+from evenhand.sim.core.values import format_value, normalise, normalise_key
 
 from .games import load_game
+from .match_config import MatchConfig, read_config
+from .rule_files import read_rules, read_settings
+from .specs import read_pairs
 from .study import Study
-from .toml_file import Section, base_rules
+from .toml_file import TomlTable
 from .variants import BASELINE, TUNED, Variant
 
 MAX_VARIANTS = 64
-_HOUSE_KEYS = ("house_rules", "house_rule")
-_OWN_KEYS = ("extends", "rules", *_HOUSE_KEYS)
-_NO_HOUSE_RULES = ("off", "none", "false")
-# A comma starts the next rule unless it groups the digits of a number.
-_NEXT_RULE = re.compile(r"[,;、](?!\d{3}(?:\D|$))")
+_OWN_KEYS = ("extends", "rules", "house_rules")
+_LIST_KEYS = ("extends", "house_rules", "house_rule")
+# A `+` joins the members of a list, unless it is inside a path such as c++/rules.toml.
+_LISTED = re.compile(r"(?<=\w)\+(?=[\w./~])")
 _NAMED = re.compile(r"(?P<name>[^=:]+):\s+(?P<rules>.*)", re.DOTALL)
+Variants = Mapping[str, Mapping[str, object]] | Sequence[str]
 
 
 def baseline_of(study: Study) -> Variant:
@@ -34,46 +37,53 @@ def without_house_rules(study: Study) -> Study:
     return replace(study, game=game, given={key: value for key, value in study.given.items() if key in game.parameters})
 
 
-def read_variants(study: Study, given: Mapping[str, object] | Sequence[str] = ()) -> list[Variant]:
+def read_variants(study: Study, given: Variants = ()) -> list[Variant]:
     """The study's own rules, and then `given`, or else the study's variants. Each is checked with every matchup."""
     if not given:
-        tables, folder = study.file.section("variants"), study.folder
+        tables = study.file.section("variants")
     elif isinstance(given, Mapping):
-        tables, folder = Section({str(name): keys for name, keys in given.items()}, Path("variants")), Path()
+        tables = TomlTable({str(name): keys for name, keys in given.items()}, Path("variants"))
     else:
-        tables, folder = Section(_typed_tables([given] if isinstance(given, str) else given), Path("--variant")), Path()
+        tables = TomlTable(_typed_tables(as_typed(given)), Path("--variant"))
     if (count := len(tables.entries)) > MAX_VARIANTS:
-        raise tables.error(f"{count} variants are too many. Keep {MAX_VARIANTS}, or tune the rule with a sweep.")
+        raise tables.error(
+            Text(
+                "{count} variants are too many. Keep {most}, or tune the rule with a sweep.",
+                count=count,
+                most=MAX_VARIANTS,
+            )
+        )
     variants = [baseline_of(study)]
     for name, keys in tables.entries.items():
         if name.strip() in ("", BASELINE, TUNED):
-            raise tables.error(f"a variant needs a name other than `{BASELINE}` and `{TUNED}`. Pick another.", name)
+            raise tables.error(
+                Text(
+                    "a variant needs a name other than `{baseline}` and `{tuned}`. Pick another.",
+                    baseline=BASELINE,
+                    tuned=TUNED,
+                ),
+                name,
+            )
         if not isinstance(keys, Mapping):
-            raise tables.error("a variant is a table of rules. Write them under a heading like [variants.NAME].", name)
-        variants.append(_variant(study, name, replace(tables, entries=keys, place=(*tables.place, name)), folder))
+            raise tables.error(
+                Text("a variant is a table of rules. Write them under a heading like [variants.NAME]."), name
+            )
+        variants.append(_variant(study, name, replace(tables, entries=keys, place=(*tables.place, name))))
     return variants
 
 
-def _variant(study: Study, name: str, keys: Section, folder: Path) -> Variant:
-    game = study.game
-    for key in _HOUSE_KEYS:
-        game = keys.get(key, lambda files: _with_house_rules(study.game, files, folder), game)
-    rules = {} if "extends" in keys else {key: value for key, value in study.given.items() if key in game.parameters}
-    with keys.at("extends"):
-        for source in keys.get("extends", read_texts, ()):
-            rules |= base_rules(game, source, folder)
-    own = {key: value for key, value in keys.entries.items() if normalise_key(key) not in _OWN_KEYS}
-    rules |= replace(keys, entries=own).as_rules(game) | keys.section("rules").as_rules(game)
-    variant = replace(baseline_of(study), name=name, game=game, given=rules)
+def _variant(study: Study, name: str, keys: TomlTable) -> Variant:
+    # The flag is `--house-rule`, so that spelling is taken too.
+    entries = {"house_rules" if normalise_key(key) == "house_rule" else key: keys.entries[key] for key in keys.entries}
+    own = {key: value for key, value in entries.items() if normalise_key(key) in _OWN_KEYS}
+    bare_rules = replace(keys, entries={key: value for key, value in entries.items() if key not in own})
+    config = read_config(replace(keys, entries=own), base=MatchConfig(study.game, own_rules=study.given))
+    rules = config.rules | bare_rules.as_rules(config.game) | read_rules(keys, config.game)
+    variant = replace(baseline_of(study), name=name, game=config.game, given=rules)
     with keys.at():
         for lineup in study.matchups:
             variant.match(lineup)
     return variant
-
-
-def _with_house_rules(game: Game, given: object, folder: Path) -> Game:
-    is_none = normalise_key(format_value(given)) in _NO_HOUSE_RULES
-    return load_game(game.name, () if is_none else read_texts(given), folder)
 
 
 def _typed_tables(texts: Sequence[str]) -> dict[str, object]:
@@ -84,24 +94,36 @@ def _typed_tables(texts: Sequence[str]) -> dict[str, object]:
         name, rules = (named["name"].strip(), named["rules"]) if named else (typed, typed)
         try:
             if not rules:
-                raise InputError("it is empty. Write `key=value,key=value`, or name a preset.")
+                raise InputError(Text("it is empty. Write `key=value,key=value`, or name a preset."))
             if name in tables:
-                raise InputError("it is given twice. Keep one.")
+                raise InputError(Text("it is given twice. Keep one."))
             tables[name] = _typed_table(rules)
         except InputError as error:
-            raise InputError(f"--variant: `{text}`: {error}") from None
+            raise InputError(Text("--variant: `{text}`: {error}", text=text, error=error)) from None
     return tables
 
 
 def _typed_table(text: str) -> dict[str, object]:
     keys: dict[str, object] = {}
-    for number, setting in enumerate(filter(str.strip, _NEXT_RULE.split(text))):
-        key, equals, value = (part.strip() for part in setting.partition("="))
-        if number == 0 and not equals:
-            key, value = "extends", key
-        if not (key and value) or "=" in value:
-            raise InputError(f"`{setting.strip()}` is not one rule. Write `key=value,key=value`.")
-        if key in keys:
-            raise InputError(f"`{key}` is set twice. Keep one.")
-        keys[key] = value.split("+") if normalise_key(key) in _HOUSE_KEYS and ".py" in value else value
+    for key, value in read_pairs([text], first_key="extends").items():
+        keys[key] = _LISTED.split(value) if normalise_key(key) in _LIST_KEYS else value
     return keys
+
+
+def as_typed(given: Variants) -> list[str]:
+    """The text of `--variant` for each variant."""
+    if not isinstance(given, Mapping):
+        return [given] if isinstance(given, str) else list(given)
+    return [f"{name}: {_as_pairs(keys)}" for name, keys in given.items()]
+
+
+def _as_pairs(keys: Mapping[str, object]) -> str:
+    pairs = []
+    for key, value in keys.items():
+        if normalise_key(key) == "rules":
+            pairs.append(_as_pairs(read_settings(value)))
+        elif isinstance(value, list | tuple):
+            pairs.append(f"{key}={'+'.join(map(str, value)) or 'off'}")
+        else:
+            pairs.append(f"{key}={format_value(value)}")
+    return ",".join(pairs)

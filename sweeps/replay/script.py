@@ -1,7 +1,6 @@
 """A script of deals and moves, written by hand or saved from a game at the terminal."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,17 +9,19 @@ from typing import Any
 import tomli_w
 
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.game import MAX_SEED, Game, Match, Player
+from evenhand.sim.core.game import Game, Match, Player
+from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import normalise_key, read_count, read_flag, read_text, read_texts
-from evenhand.sweeps.config.games import load_game
+from evenhand.sweeps.config.match_config import MATCH_KEYS, read_config, read_game
 from evenhand.sweeps.config.players import HUMAN, read_player
-from evenhand.sweeps.config.toml_file import Section, base_rules, open_toml
+from evenhand.sweeps.config.specs import split_file
+from evenhand.sweeps.config.toml_file import TomlTable, open_toml
 
 from .live import human, is_human
 
 FORMAT_VERSION = 1
 MAX_CLOCK = 100_000
-_KEYS = ("format_version", "title", "game", "game_version", "extends", "house_rules", "rules", "players", "seed")
+_KEYS = ("format_version", "title", "game_version", *MATCH_KEYS, "unfinished", "steps", "expect")
 _HEADER = "# A saved game of Evenhand. To see it again: evenhand replay --script THIS_FILE\n"
 
 
@@ -30,7 +31,7 @@ class Entry:
 
     key: str
     text: str
-    section: Section
+    section: TomlTable
 
     def error(self, problem: str) -> InputError:
         return self.section.error(problem)
@@ -42,7 +43,7 @@ class ScriptStep:
     clock: int
     moves: tuple[Entry, ...]
     expected: tuple[Entry, ...]
-    section: Section
+    section: TomlTable
 
 
 @dataclass(frozen=True)
@@ -61,44 +62,50 @@ class Script:
 def load_script(path: Path) -> Script:
     top = open_toml(path)
     if top.get("format_version", read_count, 1) > FORMAT_VERSION:
-        raise InputError(f"{path} was written by a newer Evenhand. Upgrade Evenhand to read it.")
-    top.allow(*_KEYS, "unfinished", "steps", "expect")
-    name = top.need("game", lambda typed: load_game(read_text(typed)).name, '"duel"')
-    with top.at("house_rules"):
-        game = load_game(name, top.get("house_rules", read_texts, ()), path.parent)
+        raise InputError(Text("{path} was written by a newer Evenhand. Upgrade Evenhand to read it.", path=path))
+    top.allow(*_KEYS)
+    game = read_game(top)
     if (version := top.get("game_version", read_count, game.version)) != game.version:
-        problem = f"this game was played in version {version} of `{name}`, and this is version {game.version}, "
         raise top.error(
-            f"{problem}in which the cards may fall differently. To try it, remove the line.", "game_version"
+            Text(
+                "this game was played in version {version} of `{game}`, and this is version {current}, in which "
+                "the cards may fall differently. To try it, remove the line.",
+                version=version,
+                game=game.name,
+                current=game.version,
+            ),
+            "game_version",
         )
-    rules = top.get("extends", lambda typed: base_rules(game, read_text(typed), path.parent), {})
-    rules = {**rules, **top.section("rules").as_rules(game)}
-    with top.at("players"):
-        specs = top.get("players", read_texts, [HUMAN, HUMAN])
-        players = [human(game) if is_human(spec) else read_player(game, spec, path.parent) for spec in specs]
+    config = read_config(TomlTable.of_arguments(players=[HUMAN, HUMAN]), top, player_reader=read_player_or_human)
     with top.at():
-        match = game.match(rules, players, top.get("seed", lambda typed: read_count(typed, 0, MAX_SEED), 1))
+        match = config.match()
     steps, expected = tuple(_steps(top, game)), tuple(_expected(top.section("expect")))
     is_unfinished = top.get("unfinished", read_flag, False)
     if not (steps or expected or is_unfinished):
-        raise top.error("it has no moves and expects nothing. Add a `[[steps]]` table.")
+        raise top.error(Text("it has no moves and expects nothing. Add a `[[steps]]` table."))
     return Script(path, top.get("title", read_text, ""), match, "seed" in top, steps, expected, is_unfinished)
 
 
-def _steps(top: Section, game: Game) -> Iterator[ScriptStep]:
+def read_player_or_human(game: Game, spec: str, folder: Path) -> Player:
+    return human(game) if is_human(str(spec)) else read_player(game, spec, folder)
+
+
+def _steps(top: TomlTable, game: Game) -> Iterator[ScriptStep]:
     unit, clock = game.length_unit.en, 0
     for step in top.sections("steps"):
         step.allow(unit, "moves", "expect")
         last, clock = clock, step.get(unit, lambda typed: read_count(typed, 1, MAX_CLOCK), clock + 1)
         if clock <= last:
-            raise step.error(f"this comes after {unit} {last}. Give each {unit} one step, in order.", unit)
+            raise step.error(
+                Text("this comes after {unit} {last}. Give each {unit} one step, in order.", unit=unit, last=last), unit
+            )
         key = next((typed for typed in step.entries if normalise_key(typed) == "moves"), "moves")
         texts = enumerate(step.get("moves", read_texts, ()))
         moves = tuple(Entry("", text, replace(step, place=(*step.place, key, number))) for number, text in texts)
         yield ScriptStep(clock, moves, tuple(_expected(step.section("expect"))), step)
 
 
-def _expected(table: Section, prefix: str = "") -> Iterator[Entry]:
+def _expected(table: TomlTable, prefix: str = "") -> Iterator[Entry]:
     for key, value in table.entries.items():
         if isinstance(value, Mapping):
             yield from _expected(table.section(key), f"{prefix}{key}.")
@@ -131,5 +138,5 @@ def _moved(player: Player, folder: Path) -> Player:
 
 
 def _from_folder(name: str, folder: Path) -> str:
-    in_file = re.fullmatch(r"(.+\.py)(:\w+)", name, re.IGNORECASE)
-    return Path(os.path.relpath(in_file[1], folder)).as_posix() + in_file[2] if in_file else name
+    path, rest = split_file(name)
+    return f"{Path(os.path.relpath(path, folder)).as_posix()}:{rest}" if path else name

@@ -28,7 +28,7 @@ PLAY = ["play", "toy", "--player", "steady", "--player", "random", "--games", "1
         ([*PLAY, "--player", "steady", "random"], "repeat it"),
         ([*PLAY, "--player", "steady"], "not 3"),
         ([*PLAY, "--set", "sides"], "KEY=VALUE"),
-        ([*PLAY, "--set", "sides=6,turns=2"], "`--set` of its own"),
+        ([*PLAY, "--set", "sides=6 turns=2"], "is not one rule"),
         ([*PLAY, "--set", "sides=6", "--set", "sides=8"], "set twice"),
         ([*PLAY, "--set", "sides=6", "--set", "骰面=8"], "set twice"),
         ([*PLAY, "--set", "side=6"], "Did you mean `sides`?"),

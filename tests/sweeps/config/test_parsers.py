@@ -2,7 +2,6 @@
 
 import copy
 import os
-from contextlib import suppress
 
 import pytest
 import tomli_w
@@ -118,11 +117,15 @@ pieces = ["steady", "random", "edge", "push-percent", "without", "push", "a.py",
 
 @settings(max_examples=EXAMPLES)
 @given(st.lists(st.sampled_from([*pieces, *":::===,,+. ：，＝“/"]), max_size=9).map("".join) | st.text())
+@example("steady:edge=1,000,without=push")
 @example("\0.py:a")
 @example("~no_such_user/a.py:a")
 def test_any_spec_is_read_or_refused(spec):
-    with suppress(InputError):
+    try:
         player = read_player(GAME, spec)
+    except InputError as error:
+        assert spec in str(error)
+    else:
         assert read_player(GAME, player.spec) == player
 
 

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from evenhand import InputError
 from evenhand.sim.core.values import read_count, read_share, read_text
-from evenhand.sweeps.config.toml_file import MAX_BYTES, base_rules, open_toml, read_toml
+from evenhand.sweeps.config.match_config import MatchConfig, read_config
+from evenhand.sweeps.config.toml_file import MAX_BYTES, TomlTable, open_toml
+from evenhand.sweeps.config.toml_repair import repair
 
 CLEAN = """\
 title = "怪物该罚多少，“一半”＝５０％？"  # 注释
@@ -29,6 +31,14 @@ chips ＝ ｛ min ＝ 4，max ＝ ４０， ｝
 players = ［“稳健”、‘b’］
 value = ０．９
 """
+
+
+def read_toml(path):
+    return open_toml(path).entries
+
+
+def base_rules(game, name, folder):
+    return read_config(TomlTable.of_arguments(extends=folder / name), base=MatchConfig(game)).rules
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +63,12 @@ def test_a_code_fence_is_dropped(saved):
     assert read_toml(saved(f"```toml\n{CLEAN}```\n")) == tomllib.loads(CLEAN)
 
 
-def test_western_accents_are_not_taken_for_chinese(saved):
-    assert read_toml(saved("title = “Règles préférées”", "cp1252")) == {"title": "Règles préférées"}
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("Règles préférées", "cp1252"), ("Größe", "cp1252"), ("元帅之战", "gbk")]
+)
+@pytest.mark.parametrize("form", ["title = “{}”", 'title = "{}"\ngame = "duel"\n'])
+def test_a_short_title_in_a_windows_code_page_is_read_rightly(saved, form, title, encoding):
+    assert read_toml(saved(form.format(title), encoding))["title"] == title
 
 
 @pytest.mark.parametrize(
@@ -101,9 +115,14 @@ nested = st.recursive(scalars, lambda inner: st.lists(inner) | st.dictionaries(s
 
 
 @given(st.dictionaries(st.text(), nested, max_size=4), st.booleans())
-def test_strict_toml_keeps_its_meaning(saved, document, multiline):
+def test_strict_toml_keeps_its_meaning(document, multiline):
     text = tomli_w.dumps(document, multiline_strings=multiline)
-    assert read_toml(saved(text)) == tomllib.loads(text)
+    assert tomllib.loads(repair(text)[0]) == tomllib.loads(text)
+
+
+@pytest.mark.xfail(strict=True, reason="charset-normalizer takes a symbol in a short UTF-8 file for other text")
+def test_a_symbol_in_a_short_unmarked_file_is_read_as_utf_8(saved):
+    assert read_toml(saved('title = "≥55%"\ngame = "duel"\n'))["title"] == "≥55%"
 
 
 @given(st.text("ab1.,=[]{}\"'#\\ \n“”＝【】筹\t\x01", max_size=30) | st.binary(max_size=30))

@@ -1,0 +1,119 @@
+"""The keys `rules` and `extends`, and the files of rules that `extends` may name."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from evenhand.sim.core.errors import InputError, did_you_mean
+from evenhand.sim.core.game import Game
+from evenhand.sim.core.parameters import Value
+from evenhand.sim.core.text import Text
+from evenhand.sim.core.values import normalise, normalise_key, read_text, read_texts
+
+from .house import read_house_specs
+from .specs import read_pairs, split_file
+from .toml_file import TomlTable, open_toml
+
+MAX_EXTENDS = 16
+_ABOUT_RULES = ("format_version", "title", "game", "extends", "house_rules", "rules")
+#: A preset's name, which may be empty, and the rules that the user lays over it.
+Layers = tuple[str, dict[str, Value]]
+
+
+def read_rules(table: TomlTable, game: Game) -> dict[str, Value]:
+    """The key `rules` of `table`, with each rule under its proper key."""
+    entries = table.get("rules", read_settings, {})
+    return replace(table.below("rules"), entries=entries).as_rules(game)
+
+
+def read_settings(given: object) -> dict[str, object]:
+    """Rules as typed: a table, `key=value,key=value`, or a list of such texts."""
+    if isinstance(given, Mapping):
+        return {str(key): value for key, value in given.items()}
+    if isinstance(given, list | tuple) or "=" in normalise(read_text(given)):
+        return dict(read_pairs(read_texts(given)))
+    raise InputError(
+        Text("`rules` is a table or a dictionary of keys and values. Name a file or a preset with `extends`.")
+    )
+
+
+def read_extends(table: TomlTable, game: Game, chain: tuple[Path, ...] = ()) -> Layers:
+    """The key `extends` of `table`: a preset, a file, or a list in which each lies over those before it."""
+    preset, rules = "", dict[str, Value]()
+    for source in filter(None, table.get("extends", read_texts, ())):
+        with table.at("extends"):
+            next_preset, own = _read_source(game, source, table.folder, chain)
+        if next_preset and (preset or rules):
+            rules |= game.presets[next_preset].rules
+        else:
+            preset = preset or next_preset
+        rules |= own
+    return preset, rules
+
+
+def _read_source(game: Game, source: str, folder: Path, chain: tuple[Path, ...]) -> Layers:
+    """`chain` holds the files that led here."""
+    if normalise_key(source) in game.presets:
+        return normalise_key(source), {}
+    if (path := _file_named(source, folder)) is None:
+        is_path = re.search(r"[./\\]", source)
+        hint = Text("There is no file {path}.", path=folder / source) if is_path else did_you_mean(source, game.presets)
+        raise InputError(Text("`{source}` is neither a file nor a preset. {hint}", source=source, hint=hint))
+    if path.resolve() in chain:
+        raise InputError(Text("{path} extends itself, by way of this file. Remove one `extends`.", path=path))
+    if len(chain) == MAX_EXTENDS:
+        raise InputError(Text("more than {most} files extend one another. Merge some.", most=MAX_EXTENDS))
+    top = open_toml(path)
+    if (name := top.get("game", read_text, game.name)) and normalise_key(name) != game.name:
+        raise top.error(
+            Text("these are rules for `{name}`, not for `{game}`. Name another file.", name=name, game=game.name),
+            "game",
+        )
+    if not top.entries:
+        raise top.error(Text("this file is empty. Write the rules under a `[rules]` heading."))
+    _check_house_rules(top, game)
+    preset, rules = read_extends(top, game, (*chain, path.resolve()))
+    return preset, rules | _own_rules(top, game)
+
+
+def _check_house_rules(top: TomlTable, game: Game) -> None:
+    """Rules that were written for a house rule would mean something else without it."""
+
+    def file_name(spec: str) -> str:
+        return re.split(r"[/\\]", split_file(spec)[0] or spec)[-1]
+
+    for spec in top.get("house_rules", read_house_specs, ()):
+        if file_name(spec) not in map(file_name, game.house_files):
+            raise top.error(
+                Text(
+                    "these rules go with the house rule `{spec}`. Name it too, with `--house-rule` or `house_rules`.",
+                    spec=spec,
+                ),
+                "house_rules",
+            )
+
+
+def _own_rules(top: TomlTable, game: Game) -> dict[str, Value]:
+    """A file of rules has them under `[rules]` or at its top. A study's other keys are not our business here."""
+    others = {key: value for key, value in top.entries.items() if normalise_key(key) not in _ABOUT_RULES}
+    for key, value in others.items():
+        if isinstance(value, Mapping) and difflib.get_close_matches(normalise_key(key), ["rules"], cutoff=0.75):
+            raise top.error(Text("this heading is not known. Did you mean `[rules]`?"), key)
+    if "rules" not in top and not any(isinstance(value, Mapping | list) for value in others.values()):
+        return replace(top, entries=others).as_rules(game)
+    names = {normalise_key(name) for found in game.parameters.values() for name in (found.key, found.chinese) if name}
+    for key, value in others.items():
+        if normalise_key(key) in names and not isinstance(value, Mapping | list):
+            raise top.error(Text("this rule stands outside `[rules]`. Move it under that heading."), key)
+    return read_rules(top, game)
+
+
+def _file_named(source: str, folder: Path) -> Path | None:
+    for spelling in (source, source.replace("\\", "/")):
+        with suppress(OSError, ValueError, RuntimeError):
+            if (path := folder / Path(spelling).expanduser()).is_file():
+                return path
+    return None
