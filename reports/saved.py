@@ -48,9 +48,9 @@ class Saved(Voice):
     results: Results
     _rows: dict[str, list[Row]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
-    @property
+    @cached_property
     def summary(self) -> dict[str, Any]:
-        return self.results.summary
+        return self.results.summary.to_dict()
 
     @property
     def kind(self) -> str:

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from evenhand.reports import write_index
+from evenhand.reports.study_result import StudyResult
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.text import Text
 from evenhand.sweeps.compare.atlas import Page, Survey, chosen
@@ -17,7 +18,6 @@ from evenhand.sweeps.config.study_file import load_study
 from evenhand.sweeps.config.variant_keys import baseline_of, read_variants
 from evenhand.sweeps.exploit.exploiting import Effort, Exploitation, read_effort
 from evenhand.sweeps.results.claiming import USUAL_ROOT
-from evenhand.sweeps.results.folder import Results
 
 from . import options
 from .inquiry import Overrides, Running
@@ -59,7 +59,7 @@ def atlas(
 
 def _jobs(
     names: Sequence[str], effort: float, lang: str, running: Running
-) -> Iterator[tuple[str, Callable[[], Results]]]:
+) -> Iterator[tuple[str, Callable[[], StudyResult]]]:
     pages, studies = chosen(names)
     for page in pages:
         yield page.name, partial(_survey, page, effort, lang, running)
@@ -67,7 +67,7 @@ def _jobs(
         yield name, partial(_sweep if command == "sweep" else _exploit, name, lang, running)
 
 
-def _survey(page: Page, effort: float, lang: str, running: Running) -> Results:
+def _survey(page: Page, effort: float, lang: str, running: Running) -> StudyResult:
     game = page.game
     searching = Overrides(extends=page.preset, games=page.exploit_games(effort))
     auditing = Overrides(extends=page.preset, players=game.usual_players[:2], games=page.audit_games(effort))
@@ -86,15 +86,15 @@ def _survey(page: Page, effort: float, lang: str, running: Running) -> Results:
     return running.answer(survey, page.name, [shlex.join(["evenhand", *words]) for words in commands])
 
 
-def _exploit(name: str, lang: str, running: Running) -> Results:
+def _exploit(name: str, lang: str, running: Running) -> StudyResult:
     study = replace(load_study(name), lang=options.read_language(lang))
     return running.answer_asked(Exploitation(study, read_variants(study), read_effort(study)), name, [])
 
 
-def _sweep(name: str, lang: str, running: Running) -> Results:
+def _sweep(name: str, lang: str, running: Running) -> StudyResult:
     out = running.usual_root and running.usual_root / name
     shared = {"workers": running.workers, "ray": running.ray, "progress": running.progress}
-    swept: Results = sweep(name, out=out, lang=lang, **shared)
+    swept: StudyResult = sweep(name, out=out, lang=lang, **shared)
     return swept
 
 

@@ -1,15 +1,11 @@
 """`evenhand check`: the balance gate."""
 
 import argparse
-import math
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from evenhand.reports import gate as formats
-from evenhand.reports.gate_words import FIGURE_COLUMNS, HEADINGS, advice, explanation, headline, lines
-from evenhand.reports.terminal.tables import print_notes, table
+from evenhand.reports.check import CheckResult
+from evenhand.reports.terminal.tables import print_notes
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.text import Language
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.gate import checking
 from evenhand.sweeps.gate.baseline import read_baseline
@@ -18,54 +14,8 @@ from evenhand.sweeps.gate.scenarios import DEFAULT_FILE, Gate, load_gate
 from . import options
 from .options import File
 
-if TYPE_CHECKING:
-    import polars as pl
-
 #: A guess at a scenario's games before it has a baseline. It decides only where they are played.
 _USUAL_GAMES = 150_000
-
-
-class Checked:
-    """The outcome of `evenhand.check`. Print it to read what moved."""
-
-    def __init__(self, verdicts: checking.Verdicts, lang: Language) -> None:
-        self._verdicts, self._lang = verdicts, lang
-        self.passed = verdicts.passed
-        self.notes = verdicts.notes
-
-    @property
-    def table(self) -> "pl.DataFrame":
-        """A row for each metric of each scenario. `changed_by` is `user`, `evenhand`, `both` or null."""
-        import polars as pl
-
-        rows = []
-        for outcome in self._verdicts.outcomes:
-            sides = {"user" if cause.is_users else "evenhand" for cause in outcome.causes}
-            changed_by = "both" if len(sides) == 2 else next(iter(sides), None)
-            for one in outcome.readings:
-                figures = (one.baseline, one.measured.value, one.change, one.allowed, one.limit.low, one.limit.high)
-                known = (figure if figure is not None and math.isfinite(figure) else None for figure in figures)
-                rows.append((outcome.scenario.name, one.limit.metric.name, one.verdict, changed_by, *known))
-        schema = dict.fromkeys(("scenario", "metric", "verdict", "changed_by"), pl.String())
-        numbers = dict.fromkeys(("baseline", "value", "change", "tolerance", "min", "max"), pl.Float64())
-        return pl.DataFrame(rows, schema={**schema, **numbers}, orient="row")
-
-    def __str__(self) -> str:
-        verdicts, lang = self._verdicts, self._lang
-        every = [line for outcome in verdicts.outcomes for line in lines(verdicts, outcome, lang)]
-        parts = []
-        if notable := [line.cells for line in every if line.reading.verdict != "ok"]:
-            parts.append(table([heading.say(lang) for heading in HEADINGS], notable, right=FIGURE_COLUMNS))
-        # One change in the engine touches many scenarios, and is told once.
-        names_by_cause: dict[str, list[str]] = {}
-        for outcome in verdicts.outcomes:
-            if why := explanation(verdicts, outcome, lang):
-                names_by_cause.setdefault(why, []).append(outcome.scenario.name)
-        parts.append("\n".join(f"{', '.join(names)}: {why}" for why, names in names_by_cause.items()))
-        parts.append("\n".join([headline(verdicts, lang), *advice(verdicts, lang)]))
-        return "\n\n".join(filter(None, parts))
-
-    __repr__ = __str__
 
 
 def check(
@@ -79,13 +29,13 @@ def check(
     workers: int | None = None,
     ray: str | None = None,
     progress: bool = False,
-) -> Checked:
+) -> CheckResult:
     """Plays a gate file's scenarios, and holds each metric to the baseline beside it and to its fixed band.
 
     `update` writes the baseline instead, unless a band is broken. `junit`, `markdown` and `html` name files to write.
     """
     language, gate = options.read_language(lang), load_gate(Path(file))
-    wanted = ((junit, formats.as_junit), (markdown, formats.as_markdown), (html, formats.as_html))
+    wanted = ((junit, CheckResult.to_junit), (markdown, CheckResult.to_markdown), (html, CheckResult.to_html))
     outputs = {_output_path(Path(name), gate): draw for name, draw in wanted if name is not None}
     if len(outputs) < sum(name is not None for name, _ in wanted):
         raise InputError("Two of `junit`, `markdown` and `html` name the same file. Give each its own.")
@@ -96,9 +46,10 @@ def check(
     games = checking.games_in(gate, records) + _USUAL_GAMES * sum(one.name not in records for one in gate.scenarios)
     with Runner(workers=workers, address=ray, expected_games=games, show_progress=progress) as runner:
         verdicts = (checking.update if update else checking.compare)(gate, records, runner)
+    result = CheckResult(verdicts, language)
     for path, draw in outputs.items():
-        path.write_text(draw(verdicts, language), "utf-8")
-    return Checked(verdicts, language)
+        path.write_text(draw(result), "utf-8")
+    return result
 
 
 def _output_path(path: Path, gate: Gate) -> Path:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from evenhand.reports.terminal.analysis import Analysis
+from evenhand.reports.study_result import StudyResult
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.values import read_flag
 from evenhand.sweeps.compare.comparing import USUAL_GAMES, Comparison
@@ -34,7 +34,7 @@ def compare(
     workers: int | None = None,
     ray: str | None = None,
     progress: bool = False,
-) -> Analysis:
+) -> StudyResult:
     """Plays each variant and the designer's rules on the same deals; with `audit`, switches each optional rule.
 
     `study` is a study's file, name or dictionary, or a game's name; the other arguments are laid over it. `variants`
@@ -45,7 +45,7 @@ def compare(
     return _compare(study, variants, audit, overrides, Running(out, dry_run, workers, ray, progress))
 
 
-def _compare(source: StudySource, given: Variants, audit: bool, overrides: Overrides, running: Running) -> Analysis:
+def _compare(source: StudySource, given: Variants, audit: bool, overrides: Overrides, running: Running) -> StudyResult:
     study = overrides.study(source, is_lineup=True)
     variants, has_audit = read_variants(study, given), study.file.get("audit", read_flag, False) or audit
     if len(variants) == 1 and not has_audit:

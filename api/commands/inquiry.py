@@ -9,8 +9,8 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from evenhand.reports import REPORT
-from evenhand.reports.terminal.analysis import Analysis
+from evenhand.reports import REPORT, write_report
+from evenhand.reports.study_result import StudyResult
 from evenhand.reports.terminal.tables import print_json, print_notes
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import MAX_SEED
@@ -27,9 +27,9 @@ from evenhand.sweeps.execution.store import Store
 from evenhand.sweeps.execution.threads import usable_cores
 from evenhand.sweeps.exploit.exploiting import Exploitation
 from evenhand.sweeps.results import claiming as folders
-from evenhand.sweeps.results.folder import FORMAT_VERSION, SUMMARY, Results
+from evenhand.sweeps.results.folder import SUMMARY, Results
 from evenhand.sweeps.results.identity import house_identity, identity_of
-from evenhand.sweeps.results.study_summary import summary_of
+from evenhand.sweeps.results.study_summary import new_summary
 from evenhand.sweeps.stats.precision import read_precision
 
 from . import options
@@ -126,7 +126,7 @@ class Running:
     #: Whether a folder that already answers the same commands is left as it is.
     skips_finished: bool = False
 
-    def answer(self, job: Job, name: str, commands: Sequence[str]) -> Analysis:
+    def answer(self, job: Job, name: str, commands: Sequence[str]) -> StudyResult:
         """`name` is for its folder, and `commands` reproduce it."""
         games = job.most_games()
         if self.dry_run:
@@ -140,38 +140,39 @@ class Running:
             if self.skips_finished and folder and (finished := _finished(folder, job.study, commands)):
                 return finished
             results = job.run(store)
-            summary = {"format_version": FORMAT_VERSION, **results.summary, "tables": sorted(results.tables)}
-            analysis = Analysis(summary | {"games": store.games_used, "commands": list(commands)}, results.tables)
+            results.summary.games, results.summary.commands = store.games_used, list(commands)
             if folder:
-                analysis.publish(folder)
-        return analysis
+                results.save(folder)
+                write_report(results, job.study.lang)
+        return StudyResult(results)
 
-    def answer_asked(self, job: Job, source: StudySource, flags: Sequence[str]) -> Analysis:
+    def answer_asked(self, job: Job, source: StudySource, flags: Sequence[str]) -> StudyResult:
         """For a job that a user asked for with `source` and `flags`."""
         study = job.study
         if _is_game(source):
             name, command = study.game.name, f"evenhand {job.kind} {study.game.name}"
         else:
-            name, [command] = study.name, summary_of(study, job.kind, 0)["commands"]
+            name, [command] = study.name, new_summary(study, job.kind).commands
         return self.answer(job, f"{name}-{job.kind}", [f"{command} {shlex.join(flags)}".strip()])
 
-    def _forecast(self, job: Job, games: int) -> Analysis:
+    def _forecast(self, job: Job, games: int) -> StudyResult:
         cores = usable_cores() if self.workers is None else options.read_count("workers", self.workers, 1, MAX_WORKERS)
         with Runner(workers=1) as runner:
             seconds = seconds_for(runner, job.matches(), games) / (cores if self.ray else min(cores, usable_cores()))
-        summary = {"kind": job.kind, "dry_run": True, "games": games, "seconds": seconds, "workers": cores}
-        return Analysis(summary | {"lang": job.study.lang, "notes": list(job.study.rules().notes)})
+        summary = new_summary(job.study, job.kind)
+        summary.dry_run, summary.games, summary.seconds, summary.workers = True, games, seconds, cores
+        return StudyResult(Results(summary))
 
 
-def _finished(folder: Path, study: Study, commands: Sequence[str]) -> Analysis | None:
+def _finished(folder: Path, study: Study, commands: Sequence[str]) -> StudyResult | None:
     try:
         saved = Results.load(folder)
         is_drawn = (folder / REPORT).stat().st_mtime_ns >= (folder / SUMMARY).stat().st_mtime_ns
     except (InputError, OSError):
         return None
-    wanted = summary_of(study, "", 0) | {"commands": list(commands)}
-    is_same = all(saved.summary.get(key) == wanted[key] for key in ("commands", "lang", "study", "evenhand_version"))
-    return Analysis(saved.summary, saved.tables, folder) if is_drawn and is_same else None
+    held, wanted = saved.summary, new_summary(study, "")
+    is_same = (held.commands, held.lang, held.study) == (list(commands), wanted.lang, wanted.study)
+    return StudyResult(saved) if is_drawn and is_same and held.evenhand_version == wanted.evenhand_version else None
 
 
 def configure(parser: argparse.ArgumentParser, *, players: str, games: str) -> None:
@@ -200,8 +201,8 @@ def from_flags(args: argparse.Namespace) -> tuple[Overrides, Running]:
     )
 
 
-def show(analysis: Analysis, args: argparse.Namespace) -> int:
-    print_notes(analysis.summary["notes"])
+def show(analysis: StudyResult, args: argparse.Namespace) -> int:
+    print_notes(analysis.notes)
     if args.json:
         print_json(analysis.to_dict())
     else:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from evenhand.reports.terminal.played import Played
+from evenhand.reports.play import PlayResult
 from evenhand.reports.terminal.tables import print_json, print_notes
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.values import normalise_key
@@ -33,7 +33,7 @@ def play(
     workers: int | None = None,
     ray: str | None = None,
     progress: bool = False,
-) -> Played:
+) -> PlayResult:
     """Plays `games` games (100,000 unless told), rounded up so that each deal is played from every seat.
 
     `precision` plays instead until every share of games is known to within that half-width. `extends` names a preset
@@ -55,7 +55,7 @@ def play(
             [tally] = play_to_precision(runner, [match], half_width)
         else:
             [tally] = runner.play([Request(match, match.deals_for(count))])
-    return Played(match, tally, metrics, runner.seconds_playing, match.rules.notes)
+    return PlayResult(match, tally, metrics, runner.seconds_playing, match.rules.notes)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

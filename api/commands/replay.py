@@ -4,46 +4,18 @@ import argparse
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
+from evenhand.reports.replay import Replay
 from evenhand.reports.terminal.tables import print_json, print_notes
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.game import Match
-from evenhand.sim.core.story import Story
 from evenhand.sweeps.execution.runner import MAX_GAMES
 from evenhand.sweeps.replay.where import find_game, read_conditions
 
 from . import options
 from .options import DEFAULT_SEED, File, PlayerSpec
 
-FORMAT_VERSION = 1
 DEFAULT_SEARCH = 200_000
-
-
-class Replay:
-    """The outcome of `evenhand.replay`. Print it to read the game."""
-
-    def __init__(self, match: Match, index: int, story: Story) -> None:
-        self._story = story
-        self.index = index
-        #: The shell command that tells this game again.
-        self.command = f"{match.command('replay')} --index {index}"
-        self.notes = match.rules.notes
-        #: What a script expected and the engine did not bear out, each with its place in the file.
-        self.mismatches: tuple[str, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `evenhand replay --json` prints."""
-        story = _with_lists(asdict(self._story))
-        head = {"format_version": FORMAT_VERSION, "index": self.index, "command": self.command}
-        return {**head, "mismatches": list(self.mismatches), **story}
-
-    def __str__(self) -> str:
-        return str(self._story)
-
-    __repr__ = __str__
 
 
 def replay(
@@ -85,7 +57,7 @@ def replay(
         index = find_game(match, conditions, index, limit, show_progress=progress)
     elif games is not None:
         raise InputError("`games` is how far `where` searches. Add a condition, or pick one game with `index`.")
-    return Replay(match, index, match.game.tell(match, index, seat=seat, lang=language))
+    return Replay(match, index, lambda lang: match.game.tell(match, index, seat=seat, lang=lang), language)
 
 
 def _performed(path: Path, game: str | None, seat: int | None, lang: str) -> Replay:
@@ -96,17 +68,12 @@ def _performed(path: Path, game: str | None, seat: int | None, lang: str) -> Rep
     if game is not None and options.read_game(game).name != script.match.game.name:
         raise InputError(f"{path} is a game of `{script.match.game.name}`, not `{game}`. Leave the name out.")
     seat = None if seat is None else options.read_count("seat", seat, 0, script.match.rules.seats - 1)
-    done = perform(script, seat, options.read_language(lang))
-    told = Replay(done.match, 0, done.story)
+    language = options.read_language(lang)
+    done = perform(script, seat, language)
+    told = Replay(done.match, 0, lambda to: (done if to == language else perform(script, seat, to)).story, language)
     told.command, told.mismatches = shlex.join(["evenhand", "replay", "--script", str(path)]), done.mismatches
-    told.notes += done.notes
+    told.notes = (*told.notes, *done.notes)
     return told
-
-
-def _with_lists(data: Any) -> Any:
-    if isinstance(data, dict):
-        return {key: _with_lists(value) for key, value in data.items()}
-    return [_with_lists(item) for item in data] if isinstance(data, tuple | list) else data
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -73,14 +73,14 @@ def _load(folder: Path) -> "Results":
 
 
 def _language(results: "Results", chosen: Language | None) -> Language:
-    return chosen or read_language(results.summary.get("lang"))
+    return chosen or results.summary.lang
 
 
 def _check_comparable(new: "Results", old: "Results") -> None:
     assert new.folder and old.folder
     if new.folder.samefile(old.folder):
         raise InputError(f"`against`: {old.folder} is the same folder. Name another run's results.")
-    if (ours := new.summary.get("game")) != (theirs := old.summary.get("game")):
+    if (ours := new.summary.game) != (theirs := old.summary.game):
         raise InputError(
             f"`against`: {old.folder} is about `{theirs}` and {new.folder} about `{ours}`. Name two runs of one game."
         )

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from evenhand.reports.terminal.reference import Reference
+from evenhand.reports.reference import Reference
 from evenhand.reports.terminal.tables import print_json
 from evenhand.sim.core.errors import InputError
 from evenhand.sweeps.config.games import GAME_MODULES

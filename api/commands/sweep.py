@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from evenhand import reports
-from evenhand.reports.terminal.swept import Swept
+from evenhand.reports.study_result import SweepResult
 from evenhand.reports.terminal.tables import print_json, print_notes
 from evenhand.sim.core.errors import InputError
 from evenhand.sweeps.config.study import Study
@@ -21,7 +21,9 @@ from evenhand.sweeps.execution.runner import MAX_WORKERS, Runner
 from evenhand.sweeps.execution.store import Store
 from evenhand.sweeps.execution.threads import usable_cores
 from evenhand.sweeps.results import claiming as folders
+from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.results.identity import identity_of
+from evenhand.sweeps.results.summary import Summary
 from evenhand.sweeps.stats.precision import read_precision
 from evenhand.sweeps.tune import saving
 from evenhand.sweeps.tune.forecast import dry_run as estimate
@@ -35,9 +37,9 @@ NOT_MET = 1
 
 
 @overload
-def sweep(study: StudySource, **keywords: Any) -> Swept: ...
+def sweep(study: StudySource, **keywords: Any) -> SweepResult: ...
 @overload
-def sweep(study: list[StudySource], **keywords: Any) -> list[Swept]: ...
+def sweep(study: list[StudySource], **keywords: Any) -> list[SweepResult]: ...
 def sweep(  # type: ignore[misc]
     study: StudySource | list[StudySource],
     *,
@@ -48,7 +50,7 @@ def sweep(  # type: ignore[misc]
     workers: int | None = None,
     ray: str | None = None,
     progress: bool = False,
-) -> Swept | list[Swept]:
+) -> SweepResult | list[SweepResult]:
     """Runs a study: a file, the name of a shipped one, or a dictionary with a study's keys. Run it again to resume.
 
     The results go in `out`, or under `results/`. Given a list, each study gets a folder inside `out`, beside an
@@ -61,7 +63,12 @@ def sweep(  # type: ignore[misc]
     if dry_run:
         cores = usable_cores() if workers is None else options.read_count("workers", workers, 1, MAX_WORKERS)
         with Runner(workers=1, show_progress=progress) as runner:
-            results = [Swept(estimate(one, runner, cores if ray else min(cores, usable_cores()))) for one in studies]
+            results = [
+                SweepResult(
+                    Results(Summary.from_dict(estimate(one, runner, cores if ray else min(cores, usable_cores()))))
+                )
+                for one in studies
+            ]
     else:
         root = folders.USUAL_ROOT if out is None else Path(out).expanduser()
         is_named = out is not None and not is_several
@@ -104,7 +111,7 @@ def _claim(held: ExitStack, study: Study, wanted: Path, is_named: bool, tell: bo
     return folder
 
 
-def _run_all(studies: Sequence[Study], places: Sequence[Path], runner: Runner, flags: str) -> list[Swept]:
+def _run_all(studies: Sequence[Study], places: Sequence[Path], runner: Runner, flags: str) -> list[SweepResult]:
     games = [forecast(study).games for study in studies]
     results = []
     for number, (study, folder) in enumerate(zip(studies, places, strict=True)):
@@ -113,7 +120,7 @@ def _run_all(studies: Sequence[Study], places: Sequence[Path], runner: Runner, f
     return results
 
 
-def _run_one(job: Sweep, folder: Path, flags: str) -> Swept:
+def _run_one(job: Sweep, folder: Path, flags: str) -> SweepResult:
     started = time.monotonic()
     try:
         job.run()
@@ -128,13 +135,13 @@ def _run_one(job: Sweep, folder: Path, flags: str) -> Swept:
         raise KeyboardInterrupt(message) from None
 
 
-def _publish(job: Sweep, folder: Path, flags: str, started: float) -> Swept:
+def _publish(job: Sweep, folder: Path, flags: str, started: float) -> SweepResult:
     results = saving.save(job, folder, flags, time.monotonic() - started)
     reports.write_report(results, job.study.lang)
     # Drawing the report is part of the time that a sweep takes.
-    results.summary["timing"] = saving.timing(job.store, time.monotonic() - started)
+    results.summary.timing = saving.timing(job.store, time.monotonic() - started)
     results.save_summary(folder)
-    return Swept(results.summary, results.tables, folder)
+    return SweepResult(results)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

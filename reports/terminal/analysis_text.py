@@ -8,7 +8,6 @@ from typing import Any
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.variants import BASELINE
-from evenhand.sweeps.results.folder import Results
 
 from . import analysis_words as words
 from .tables import table
@@ -20,7 +19,7 @@ _VERDICT_ORDER = ("trap", "decisive", "undecided", "minor", "unused")
 _MOST_DECIMALS = 5
 
 
-def told(results: Results, lang: Language) -> str:
+def told(results: Any, lang: Language) -> str:
     summary, teller = results.summary, _Teller(results, lang)
     if summary.get("dry_run"):
         return teller.forecast()
@@ -35,7 +34,7 @@ def told(results: Results, lang: Language) -> str:
 
 @dataclass(frozen=True)
 class _Teller:
-    results: Results
+    results: Any
     lang: Language
 
     def say(self, text: Text, **values: object) -> str:

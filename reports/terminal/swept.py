@@ -1,17 +1,12 @@
 """What `sweep` returns, and how a terminal tells it."""
 
-import copy
 import math
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
-from evenhand.reports import REPORT
-from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.text import Language, Text
-from evenhand.sim.core.values import format_value, read_language
+from evenhand.sim.core.values import format_value
 from evenhand.sweeps.execution.progress import duration
-from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.stats.intervals import Estimate
 
 from .tables import figures, table
@@ -44,42 +39,15 @@ _FORECAST_PARTS = Text(
 Entry = Mapping[str, Any]
 
 
-class Swept(Results):
-    """`summary` is `summary.json`, `tables` holds Polars frames by name, and `folder` is where they were saved."""
-
-    @property
-    def status(self) -> str:
-        """`met`, `missed`, `undecided`, or `measured` for a study with no targets."""
-        return str(self.summary["status"])
-
-    @property
-    def rules(self) -> dict[str, Value]:
-        """The recommendation, ready for `evenhand.play(rules=...)`."""
-        return dict(self.summary["rules"])
-
-    @property
-    def report(self) -> Path | None:
-        return self.folder and self.folder / REPORT
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        return copy.deepcopy(self.summary) | {"folder": self.folder and str(self.folder)}
-
-    def to_text(self, lang: str | None = None) -> str:
-        summary, language = self.summary, read_language(lang or self.summary["lang"])
-        title = summary["title_zh" if language == "zh" else "title"]
-        if summary.get("dry_run"):
-            about = {**summary, "title": title, "time": duration(max(summary["seconds"], 1))}
-            return f"{_FORECAST.say(language, **about)}\n{_FORECAST_PARTS.say(language, **summary['parts'])}"
-        parts = [f"{title}\n{_verdict(summary, language)}", *_tables(summary, language)]
-        parts += ["\n".join(_remarks(summary, language)), f"{_closing(summary, language)}\n{self.report}"]
-        return "\n\n".join(filter(None, parts))
-
-    def __str__(self) -> str:
-        return self.to_text()
-
-    def __repr__(self) -> str:
-        return f"<Swept {self.summary['title']!r}: {self.status}>"
+def told(result: Any, language: Language) -> str:
+    summary = result.summary
+    title = summary["title_zh" if language == "zh" else "title"]
+    if summary.get("dry_run"):
+        about = {**summary, "title": title, "time": duration(max(summary["seconds"], 1))}
+        return f"{_FORECAST.say(language, **about)}\n{_FORECAST_PARTS.say(language, **summary['parts'])}"
+    parts = [f"{title}\n{_verdict(summary, language)}", *_tables(summary, language)]
+    parts += ["\n".join(_remarks(summary, language)), f"{_closing(summary, language)}\n{result.report}"]
+    return "\n\n".join(filter(None, parts))
 
 
 def _verdict(summary: Entry, lang: Language) -> str:

@@ -1,36 +1,27 @@
 """The rule audit: is each optional rule decisive, minor, unused or a trap?"""
 
-import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
 
 from evenhand.sim.core.game import Match, Player
-from evenhand.sim.core.tally import BLOCKS, Metric
+from evenhand.sim.core.tally import BLOCKS, OUTCOME_TIERS, Metric, Tally
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.study import Lineup
 from evenhand.sweeps.config.variants import Variant
 from evenhand.sweeps.execution.plans import Plan, together
 from evenhand.sweeps.execution.runner import Request
-from evenhand.sweeps.exploit.best_response import SEARCH_DEALS, Search, best_reply
+from evenhand.sweeps.exploit.best_response import Search, best_reply
 from evenhand.sweeps.exploit.knobs import extremes
-from evenhand.sweeps.stats.intervals import Estimate, Measure
-from evenhand.sweeps.stats.measures import (
-    Played,
-    estimate_cells,
-    exactly,
-    joint_confidence,
-    label_of,
-    playing,
-    text_cells,
-)
+from evenhand.sweeps.results.summary import AuditedRule, AuditVerdict
+from evenhand.sweeps.stats.deals import FITTING_DEALS
+from evenhand.sweeps.stats.intervals import UNMEASURED, Estimate, Measure
+from evenhand.sweeps.stats.measures import Played, exactly, joint_confidence, label_of, playing, tier_of
+from evenhand.sweeps.stats.precision import play_until
 from evenhand.sweeps.stats.sizes import Size
 
-from .differences import is_redundant
 from .switches import PROBE_GAMES, Switch, bars_only_rules
 
-Verdict = Literal["decisive", "minor", "unused", "trap", "undecided"]
 #: A rule is decisive if it moves a share of games by this much, or the length by this part of itself.
 DECISIVE_SHIFT, DECISIVE_LENGTH = 0.03, 0.10
 #: A trap costs someone who uses it at least this much score, and earns nobody as much.
@@ -41,11 +32,10 @@ RARELY = 0.001
 LOOKS = (1 / 16, 1 / 4, 1)
 _LEAST_GAMES = 4 * BLOCKS
 _FIT_TRIALS, _FIT_SHARE = 10, 1 / 40
-_NOTHING = Estimate(math.nan, math.nan, math.nan)
 
 
 @dataclass(frozen=True)
-class _Figure:
+class _Effect:
     estimate: Estimate
     #: The size from which it is decisive.
     bar: float
@@ -75,7 +65,12 @@ class RuleAudit:
     def _shifts(self) -> list[tuple[Lineup, Metric, Match, Match]]:
         """The figures that say how games come out, in each line-up with the rule off and on."""
         pairs = [(names, self.switch.off.match(names), self.switch.on.match(names)) for names in self.lineups]
-        return [(names, m, off, on) for names, off, on in pairs for m in on.metrics.values() if _is_outcome(m, names)]
+        return [
+            (names, metric, off, on)
+            for names, off, on in pairs
+            for metric in on.metrics.values()
+            if tier_of(metric, names) in OUTCOME_TIERS
+        ]
 
     @cached_property
     def _users(self) -> dict[str, Player]:
@@ -112,27 +107,36 @@ class RuleAudit:
         fitting = round(self.size.games * _FIT_SHARE * 3 * _FIT_TRIALS) if self._users else 0
         return each * (len(self.matches()) + bool(self._users)) + fitting
 
-    def run(self, idle_knobs: Collection[str]) -> Plan[dict[str, Any]]:
+    def run(self, idle_knobs: Collection[str]) -> Plan[AuditedRule]:
         """`idle_knobs` are those of `first_user` that do nothing while the rule is off."""
         confidence = self.confidence
         if self._users and not (yield from bars_only_rules(self._alone, self.switch.rule, self._users.values())):
             self._users.clear()
         if self._users:
             barred = self._alone.versus(*[self._barred(self.first_user)] * 2)
-            self.can_be_declined = not self._rate((yield from playing([barred], PROBE_GAMES, SEARCH_DEALS))[barred])
+            self.can_be_declined = not self._rate((yield from playing([barred], PROBE_GAMES, FITTING_DEALS))[barred])
         if self._users and idle_knobs:
             yield from self._fit(idle_knobs)
         if self.size.precision:
-            return self._row((yield from self.size.play(self.matches(), self._shares, confidence)), confidence)
-        played: dict[Match, Played] = {}
-        for part in LOOKS:
-            games = min(max(round(self.size.games * part), _LEAST_GAMES), self.size.games)
-            yield from _extend(played, self.matches(), games)
-            row = self._row(played, confidence)
+            return self._row((yield from self.size.play(self.matches(), self._shares, confidence)))
+        return (yield from self._in_looks())
+
+    def _in_looks(self) -> Plan[AuditedRule]:
+        """Plays on from look to look, until the verdict is clear."""
+        matches = self.matches()
+        first, *later = (min(max(round(self.size.games * part), _LEAST_GAMES), self.size.games) for part in LOOKS)
+
+        def row(tallies: Sequence[Tally]) -> AuditedRule:
+            return self._row({match: Played(match, tally) for match, tally in zip(matches, tallies, strict=True)})
+
+        def wanted(tallies: Sequence[Tally]) -> list[int]:
             # A rare use may be yet to come, so only the last look can call a rule unused.
-            if row["verdict"] not in ("undecided", "unused"):
-                break
-        return row
+            is_open = row(tallies).verdict in ("undecided", "unused")
+            games = next((games for games in later if games > min(tally.games for tally in tallies)), 0)
+            return [match.deals_for(games) if is_open else 0 for match in matches]
+
+        tallies = yield [Request(match, match.deals_for(first)) for match in matches]
+        return row((yield from play_until(matches, tallies, wanted)))
 
     def _fit(self, idle_knobs: Collection[str]) -> Plan[None]:
         """A rule is no trap just because a player uses it badly: fit the knobs that act only through the rule."""
@@ -152,13 +156,14 @@ class RuleAudit:
         yield from (played[on][m.name] - played[off][m.name] for _, m, off, on in self._shifts if m.kind == "share")
         yield from (_gain(played[match]) for match in self._twins().values())
 
-    def _effects(self, played: Mapping[Match, Played], confidence: float) -> Iterator[_Figure]:
+    def _effects(self, played: Mapping[Match, Played], confidence: float) -> Iterator[_Effect]:
         for names, metric, off, on in self._shifts:
             before = played[off][metric.name]
             bar = DECISIVE_SHIFT if metric.kind == "share" else DECISIVE_LENGTH * max(before.value, 1)
-            yield _Figure((played[on][metric.name] - before).interval(confidence), bar, metric, names)
+            yield _Effect((played[on][metric.name] - before).interval(confidence), bar, metric, names)
 
-    def _row(self, played: Mapping[Match, Played], confidence: float) -> dict[str, Any]:
+    def _row(self, played: Mapping[Match, Played]) -> AuditedRule:
+        confidence = self.confidence
         rule, twins = self.switch.rule, {name: played[match] for name, match in self._twins().items()}
         effects = list(self._effects(played, confidence))
         used = {name: one for name, one in twins.items() if not _is_symmetric(one) and self._rate(one) != 0}
@@ -169,29 +174,29 @@ class RuleAudit:
         is_idle = (is_same and not gains) or (bool(rates) and max(rates) < RARELY)
         verdict, user = _verdict(effects, gains, is_idle=is_idle, can_be_declined=self.can_be_declined)
         effect = max(effects, key=lambda one: (one.least, abs(one.estimate.value) / one.bar))
-        label = label_of(effect.metric, effect.players)
-        return {
-            "rule": rule.key,
-            "chinese": rule.chinese,
-            "verdict": verdict,
-            "is_in_force": self.switch.is_in_force,
-            "needs": ", ".join(f"{key}={format_value(value)}" for key, value in self.switch.others.items()) or None,
-            "metric": effect.metric.name,
-            "kind": effect.metric.kind,
-            "players": list(effect.players),
-            **text_cells(label=label, help=rule.help),
-            **estimate_cells(effect.estimate, "effect"),
-            **estimate_cells(_NOTHING if user is None else gains[user], "gain"),
-            "user": user,
-            "gain_without": [other.key for other in self.switch.sharers] if twins else [],
-            "fired_per_game": (rates[0] or max(rates)) if rates else None,
-            "games": with_rule[0].tally.games,
-        }
+        return AuditedRule(
+            rule=rule.key,
+            chinese=rule.chinese,
+            help=rule.help,
+            verdict=verdict,
+            is_in_force=self.switch.is_in_force,
+            needs=", ".join(f"{key}={format_value(value)}" for key, value in self.switch.others.items()) or None,
+            metric=effect.metric.name,
+            kind=effect.metric.kind,
+            label=label_of(effect.metric, effect.players),
+            players=effect.players,
+            effect=effect.estimate,
+            gain=UNMEASURED if user is None else gains[user],
+            user=user,
+            gain_without=tuple(other.key for other in self.switch.sharers) if twins else (),
+            fired_per_game=(rates[0] or max(rates)) if rates else None,
+            games=with_rule[0].tally.games,
+        )
 
 
 def _verdict(
-    effects: Sequence[_Figure], gains: Mapping[str, Estimate], *, is_idle: bool, can_be_declined: bool
-) -> tuple[Verdict, str | None]:
+    effects: Sequence[_Effect], gains: Mapping[str, Estimate], *, is_idle: bool, can_be_declined: bool
+) -> tuple[AuditVerdict, str | None]:
     """The verdict, and the user whose gain it rests on."""
     best = max(gains, key=lambda name: gains[name].value, default=None)
     losers = [name for name, gain in gains.items() if gain.high < 0 and gain.value <= -TRAP_COST]
@@ -210,10 +215,6 @@ def _verdict(
     return "undecided", best
 
 
-def _is_outcome(metric: Metric, names: Lineup) -> bool:
-    return metric.is_outcome and not is_redundant(metric, names)
-
-
 def _gain(twins: Played) -> Measure:
     return twins["score.0"] - exactly(twins.match.game.fair_score(2), twins.tally.deals)
 
@@ -224,17 +225,8 @@ def _is_symmetric(twins: Played) -> bool:
     return all((twins.tally[column] == twins.tally[f"{column.removesuffix('0')}1"]).all() for column in own)
 
 
-def _extend(played: dict[Match, Played], matches: Sequence[Match], games: int) -> Plan[None]:
-    """Plays each match on to `games` games."""
-    done = {match: played[match].tally.deals if match in played else 0 for match in matches}
-    requests = [Request(m, m.deals_for(games) - done[m], done[m]) for m in matches if m.deals_for(games) > done[m]]
-    tallies = yield requests
-    for match, tally in zip((request.match for request in requests), tallies, strict=True):
-        played[match] = Played(match, played[match].tally + tally if match in played else tally)
-
-
-def audited(audits: Sequence[RuleAudit]) -> Plan[list[dict[str, Any]]]:
-    """The rows of the table `audit`. Rules that are off in the same rule set share one look at the idle knobs."""
+def audited(audits: Sequence[RuleAudit]) -> Plan[list[AuditedRule]]:
+    """Rules that are off in the same rule set share one look at the idle knobs."""
     mirrors = [one.switch.off.versus(one.first_user, one.first_user) if one.switch.alone else None for one in audits]
     distinct = list(dict.fromkeys(filter(None, mirrors)))
     idle = dict(zip(distinct, (yield from together([_idle_knobs(mirror) for mirror in distinct])), strict=True))
@@ -246,5 +238,5 @@ def _idle_knobs(mirror: Match) -> Plan[set[str]]:
     """The knobs whose extremes change none of a few games."""
     player = mirror.players[0]
     probes = [(key, replace(mirror, players=(player.with_knobs({key: end}), player))) for key, end in extremes(player)]
-    seen = yield from playing([mirror, *(match for _, match in probes)], PROBE_GAMES, SEARCH_DEALS)
+    seen = yield from playing([mirror, *(match for _, match in probes)], PROBE_GAMES, FITTING_DEALS)
     return set(player.parameters) - {key for key, m in probes if seen[m].fingerprint != seen[mirror].fingerprint}

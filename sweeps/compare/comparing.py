@@ -6,20 +6,22 @@ from functools import cached_property
 from typing import ClassVar
 
 from evenhand.sim.core.game import Match
+from evenhand.sim.core.text import Text
 from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.config.variants import Variant
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.results.evidence import evidence, games_needed
 from evenhand.sweeps.results.folder import Results
-from evenhand.sweeps.results.summaries import records, summary_for
+from evenhand.sweeps.results.study_summary import new_summary
+from evenhand.sweeps.results.summary import Multiplicity
 from evenhand.sweeps.results.tables import frame
 from evenhand.sweeps.stats.intervals import CONFIDENCE
 from evenhand.sweeps.stats.measures import joint_confidence
 from evenhand.sweeps.stats.sizes import Size
 
 from .audit import DECISIVE_LENGTH, DECISIVE_SHIFT, RuleAudit, audited
-from .differences import Difference, compared, comparison_rows, differences
+from .differences import PlannedDifference, compared, differences, measured
 from .switches import Switch, switches
 
 USUAL_GAMES = 100_000
@@ -40,7 +42,7 @@ class Comparison:
         return Size.of(self.study, USUAL_GAMES)
 
     @cached_property
-    def _differences(self) -> list[Difference]:
+    def _differences(self) -> list[PlannedDifference]:
         return differences(self.variants, self.study.matchups)
 
     @cached_property
@@ -70,26 +72,26 @@ class Comparison:
         return len(matches) * each + auditing + background
 
     def run(self, runner: Runner) -> Results:
-        results = Results(summary_for(self.study, self.kind, self.variants))
+        results = Results(new_summary(self.study, self.kind, variants=self.variants))
         runner.expect(self.matches(), self.most_games())
         if self._differences:
             self._add_comparisons(runner, results)
         if self.has_audit:
             self.add_audit(runner, results)
-        runner.stage("Gathering the evidence")
+        runner.stage(Text("Gathering the evidence"))
         results.tables |= carry_out(runner, evidence(self.variants, self.study.matchups, self._background_games))
         return results
 
     def _add_comparisons(self, runner: Runner, results: Results) -> None:
-        runner.stage("Comparing the variants")
-        played = carry_out(runner, compared(self._differences, self.size))
-        table = results.tables["comparisons"] = frame("comparisons", comparison_rows(self._differences, played))
-        multiplicity = {"comparisons": len(self._differences), "joint_confidence": CONFIDENCE}
-        results.summary |= {"comparisons": records(table), "multiplicity": multiplicity}
+        runner.stage(Text("Comparing the variants"))
+        played, summary = carry_out(runner, compared(self._differences, self.size)), results.summary
+        summary.comparisons = list(measured(self._differences, played))
+        summary.multiplicity = Multiplicity(comparisons=len(self._differences), joint_confidence=CONFIDENCE)
+        results.tables["comparisons"] = frame("comparisons", summary.comparisons)
 
     def add_audit(self, runner: Runner, results: Results) -> None:
-        runner.stage("Auditing the optional rules")
-        rows = carry_out(runner, audited(self._audits()))
-        table = results.tables["audit"] = frame("audit", rows)
-        bars = {"share": DECISIVE_SHIFT, "length": DECISIVE_LENGTH}
-        results.summary |= {"audit": records(table), "not_audited": self._switches[1], "decisive_from": bars}
+        runner.stage(Text("Auditing the optional rules"))
+        summary = results.summary
+        summary.audit, summary.not_audited = carry_out(runner, audited(self._audits())), self._switches[1]
+        summary.decisive_from = {"share": DECISIVE_SHIFT, "length": DECISIVE_LENGTH}
+        results.tables["audit"] = frame("audit", summary.audit)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import Metric
@@ -11,13 +10,14 @@ from evenhand.sweeps.config.study import Lineup
 from evenhand.sweeps.config.table_time import metrics_with_minutes
 from evenhand.sweeps.config.variants import Variant
 from evenhand.sweeps.execution.plans import Plan
+from evenhand.sweeps.results.summary import Difference
 from evenhand.sweeps.stats.intervals import Measure, measure
-from evenhand.sweeps.stats.measures import Played, estimate_cells, exactly, joint_confidence, label_of, text_cells
+from evenhand.sweeps.stats.measures import Played, exactly, joint_confidence, metric_cells, tier_of
 from evenhand.sweeps.stats.sizes import Size
 
 
 @dataclass(frozen=True, eq=False)
-class Difference:
+class PlannedDifference:
     """One metric of one matchup, to be compared."""
 
     variant: str
@@ -38,14 +38,14 @@ class Difference:
         return after - before
 
 
-def differences(variants: Sequence[Variant], matchups: Sequence[Lineup]) -> list[Difference]:
+def differences(variants: Sequence[Variant], matchups: Sequence[Lineup]) -> list[PlannedDifference]:
     """What will be compared. It is fixed before any game is played, so that its length can be allowed for."""
     found = []
     for variant in variants[1:]:
         for names in matchups:
             matches = (variants[0].match(names), variant.match(names))
             metrics = _compared(matches, names, variant.minutes_each)
-            found += [Difference(variant.name, names, metric, matches) for metric in metrics]
+            found += [PlannedDifference(variant.name, names, metric, matches) for metric in metrics]
     return found
 
 
@@ -58,37 +58,30 @@ def _compared(matches: tuple[Match, Match], names: Lineup, minutes_each: float |
             is_listed &= before[name].offset == after[name].offset
         else:
             is_listed = metric.is_shown and name.startswith("per_")
-        if is_listed and not is_redundant(metric, names):
+        if is_listed and tier_of(metric, names) != "redundant":
             yield metric
 
 
-def is_redundant(metric: Metric, names: Lineup) -> bool:
-    """Whether other figures imply it. Among equal players, so is each player's own."""
-    return metric.tier == "redundant" or (metric.player is not None and len(set(names)) == 1)
-
-
-def compared(wanted: Sequence[Difference], size: Size) -> Plan[dict[Match, Played]]:
+def compared(wanted: Sequence[PlannedDifference], size: Size) -> Plan[dict[Match, Played]]:
     shares = [one for one in wanted if one.metric.kind == "share" and one.metric.denominator == "games"]
     matches = (match for one in wanted for match in one.matches)
     return size.play(matches, lambda played: (one.change(played) for one in shares), joint_confidence(len(wanted)))
 
 
-def comparison_rows(wanted: Sequence[Difference], played: Mapping[Match, Played]) -> Iterator[dict[str, Any]]:
-    """The chance of any false finding among all the rows is at most 5%."""
+def measured(wanted: Sequence[PlannedDifference], played: Mapping[Match, Played]) -> Iterator[Difference]:
+    """The chance of any false finding among them all is at most 5%."""
     for one in wanted:
         before, after = one.measures(played)
         if math.isnan(before.value) and math.isnan(after.value):
             continue
         change = (after - before).interval(joint_confidence(len(wanted)))
-        yield {
-            "variant": one.variant,
-            "players": list(one.players),
-            "metric": one.metric.name,
-            "kind": one.metric.kind,
-            **text_cells(label=label_of(one.metric, one.players)),
-            "baseline": before.value,
-            "measured": after.value,
-            **estimate_cells(change, "difference"),
-            "is_finding": change.low > 0 or change.high < 0,
-            "games": played[one.matches[1]].tally.games,
-        }
+        yield Difference(
+            variant=one.variant,
+            players=one.players,
+            **metric_cells(one.metric, one.players),
+            baseline=None if math.isnan(before.value) else before.value,
+            measured=None if math.isnan(after.value) else after.value,
+            difference=change,
+            is_finding=change.excludes_zero,
+            games=played[one.matches[1]].tally.games,
+        )

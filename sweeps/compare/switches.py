@@ -9,7 +9,7 @@ from evenhand.sim.core.game import Player
 from evenhand.sim.core.parameters import Parameter, Rules, Value
 from evenhand.sweeps.config.variants import Variant
 from evenhand.sweeps.execution.plans import Plan
-from evenhand.sweeps.exploit.best_response import SEARCH_DEALS
+from evenhand.sweeps.stats.deals import FITTING_DEALS
 from evenhand.sweeps.stats.measures import playing
 
 #: Enough games to tell whether a change alters play at all.
@@ -67,7 +67,7 @@ def bars_only_rules(variant: Variant, rule: Parameter, players: Iterable[Player]
     if not _is_legal(bare, bare.given):
         return False
     pairs = [(bare.versus(p, p), bare.versus(p.barred_from(*rule.decisions), p)) for p in players]
-    played = yield from playing((match for pair in pairs for match in pair), PROBE_GAMES, SEARCH_DEALS)
+    played = yield from playing((match for pair in pairs for match in pair), PROBE_GAMES, FITTING_DEALS)
     return all(played[free].fingerprint == played[barred].fingerprint for free, barred in pairs)
 
 

@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
 
 from evenhand.sim.authoring.strategy import about
 from evenhand.sim.core.game import Player
-from evenhand.sim.core.text import Text
+from evenhand.sim.core.text import Text, joined
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.table_time import metrics_with_minutes
 from evenhand.sweeps.config.variants import TUNED, Variant
 from evenhand.sweeps.stats.intervals import Estimate, estimate, share_of
-from evenhand.sweeps.stats.measures import Played, estimate_cells, label_of, text_cells
+from evenhand.sweeps.stats.measures import Played, metric_cells
 
-Row = dict[str, Any]
+from .tables import Row
 
 
 def parameter_rows(variants: Sequence[Variant], tuned: Collection[str]) -> Iterator[Row]:
@@ -34,38 +33,42 @@ def parameter_rows(variants: Sequence[Variant], tuned: Collection[str]) -> Itera
             "in_force": declared.applies(after) and not is_off,
             "tuned": key in tuned,
             "changed_no_game": key in tuned and not declared.applies(after),
-            **text_cells(help=declared.help, ruling=declared.ruling, table=game.at_the_table(after, key)),
+            "help": declared.help,
+            "ruling": declared.ruling,
+            "table": game.at_the_table(after, key),
         }
 
 
 def player_rows(players: Mapping[str, Player], roles: Mapping[str, str]) -> Iterator[Row]:
     for name, player in players.items():
-        yield {"name": name, "spec": player.spec, "role": roles.get(name), **text_cells(about=_about(player))}
+        yield {"name": name, "spec": player.spec, "role": roles.get(name), "about": _about(player)}
 
 
 def _about(player: Player) -> Text:
     """Its strategy's line, and then its teammates'."""
     lines = [about(member.strategy) for member in (player, *(part for _, part in player.parts))]
-    return Text.verbatim(". ".join(line.en for line in lines), "。".join(line.zh for line in lines))
+    return joined(Text.in_context("between sentences", ". "), lines)
 
 
 def metric_rows(played: Played, names: Sequence[str], minutes_each: float | None) -> Iterator[Row]:
-    for name, metric in metrics_with_minutes(played.match, minutes_each).items():
+    for metric in metrics_with_minutes(played.match, minutes_each).values():
         if metric.is_shown:
-            cells = text_cells(label=label_of(metric, names)) | estimate_cells(estimate(metric, played.tally))
-            yield {"metric": name, "kind": metric.kind, "games": played.tally.games, **cells}
+            yield metric_cells(metric, names) | {
+                "estimate": estimate(metric, played.tally),
+                "games": played.tally.games,
+            }
 
 
 def length_rows(played: Played) -> Iterator[Row]:
     for length, count in enumerate(played.tally.spreads["lengths"].tolist()):
         if count:
-            yield {"length": length, **estimate_cells(share_of(count, played.tally.games, len(played.match.players)))}
+            yield {"length": length, "estimate": share_of(count, played.tally.games, len(played.match.players))}
 
 
 def curve_rows(played: Played, names: Sequence[str]) -> Iterator[Row]:
     """A mean's point has no interval: a curve keeps no variance."""
     for curve in played.match.game.curves(played.match, played.tally):
-        texts = text_cells(title=curve.title, x=curve.x_label, y=curve.y_label, reading=curve.reading)
+        texts = {"title": curve.title, "x_title": curve.x_label, "y_title": curve.y_label, "reading": curve.reading}
         line = None if curve.player is None else names[curve.player]
         # A name that plays twice has one line, the first.
         if line is not None and names.index(line) != curve.player:
@@ -77,4 +80,4 @@ def curve_rows(played: Played, names: Sequence[str]) -> Iterator[Row]:
                 point = share_of(total, count, len(names))
             else:
                 point = Estimate(total / count, math.nan, math.nan)
-            yield {"chart": curve.chart, "line": line, "kind": curve.kind, "x": x, **texts, **estimate_cells(point)}
+            yield {"chart": curve.chart, "line": line, "kind": curve.kind, "x": x, "estimate": point, **texts}

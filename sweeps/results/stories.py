@@ -9,10 +9,11 @@ import numpy as np
 
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import BLOCKS, Integers, Tally
-from evenhand.sim.core.text import LANGUAGES, Text
+from evenhand.sim.core.text import LANGUAGES, Language, Text
 from evenhand.sweeps.execution.plans import Plan
 from evenhand.sweeps.execution.runner import Request
-from evenhand.sweeps.stats.measures import text_cells
+
+from .wording import per_language
 
 #: A request for one deal per block tells each deal's own result, so a sample is a few such requests.
 SAMPLED_DEALS = 2 * BLOCKS
@@ -36,9 +37,14 @@ class Pick:
     def replay(self) -> str:
         return f"{self.match.command('replay')} --index {self.index}"
 
+    def story(self, lang: Language) -> str:
+        """The game's `Story`, as JSON."""
+        story = self.match.game.tell(self.match, self.index, lang=lang)
+        return json.dumps(asdict(story), ensure_ascii=False, separators=(",", ":"))
+
 
 @dataclass(frozen=True)
-class Sample:
+class DealByDeal:
     """A match's first deals, one by one."""
 
     match: Match
@@ -57,12 +63,12 @@ class Sample:
         return self.pick(deals[np.abs(values - np.median(values)).argmin()], why)
 
 
-def sampled(match: Match) -> Plan[Sample]:
+def sampled(match: Match) -> Plan[DealByDeal]:
     tallies = yield [Request(match, BLOCKS, first) for first in range(0, SAMPLED_DEALS, BLOCKS)]
-    return Sample(match, tallies)
+    return DealByDeal(match, tallies)
 
 
-def mirror_picks(sample: Sample) -> Iterator[Pick]:
+def mirror_picks(sample: DealByDeal) -> Iterator[Pick]:
     """Among equal players every seating of a deal is the same game, so a deal's figures are that game's."""
     lengths, draws = sample["length"], sample["draws"] > 0
     is_usual = draws == (draws.mean() > 0.5)
@@ -76,7 +82,7 @@ def mirror_picks(sample: Sample) -> Iterator[Pick]:
         yield sample.nearest("length", draws, DRAWN)
 
 
-def upset_picks(sample: Sample) -> Iterator[Pick]:
+def upset_picks(sample: DealByDeal) -> Iterator[Pick]:
     """A deal that the weaker side wins from every seat."""
     weaker = int(sample["wins.0"].sum() > sample["wins.1"].sum())
     if (swept := sample[f"wins.{weaker}"] == len(sample.match.players)).any():
@@ -87,12 +93,9 @@ def story_rows(picks: Sequence[tuple[str, Sequence[str], Pick]]) -> list[dict[st
     """Tells each pick, given after its variant and its players' names, for as long as there is room."""
     rows, room = [], ROOM
     for variant, names, pick in picks:
-        stories = (pick.match.game.tell(pick.match, pick.index, lang=lang) for lang in LANGUAGES)
-        told = Text.verbatim(
-            *(json.dumps(asdict(story), ensure_ascii=False, separators=(",", ":")) for story in stories)
-        )
-        if (size := max(len(text.encode()) for text in told.to_dict().values())) <= room:
+        story = per_language(pick.story)
+        if (size := max(len(story.say(lang).encode()) for lang in LANGUAGES)) <= room:
             room -= size
-            cells = text_cells(why=pick.why, story=told)
-            rows.append({"variant": variant, "players": [*names], "index": pick.index, "replay": pick.replay, **cells})
+            who = {"variant": variant, "players": [*names], "specs": [player.spec for player in pick.match.players]}
+            rows.append(who | {"index": pick.index, "replay": pick.replay, "why": pick.why, "story": story})
     return rows

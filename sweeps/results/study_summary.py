@@ -1,46 +1,70 @@
-"""The part of `summary.json` that every kind of result shares."""
+"""The part of a summary that comes from the study alone."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import metadata
 from typing import Any
 
 from evenhand.sim.core.parameters import Value
-from evenhand.sim.core.text import as_text
+from evenhand.sim.core.text import Text, as_text
 from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.config.study_file import extra_studies, shipped_studies
+from evenhand.sweeps.config.variants import BASELINE, Variant
+
+from .summary import StudySummary, Summary, VariantSummary
+
+
+def new_summary(
+    study: Study, kind: str, *, changes: Mapping[str, Value] | None = None, variants: Sequence[Variant] = ()
+) -> Summary:
+    """A summary with nothing measured yet, for the command `kind` to fill in.
+
+    `changes` are the rules that a sweep recommends. Among `variants`, the designer's rules come first.
+    """
+    before, changes = study.rules(), changes or {}
+    return Summary(
+        kind=kind,
+        title=study.title,
+        question=study.question,
+        lang=study.lang,
+        seed=study.seed,
+        game=study.game.name,
+        game_version=study.game.version,
+        game_title=study.game.title,
+        length_unit=study.game.length_unit,
+        seats=before.seats,
+        minutes_each=study.minutes_each,
+        evenhand_version=_version(),
+        house_rules=list(study.game.house_files),
+        rules={**study.given, **changes},
+        rules_before={**study.given, **{key: before[key] for key in changes}},
+        notes=[*map(as_text, study.rules(changes).notes), *_variant_notes(variants)],
+        commands=[shlex.join(["evenhand", kind, _name_to_run(study)])],
+        study=StudySummary(name=study.name, file=study.path.name if study.path else None, text=study.text),
+        variants=[_described(variant, variants[0]) for variant in variants[1:]],
+    )
 
 
 def summary_of(study: Study, kind: str, games: int, changes: Mapping[str, Value] | None = None) -> dict[str, Any]:
-    """For results that only measure; a command with more to say adds its keys. `kind` is the command's name."""
-    before, changes = study.rules(), changes or {}
-    return {
-        "kind": kind,
-        "title": study.title.en,
-        "title_zh": study.title.zh,
-        "question": study.question and study.question.en,
-        "question_zh": study.question and study.question.zh,
-        "lang": study.lang,
-        "status": "measured",
-        "provisional": False,
-        "games": games,
-        "seed": study.seed,
-        "game": study.game.name,
-        "game_version": study.game.version,
-        "game_title": study.game.title.to_dict(),
-        "length_unit": study.game.length_unit.to_dict(),
-        "seats": before.seats,
-        "minutes_each": study.minutes_each,
-        "evenhand_version": _version(),
-        "house_rules": list(study.game.house_files),
-        "rules": {**study.given, **changes},
-        "rules_before": {**study.given, **{key: before[key] for key in changes}},
-        "targets": [],
-        "notes": list(study.rules(changes).notes),
-        "notes_zh": [as_text(note).zh for note in study.rules(changes).notes],
-        "commands": [shlex.join(["evenhand", kind, _name_to_run(study)])],
-        "study": {"name": study.name, "file": study.path and study.path.name, "text": study.text},
-    }
+    return new_summary(study, kind, changes=changes).to_dict() | {"games": games}
+
+
+def _described(variant: Variant, baseline: Variant) -> VariantSummary:
+    before = baseline.rules
+    changes = {key: value for key, value in variant.rules.items() if value != before.get(key, value)}
+    added = {key: value for key, value in variant.given.items() if key not in before}
+    return VariantSummary(name=variant.name, changes=changes | added, house_rules=list(variant.game.house_files))
+
+
+def _variant_notes(variants: Sequence[Variant]) -> list[Text]:
+    notes = []
+    for variant in variants[1:]:
+        baseline, name = variants[0], variant.name
+        if (variant.game.house_files, variant.rules) == (baseline.game.house_files, baseline.rules):
+            notes.append(Text("Variant `{name}` has the same rules as `{baseline}`.", name=name, baseline=BASELINE))
+        own = [note for note in variant.rules.notes if note not in baseline.rules.notes]
+        notes += [Text("Variant `{name}`: {note}", name=name, note=note) for note in own]
+    return notes
 
 
 def _name_to_run(study: Study) -> str:

@@ -1,11 +1,22 @@
 """The tables of a result folder. A report is drawn from these and `summary.json` alone; any may be absent."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import msgspec
 import polars as pl
 
+from evenhand.sim.core.text import LANGUAGES, as_text
+from evenhand.sweeps.stats.intervals import Estimate
+from evenhand.sweeps.stats.measures import estimate_cells
+
+from .wording import gather_texts
+
+Row = dict[str, Any]
 _TEXT, _NUMBER, _WHOLE, _FLAG, _NAMES = pl.String(), pl.Float64(), pl.Int64(), pl.Boolean(), pl.List(pl.String)
+#: In a row, a curve's axis titles go by these names, since `x` is a number too.
+_AXES = {"x_title": "x", "y_title": "y"}
 
 
 def _estimate(prefix: str = "") -> dict[str, pl.DataType]:
@@ -13,9 +24,15 @@ def _estimate(prefix: str = "") -> dict[str, pl.DataType]:
 
 
 def _texts(*names: str) -> dict[str, pl.DataType]:
-    return {f"{name}_{lang}": _TEXT for name in names for lang in ("en", "zh")}
+    return {f"{name}_{lang}": _TEXT for name in names for lang in LANGUAGES}
 
 
+_METRIC = {
+    "variant": _TEXT,
+    "players": _NAMES,
+    **dict.fromkeys(("metric", "kind", "tier", "topic"), _TEXT),
+    **_texts("label"),
+}
 #: `variant` is `before` (the designer's rules), `after` (the recommendation) or a compared variant's name.
 SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     # One row per rule parameter. Values are text; `table` is what the recommended value comes to in play.
@@ -29,15 +46,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     # `role` is `strongest` for the one who plays the mirror match, and `random` for the yardstick of luck.
     "players": {"name": _TEXT, "spec": _TEXT, "role": _TEXT, **_texts("about")},
     # Every listed metric of every matchup. Labels have the players' names filled in.
-    "metrics": {
-        "variant": _TEXT,
-        "players": _NAMES,
-        "metric": _TEXT,
-        "kind": _TEXT,
-        **_texts("label"),
-        **_estimate(),
-        "games": _WHOLE,
-    },
+    "metrics": {**_METRIC, **_estimate(), "games": _WHOLE},
     # Both orders of every pair. `edge` is the row player's wins minus losses, as a share of games.
     "matchups": {"variant": _TEXT, "row": _TEXT, "column": _TEXT, **_estimate("score"), **_estimate("edge")},
     "nash": {"variant": _TEXT, "player": _TEXT, **_estimate("weight"), **_estimate("rating"), "dominated_by": _NAMES},
@@ -64,27 +73,19 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     },
     # Every candidate against every target; those on the front are beaten on all targets by no other.
     "tradeoffs": {"trial": _WHOLE, "rules": _TEXT, "target": _WHOLE, **_estimate(), "on_front": _FLAG},
-    # A variant minus the baseline, paired, with intervals that allow for the number of comparisons.
+    # The next three repeat the summary's lists of the same names, whose classes explain the columns.
     "comparisons": {
-        "variant": _TEXT,
-        "players": _NAMES,
-        "metric": _TEXT,
-        "kind": _TEXT,
-        **_texts("label"),
+        **_METRIC,
         "baseline": _NUMBER,
         "measured": _NUMBER,
         **_estimate("difference"),
         "is_finding": _FLAG,
         "games": _WHOLE,
     },
-    # `verdict` is decisive, minor, unused, trap or undecided. `effect` is the largest shift that switching the
-    # rule makes, in `metric` among `players`; `gain` is `user`'s score above one half against its twin barred from
-    # the rule's actions. `needs` lists the other rules that were changed so that it could be switched.
     "audit": {
         **dict.fromkeys(("rule", "chinese", "verdict", "metric", "kind", "user", "needs"), _TEXT),
         "is_in_force": _FLAG,
         "players": _NAMES,
-        # Rules that share its decisions, and so were off while the gain was measured.
         "gain_without": _NAMES,
         "games": _WHOLE,
         **_texts("label", "help"),
@@ -92,9 +93,6 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
         **_estimate("gain"),
         "fired_per_game": _NUMBER,
     },
-    # One row per player found, measured on fresh deals. `score` and `win_rate` are against the study's players,
-    # `worst` against the `toughest` of them, and `field_score` against those and the earlier rounds' replies.
-    # Round 0 is the baseline's strongest under another variant. `lean` is the score lost when barred from `leans_on`.
     "exploits": {
         "variant": _TEXT,
         "round": _WHOLE,
@@ -108,13 +106,58 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
         "replay": _TEXT,
         "is_strongest": _FLAG,
     },
-    # Games to step through. `story` is a `Story` as JSON.
-    "stories": {"variant": _TEXT, "players": _NAMES, "index": _WHOLE, "replay": _TEXT, **_texts("why", "story")},
+    # Games to step through. `story` is a `Story` as JSON, which calls the players by their `specs`.
+    "stories": {
+        "variant": _TEXT,
+        "players": _NAMES,
+        "specs": _NAMES,
+        "index": _WHOLE,
+        "replay": _TEXT,
+        **_texts("why", "story"),
+    },
 }
 
 
-def frame(name: str, rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
-    """The table `name`. A column that a row leaves out is null, and so is a number that is not finite."""
-    table = pl.DataFrame(list(rows), schema=SCHEMAS[name])
+def frame(name: str, rows: Iterable[Mapping[str, Any] | msgspec.Struct]) -> pl.DataFrame:
+    """The table `name`. A column that a row leaves out is null, and so is a number that is not finite.
+
+    A row may hold a `Text` for `NAME_en` and `NAME_zh`, and an `Estimate` for `NAME`, `NAME_low` and `NAME_high`.
+    Under the key `estimate`, it stands for `value`, `low` and `high`.
+    """
+    table = pl.DataFrame([_cells(row, SCHEMAS[name]) for row in rows], schema=SCHEMAS[name])
     numbers = pl.col(pl.Float64)
     return table.with_columns(pl.when(numbers.is_finite()).then(numbers).name.keep())
+
+
+def _cells(row: Mapping[str, Any] | msgspec.Struct, schema: Mapping[str, object]) -> Row:
+    cells: Row = {}
+    for key, value in (row if isinstance(row, Mapping) else msgspec.structs.asdict(row)).items():
+        text_name = _AXES.get(key, key)
+        if isinstance(value, Estimate):
+            cells |= estimate_cells(value, "" if key == "estimate" else key)
+        elif isinstance(value, str) and f"{text_name}_en" in schema:
+            cells |= {f"{text_name}_{lang}": as_text(value).say(lang) for lang in LANGUAGES}
+        else:
+            cells[key] = list(value) if isinstance(value, tuple) else value
+    return cells
+
+
+def rows_of(table: pl.DataFrame) -> list[Row]:
+    """The inverse of `frame`. Lists of names come as tuples."""
+    axes = {f"{axis}_{lang}": f"{name}_{lang}" for name, axis in _AXES.items() for lang in LANGUAGES}
+    prefixes = [column.removesuffix("low") for column in table.columns if column.rpartition("_")[2] == "low"]
+    rows = []
+    for cells in table.rename(axes, strict=False).to_dicts():
+        row: Row = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in gather_texts(cells).items()
+        }
+        for prefix in prefixes:
+            name = prefix.removesuffix("_")
+            value, low, high = row.pop(name or "value"), row.pop(f"{prefix}low"), row.pop(f"{prefix}high")
+            row[name or "estimate"] = Estimate(
+                math.nan if value is None else value,
+                -math.inf if low is None else low,
+                math.inf if high is None else high,
+            )
+        rows.append(row)
+    return rows

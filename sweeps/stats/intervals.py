@@ -16,6 +16,7 @@ CONFIDENCE = 0.95
 _UNSEEN_DEALS = 2.0
 #: A score interval claims too much from fewer events than this, so its near end is taken from the exact one.
 _FEW_EVENTS = 10
+Standing = Literal["inside", "outside", "unclear"]
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,34 @@ class Estimate:
     def half_width(self) -> float:
         return (self.high - self.low) / 2
 
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
     def to_dict(self) -> dict[str, float | None]:
         numbers = {"value": self.value, "low": self.low, "high": self.high}
         return {name: number if math.isfinite(number) else None for name, number in numbers.items()}
+
+
+UNMEASURED = Estimate(math.nan, math.nan, math.nan)
+
+
+@dataclass(frozen=True)
+class Band:
+    """The values from `low` to `high`, such as those that count as good. Either end may be open."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+    def judge(self, estimate: Estimate) -> Standing:
+        """Only the whole interval decides."""
+        if self.low <= estimate.low and estimate.high <= self.high:
+            return "inside"
+        return "outside" if estimate.high < self.low or estimate.low > self.high else "unclear"
+
+    def miss(self, value: float) -> float:
+        """How far outside it `value` lies."""
+        return max(self.low - value, value - self.high, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +94,7 @@ class Measure:
 
     def interval(self, confidence: float = CONFIDENCE) -> Estimate:
         if math.isnan(self.value):
-            return Estimate(math.nan, math.nan, math.nan)
+            return UNMEASURED
         t = t_quantile(confidence, max(min(self.deals, BLOCKS) - 1, 1))
         value = self.value - self.offset
         if self.kind == "share":
@@ -112,7 +138,7 @@ def estimate(metric: Metric, tally: Tally, confidence: float = CONFIDENCE) -> Es
 def share_of(count: int, games: int, games_per_deal: int, confidence: float = CONFIDENCE) -> Estimate:
     """A share known only in total, such as one bin of a distribution. Counting each deal once errs on the wide side."""
     if not games:
-        return Estimate(math.nan, math.nan, math.nan)
+        return UNMEASURED
     return Estimate(count / games, *wilson(count / games, games / games_per_deal, t_quantile(confidence, BLOCKS - 1)))
 
 

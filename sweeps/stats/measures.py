@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.tally import BLOCKS, Metric, Tally
+from evenhand.sim.core.tally import BLOCKS, Metric, Tally, Tier
 from evenhand.sim.core.text import LANGUAGES, Text
 from evenhand.sweeps.execution.plans import Plan
 from evenhand.sweeps.execution.runner import Request
@@ -63,6 +64,17 @@ def label_of(metric: Metric, names: Sequence[str]) -> Text:
     if metric.player is None:
         return metric.label
     return Text.verbatim(*(metric.label.say(lang, player=names[metric.player]) for lang in LANGUAGES))
+
+
+def tier_of(metric: Metric, names: Sequence[str]) -> Tier:
+    """Among equal players, each one's own figure follows from the table's."""
+    return "redundant" if metric.player is not None and len(set(names)) == 1 else metric.tier
+
+
+def metric_cells(metric: Metric, names: Sequence[str]) -> dict[str, Any]:
+    """What a result stores about a metric of the players with these `names`."""
+    about = {"metric": metric.name, "kind": metric.kind, "topic": metric.topic}
+    return about | {"tier": tier_of(metric, names), "label": label_of(metric, names)}
 
 
 def estimate_cells(estimate: Estimate, prefix: str = "") -> dict[str, float]:

@@ -13,7 +13,7 @@ import numpy as np
 from evenhand.sim.core.tally import BLOCKS
 
 from .intervals import CONFIDENCE, Estimate, Measure
-from .measures import Played, estimate_cells, exactly, joint_confidence
+from .measures import Played, exactly, joint_confidence
 from .nash import Floats, nash_mix
 
 #: A player still dominates another if it may do this much worse, in edge, against some third player.
@@ -139,10 +139,9 @@ def standings_rows(names: Sequence[str], played: Mapping[Pair, Played]) -> Itera
     standings = Standings.of(names, played)
     for a, b in permutations(names, 2):
         score = played[a, b]["score.0"] if names.index(a) < names.index(b) else played[b, a]["score.1"]
-        cells = estimate_cells(score.interval(), "score") | estimate_cells(standings.edges[a, b].interval(), "edge")
-        yield "matchups", {"row": a, "column": b, **cells}
+        yield "matchups", {"row": a, "column": b, "score": score.interval(), "edge": standings.edges[a, b].interval()}
     for name, (weight, rating) in standings.uncertain_mix().items():
-        cells = estimate_cells(weight, "weight") | estimate_cells(rating, "rating")
-        yield "nash", {"player": name, "dominated_by": standings.dominators_of(name), **cells}
+        rivals = standings.dominators_of(name)
+        yield "nash", {"player": name, "weight": weight, "rating": rating, "dominated_by": rivals}
     for cycle, weakest in standings.cycles():
-        yield "cycles", {"players": list(cycle), **estimate_cells(weakest)}
+        yield "cycles", {"players": cycle, "estimate": weakest}

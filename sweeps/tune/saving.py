@@ -10,6 +10,7 @@ from typing import Any
 from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.execution.store import Store
 from evenhand.sweeps.results.folder import SUMMARY, Results
+from evenhand.sweeps.results.summary import Summary, Timing
 from evenhand.sweeps.results.writing import write_whole
 
 from . import write_tables, write_up
@@ -21,24 +22,24 @@ RULES = "rules.toml"
 
 def save(sweep: Sweep, folder: Path, flags: str, seconds: float) -> Results:
     """`flags` complete the command that reproduces it, and `seconds` is how long this run took."""
-    summary = write_up.summary(sweep)
-    summary |= {"commands": [summary["commands"][0] + flags], "timing": timing(sweep.store, seconds)}
+    summary = Summary.from_dict(write_up.summary(sweep))
+    summary.commands, summary.timing = [summary.commands[0] + flags], timing(sweep.store, seconds)
     results = Results(summary, write_tables.tables(sweep))
     if sweep.search and sweep.search.candidates:
         write_whole(folder / JOURNAL, journal(sweep.search))
-    write_whole(folder / RULES, results.summary["rules_toml"].encode())
+    write_whole(folder / RULES, summary.rules_toml.encode())
     results.save(folder)
     return results
 
 
-def timing(store: Store, seconds: float) -> dict[str, float]:
-    return {
-        "seconds": round(seconds, 3),
-        "seconds_starting": round(store.seconds_starting, 3),
-        "seconds_playing": round(store.seconds_playing, 3),
-        "playing_share": round(store.seconds_playing / max(seconds - store.seconds_starting, 1e-6), 3),
-        "games_played": store.games_played,
-    }
+def timing(store: Store, seconds: float) -> Timing:
+    return Timing(
+        seconds=round(seconds, 3),
+        seconds_starting=round(store.seconds_starting, 3),
+        seconds_playing=round(store.seconds_playing, 3),
+        playing_share=round(store.seconds_playing / max(seconds - store.seconds_starting, 1e-6), 3),
+        games_played=store.games_played,
+    )
 
 
 def finished_summary(folder: Path) -> dict[str, Any]:

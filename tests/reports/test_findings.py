@@ -176,8 +176,9 @@ def test_an_exploit_is_a_lower_bound_judged_by_the_toughest_opponent(row, level)
 @pytest.mark.parametrize(("worst", "said"), [(0.5, "repairs the exploit"), (0.7, "without repairing it")])
 def test_a_weaker_exploit_is_not_always_a_repaired_one(worst, said):
     repair = {"variant": "limit", "verdict": "weaker", "best_exploit_change": estimate(-0.1)}
+    repair["old_exploit_change"] = estimate(-0.2)
     rows = [exploit(0.8, lean=0.3), exploit(worst, lean=0.05, variant="limit")]
-    assert said in read({"kind": "exploit", "repairs": [repair]}, exploits=rows)[0].detail
+    assert said in read({"kind": "exploit", "repairs": [repair], "effort": {"rounds": 1}}, exploits=rows)[0].detail
 
 
 def test_a_clear_imbalance_outranks_a_search_that_found_nothing():

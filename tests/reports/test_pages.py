@@ -6,6 +6,7 @@ import re
 import shutil
 from dataclasses import asdict, replace
 
+import msgspec
 import plotly.graph_objects as go
 import polars as pl
 import pytest
@@ -41,7 +42,7 @@ def sections(page):
 
 def page_of(folder, lang="en", **summary):
     saved = Results.load(folder)
-    return study_page(Saved(lang, replace(saved, summary=saved.summary | summary)))
+    return study_page(Saved(lang, replace(saved, summary=msgspec.structs.replace(saved.summary, **summary))))
 
 
 def test_a_sweep_has_its_sections_in_order_and_no_others(toy_folders):

@@ -3,6 +3,8 @@
 from evenhand.reports.saved import Saved
 from evenhand.reports.verdict import findings_of, verdict_of
 from evenhand.sweeps.results.folder import Results
+from evenhand.sweeps.results.migration import migrate
+from evenhand.sweeps.results.summary import Summary
 from evenhand.sweeps.results.tables import frame
 
 MIRROR = ["ann", "ann"]
@@ -51,8 +53,12 @@ def tuned(key="chips", before=16, after=20, **more):
 
 
 def results(summary=(), **tables):
-    basics = {"kind": "sweep", "title": "A study", "game": "toy", "status": "measured", "games": 10_000, "rules": {}}
-    return Results(basics | {"targets": []} | dict(summary), {name: frame(name, rows) for name, rows in tables.items()})
+    """Results as format 1 stored them, so that a sample need not spell out what later formats add."""
+    basics = {"format_version": 1, "kind": "sweep", "title": "A study", "games": 10_000, "seed": 1, "seats": 2}
+    basics |= {"game": "toy", "game_version": 1, "game_title": "Toy", "length_unit": "turn", "evenhand_version": "1"}
+    stored, frames = basics | dict(summary), {name: frame(name, rows) for name, rows in tables.items()}
+    migrate(stored, frames)
+    return Results(Summary.from_dict(stored), frames)
 
 
 def read(summary=(), lang="en", **tables):

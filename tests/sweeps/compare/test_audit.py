@@ -75,4 +75,4 @@ def test_a_forced_choice_is_no_trap_and_a_decision_of_the_basic_game_earns_a_rul
     with Runner(workers=1) as runner:
         lighting, _, placing = carry_out(runner, audit.audited(audits))
     assert [one.can_be_declined for one in audits[:2]] == [False, True]
-    assert lighting["user"] and not placing["user"]
+    assert lighting.user and not placing.user

@@ -7,7 +7,7 @@ from toy_game import exact_score
 
 import evenhand
 from evenhand.cli import main
-from evenhand.sweeps.compare.differences import compared, comparison_rows, differences
+from evenhand.sweeps.compare.differences import compared, differences, measured
 from evenhand.sweeps.config.study_file import load_study
 from evenhand.sweeps.config.variant_keys import read_variants
 from evenhand.sweeps.execution.plans import carry_out
@@ -76,7 +76,7 @@ def test_equivalent_variants_raise_false_findings_no_more_often_than_stated():
             wanted = [one for one in wanted if one.matches[0].metrics[one.metric.name].is_shown]
             played = carry_out(runner, compared(wanted, Size(1000)))
             assert len({one.fingerprint for one in played.values()}) == 3
-            alarms += any(row["is_finding"] for row in comparison_rows(wanted, played))
+            alarms += any(row.is_finding for row in measured(wanted, played))
             naive_alarms += any(not (i := one.change(played).interval()).low <= 0 <= i.high for one in wanted)
     assert alarms <= 6 < 30 < naive_alarms
 

@@ -12,11 +12,11 @@ from places import SUPPORT
 from toy_studies import PLAYERS, contents, outcome, study, swept, target, written
 
 from evenhand import EvenhandError, InputError, cli
+from evenhand.reports.study_result import SweepResult
 from evenhand.sweeps.config.study_file import load_study
 from evenhand.sweeps.execution import store
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.results import claiming as folders
-from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.results.identity import identity_of
 
 pytestmark = pytest.mark.usefixtures("toy")
@@ -63,7 +63,7 @@ def test_ctrl_c_at_any_stage_resumes_to_the_undisturbed_result(tmp_path, monkeyp
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt, match="same command"):
             interrupt_at(patch, call)
             swept(keys, tmp_path / str(call))
-        so_far = Results.load(tmp_path / str(call)).summary
+        so_far = SweepResult.load(tmp_path / str(call)).summary
         assert (so_far["provisional"], so_far["status"], so_far["targets"][0]["verdict"]) == (True, *["undecided"] * 2)
         resumed = swept(keys, tmp_path / str(call))
         assert resumed.summary["timing"]["games_played"] == games - so_far["games"]
@@ -106,7 +106,7 @@ def test_a_disk_that_fills_while_saving_keeps_the_old_results(tmp_path, monkeypa
     with monkeypatch.context() as patch, pytest.raises((OSError, EvenhandError)):
         patch.setattr("os.fsync", lambda file: (_ for _ in ()).throw(OSError(28, "No space left on device")))
         swept(study(title="new"), tmp_path)
-    assert Results.load(tmp_path).summary["title"] == "old"
+    assert SweepResult.load(tmp_path).summary["title"] == "old"
     assert swept(study(title="new"), tmp_path).summary["timing"]["games_played"] == 0
 
 
@@ -200,11 +200,11 @@ def test_results_in_format_1_still_open(tmp_path):
     """The folder was written by the first release. Never write it again: add another beside it."""
     folder = Path(shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "old"))
     assert cli.main(["report", str(folder)]) == 0
-    results = Results.load(folder)
-    assert (results.summary["format_version"], results.summary["status"]) == (1, "met")
+    results = SweepResult.load(folder)
+    assert (results.summary["format_version"], results.summary["status"]) == (2, "met")
     assert results.tables["trials"].filter("recommended").select(pl.col("sides")).item() == 200
     assert "How many faces?" in (folder / "report.html").read_text("utf-8")
     summary = json.loads((folder / "summary.json").read_text("utf-8"))
     (folder / "summary.json").write_text(json.dumps(summary | {"format_version": 99}))
     with pytest.raises(InputError, match="newer Evenhand"):
-        Results.load(folder)
+        SweepResult.load(folder)

@@ -8,10 +8,11 @@ import numpy as np
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import Metric, Tally
 from evenhand.sim.core.text import Language, Text
-from evenhand.sim.core.values import format_value, read_language
+from evenhand.sim.core.values import format_value
 from evenhand.sweeps.stats.intervals import Estimate, estimate, share_of
 
-from .tables import figures, table
+from .result import CommandResult
+from .terminal.tables import figures, table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,7 +28,7 @@ _HEADINGS = (Text("metric"), Text("value"), Text("95% interval"), Text("meaning"
 _LENGTH, _SHARE = Text.in_context("column heading", "{unit}s"), Text.in_context("share of games", "games")
 
 
-class Played:
+class PlayResult(CommandResult):
     """The outcome of `evenhand.play`. Every `low` and `high` bounds a 95% interval."""
 
     def __init__(
@@ -73,15 +74,8 @@ class Played:
 
         return pl.DataFrame(self._lengths())
 
-    def to_text(self, lang: str = "en") -> str:
-        """What `evenhand play` prints."""
-        language = read_language(lang)
-        return "\n\n".join([self._heading(language), self._metric_table(language), self._histogram(language)])
-
-    def __str__(self) -> str:
-        return self.to_text()
-
-    __repr__ = __str__
+    def _text(self, lang: Language) -> str:
+        return "\n\n".join([self._heading(lang), self._metric_table(lang), self._histogram(lang)])
 
     def _share(self, games: int) -> Estimate:
         return share_of(games, self.games, len(self._match.players))

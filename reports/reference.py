@@ -14,7 +14,8 @@ from evenhand.sim.core.parameters import Parameter, parameters_of, resolve
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
 
-from .tables import table
+from .result import CommandResult
+from .terminal.tables import table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -67,7 +68,7 @@ class _Section:
     rows: list[list[str]]
 
 
-class Reference:
+class Reference(CommandResult):
     """The outcome of `evenhand.rules`. Print it to read it."""
 
     def __init__(self, game: Game, lang: Language) -> None:
@@ -118,15 +119,15 @@ class Reference:
             parts += [f"## {self._word(section.name)}", self._lead(section), grid]
         return "\n\n".join(parts)
 
-    def __str__(self) -> str:
+    def _text(self, lang: Language) -> str:
+        if lang != self._lang:
+            return str(Reference(self._game, lang))
         parts = [self._title()]
         for section in self._sections():
             parts += [f"{self._word(section.name).upper()}  {self._lead(section)}"]
             is_wide = len(section.headings) > 2
             parts += [self._entries(section) if is_wide else table(self._headings(section), section.rows)]
         return "\n\n".join(parts)
-
-    __repr__ = __str__
 
     def _entries(self, section: _Section) -> str:
         """A wide table does not fit a terminal, so each row becomes a line of facts with its meaning below."""

@@ -1,0 +1,80 @@
+"""What `sweep`, `exploit` and `compare` return."""
+
+import copy
+from pathlib import Path
+from typing import Any, Self
+
+from evenhand.sim.core.parameters import Value
+from evenhand.sim.core.text import Language
+from evenhand.sweeps.results.folder import Results
+from evenhand.sweeps.results.summary import Summary
+
+from . import REPORT, write_report
+from .result import CommandResult
+from .terminal import analysis_text, swept
+
+
+class StudyResult(CommandResult):
+    """The outcome of `evenhand.exploit` or `evenhand.compare`."""
+
+    def __init__(self, results: Results) -> None:
+        results.conclude()
+        #: What `summary.json` holds.
+        self.summary: dict[str, Any] = results.summary.to_dict()
+        #: Polars frames, by name.
+        self.tables = results.tables
+        #: Where they were saved, if anywhere.
+        self.folder = results.folder
+        self.notes = tuple(results.summary.notes)
+        self._lang = results.summary.lang
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """The results in a folder, written by this Evenhand or an older one."""
+        return cls(Results.load(Path(folder)))
+
+    @property
+    def report(self) -> Path | None:
+        """The HTML report, if the results were saved."""
+        return self.folder and self.folder / REPORT
+
+    def to_dict(self) -> dict[str, Any]:
+        return copy.deepcopy(self.summary) | {"folder": self.folder and str(self.folder)}
+
+    def save(self, folder: Path) -> None:
+        """Writes the summary and the tables."""
+        self._results().save(Path(folder))
+        self.folder = Path(folder)
+
+    def save_summary(self, folder: Path) -> None:
+        """Writes `summary.json` alone."""
+        self._results().save_summary(Path(folder))
+
+    def publish(self, folder: Path) -> None:
+        """Writes the summary, the tables and the report."""
+        self.save(folder)
+        write_report(self._results(), self._lang)
+
+    def _results(self) -> Results:
+        # Read afresh, since a program may have edited `summary`.
+        return Results(Summary.from_dict(self.summary), self.tables, self.folder)
+
+    def _text(self, lang: Language) -> str:
+        return (swept.told if self.summary["kind"] == "sweep" else analysis_text.told)(self, lang)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.summary['title']!r}: {self.summary['status']}>"
+
+
+class SweepResult(StudyResult):
+    """The outcome of `evenhand.sweep`."""
+
+    @property
+    def status(self) -> str:
+        """`met`, `missed`, `undecided`, or `measured` for a study with no targets."""
+        return str(self.summary["status"])
+
+    @property
+    def rules(self) -> dict[str, Value]:
+        """The recommendation, ready for `evenhand.play(rules=...)`."""
+        return dict(self.summary["rules"])

@@ -1,0 +1,338 @@
+"""The typed result of a sweep, an exploit search, a comparison or an audit. `summary.json` is this, as JSON.
+
+A key is only ever added. A change that older folders cannot satisfy raises `FORMAT_VERSION`, with a step in
+`migration`.
+"""
+
+import json
+import math
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from evenhand.sim.core.parameters import Value
+from evenhand.sim.core.tally import Tier, Topic
+from evenhand.sim.core.text import Language, Text
+from evenhand.sweeps.stats.intervals import CONFIDENCE, UNMEASURED, Band, Estimate
+
+from .wording import flatten_texts, gather_texts, stored_text
+
+FORMAT_VERSION = 2
+Settings = dict[str, Value]
+Names = tuple[str, ...]
+#: From the most urgent to the least.
+Level = Literal["problem", "fixed", "watch", "unclear", "note", "fine"]
+Attainment = Literal["met", "missed", "undecided"]
+AuditVerdict = Literal["trap", "unused", "decisive", "undecided", "minor"]
+
+
+class Finding(Struct, frozen=True):
+    """One claim about the rules. It is made only when the whole interval of its figure supports it."""
+
+    #: The same in every run and language, such as `seats`, `target 0` or `trap hurry`.
+    topic: str
+    level: Level
+    headline: Text
+    detail: Text
+    #: The section of the report that holds its evidence.
+    anchor: str
+    #: Ranks the findings of one level: roughly, the share of games affected.
+    size: float = 0.0
+
+
+class Verdict(Struct, frozen=True):
+    """The answer to the study's question: is the game balanced, and what should change?"""
+
+    level: Level
+    headline: Text
+    detail: Text
+
+
+class TermSummary(Struct, kw_only=True):
+    metric: str
+    players: Names
+    #: Where this figure's rules differ from the study's.
+    rules: Settings = {}
+
+
+class TargetSummary(TermSummary, kw_only=True):
+    label: Text
+    minus: TermSummary | None = None
+    over: TermSummary | None = None
+    kind: str = "share"
+    #: What was asked for. With the tolerance, it makes the `band`.
+    value: float | None = None
+    min: float | None = None
+    max: float | None = None
+    tolerance: float = 0.0
+    band: Band
+    before: Estimate
+    before_verdict: Attainment = "undecided"
+    measured: Estimate
+    verdict: Attainment
+    confidence: float = CONFIDENCE
+    games: int = 0
+    #: From the lowest figure among the rules tried to the highest.
+    reachable: Band | None = None
+    exploiter: str | None = None
+    command: str = ""
+
+
+class ValueSpan(Struct, kw_only=True, omit_defaults=True):
+    """Numbers from `min` to `max`, or a list of `values`."""
+
+    min: Value | None = None
+    max: Value | None = None
+    values: list[Value] | None = None
+
+
+class TunedRule(Struct, kw_only=True):
+    key: str
+    chinese: str = ""
+    unit: str = ""
+    before: Value
+    after: Value
+    at_the_table: Text | None = None
+    searched: ValueSpan | None = None
+    still_meets: ValueSpan | None = None
+    changed_no_game: bool = False
+
+
+class SkipReason(Struct, kw_only=True):
+    reason: Text
+    count: int
+
+
+class SearchSummary(Struct, kw_only=True):
+    trials: int
+    skipped: int
+    skip_reasons: list[SkipReason]
+    #: How many sets of rules there are to try.
+    space: int
+    exhaustive: bool
+    stopped_by: str | None
+    games: int
+    confirmations: int
+
+
+class AdaptedPlayer(Struct, kw_only=True):
+    name: str
+    against: Names
+    rules: Settings
+    spec_before: str
+    spec: str
+
+
+class FixedTarget(Struct, kw_only=True):
+    measured: Estimate
+    verdict: Attainment
+    adapting: Estimate
+    adapting_verdict: Attainment
+
+
+class FixedPlayersSummary(Struct, kw_only=True):
+    """The answer when nobody adapts, and what becomes of each target once they do."""
+
+    rules: Settings
+    targets: list[FixedTarget]
+    adapted: list[AdaptedPlayer]
+
+
+class Timing(Struct, kw_only=True):
+    seconds: float
+    seconds_starting: float
+    seconds_playing: float
+    playing_share: float
+    games_played: int
+
+
+class VariantSummary(Struct, kw_only=True):
+    name: str
+    changes: Settings
+    house_rules: list[str]
+
+
+class Exploit(Struct, kw_only=True):
+    """A player that the search found, measured on fresh deals."""
+
+    variant: str
+    #: Round 0 is the baseline's strongest, under another variant.
+    round: int
+    name: str
+    spec: str
+    toughest: str
+    leans_on: str | None = None
+    #: Against the study's players.
+    score: Estimate
+    win_rate: Estimate = UNMEASURED
+    #: Against the `toughest` of them.
+    worst: Estimate
+    #: Against them and the earlier rounds' replies.
+    field_score: Estimate = UNMEASURED
+    #: The score that it loses when barred from the rule that it `leans_on`.
+    lean: Estimate = UNMEASURED
+    description: Text
+    replay: str
+    is_strongest: bool
+
+
+class Repair(Struct, kw_only=True):
+    """What a variant does to the baseline's exploit, and to the best one that a new search finds."""
+
+    variant: str
+    verdict: Literal["weaker", "stronger", "undecided"]
+    old_exploit_change: Estimate
+    best_exploit_change: Estimate
+
+
+class Difference(Struct, kw_only=True):
+    """A variant minus the baseline, on the same deals, with an interval that allows for the number of comparisons."""
+
+    variant: str
+    players: Names
+    metric: str
+    kind: str
+    tier: Tier
+    topic: Topic | None
+    label: Text
+    baseline: float | None
+    measured: float | None
+    difference: Estimate
+    is_finding: bool
+    games: int
+
+
+class Multiplicity(Struct, kw_only=True):
+    comparisons: int
+    joint_confidence: float
+
+
+class AuditedRule(Struct, kw_only=True):
+    rule: str
+    chinese: str = ""
+    help: Text
+    verdict: AuditVerdict
+    is_in_force: bool = False
+    #: The other rules that were changed so that it could be switched.
+    needs: str | None = None
+    #: The largest shift that switching it on makes is `effect`, in `metric` among `players`.
+    metric: str
+    kind: str
+    label: Text
+    players: Names
+    effect: Estimate
+    #: The score of `user` above one half, against its twin barred from the rule's decisions.
+    gain: Estimate = UNMEASURED
+    user: str | None = None
+    #: Rules that share its decisions, and so were off while the gain was measured.
+    gain_without: Names = ()
+    fired_per_game: float | None = None
+    games: int
+
+
+class StudySummary(Struct, kw_only=True):
+    name: str = ""
+    file: str | None = None
+    text: str | None = None
+
+
+class Summary(Struct, kw_only=True):
+    """Everything but the tables. A part that did not run keeps its defaults, and is left out of the JSON."""
+
+    format_version: int = FORMAT_VERSION
+    #: The command: `sweep`, `exploit` or `compare`.
+    kind: str
+    title: Text
+    question: Text | None = None
+    lang: Language = "en"
+    status: Attainment | Literal["measured"] = "measured"
+    #: Whether the run was interrupted.
+    provisional: bool = False
+    #: `Results.conclude` fills these two in.
+    verdict: Verdict | None = None
+    findings: list[Finding] = []
+    games: int = 0
+    seed: int
+    game: str
+    game_version: int
+    game_title: Text
+    length_unit: Text
+    seats: int
+    minutes_each: float | None = None
+    evenhand_version: str
+    house_rules: list[str] = []
+    rules: Settings = {}
+    rules_before: Settings = {}
+    targets: list[TargetSummary] = []
+    notes: list[Text] = []
+    commands: list[str] = []
+    study: StudySummary = msgspec.field(default_factory=StudySummary)
+    tables: list[str] = []
+
+    # A sweep
+    tuned: list[TunedRule] = []
+    search: SearchSummary | None = None
+    budget: dict[str, int | float | None] = {}
+    conflict: bool = False
+    adapted: list[AdaptedPlayer] = []
+    fixed_players: FixedPlayersSummary | None = None
+    rules_toml: str = ""
+    timing: Timing | None = None
+
+    # An exploit search or a comparison
+    variants: list[VariantSummary] = []
+    exploits: list[Exploit] = []
+    repairs: list[Repair] = []
+    effort: dict[str, int] = {}
+    is_lower_bound: bool = True
+    comparisons: list[Difference] = []
+    multiplicity: Multiplicity | None = None
+
+    # An audit
+    audit: list[AuditedRule] = []
+    not_audited: list[str] = []
+    decisive_from: dict[str, float] = {}
+
+    # A dry run, whose `games` are an estimate too
+    dry_run: bool = False
+    seconds: float = 0.0
+    workers: int = 0
+    parts: dict[str, int] = {}
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `summary.json` holds it. A number that is not finite is null."""
+        data: dict[str, Any] = json.loads(msgspec.json.encode(self, enc_hook=Text.to_dict))
+        for skipped in data["search"]["skip_reasons"] if self.search else ():
+            flatten_texts(skipped, "reason")
+        flatten_texts(data, "title", "question", "notes")
+        absent = self._absent_keys()
+        return {key: value for key, value in data.items() if key not in absent}
+
+    def _absent_keys(self) -> set[str]:
+        parts = [
+            (self.kind == "sweep", ("tuned", "search", "budget", "conflict", "adapted", "fixed_players", "rules_toml")),
+            (self.timing, ("timing",)),
+            (self.kind != "sweep", ("variants",)),
+            (self.effort, ("exploits", "repairs", "effort", "is_lower_bound")),
+            (self.multiplicity, ("comparisons", "multiplicity")),
+            (self.decisive_from, ("audit", "not_audited", "decisive_from")),
+            (self.dry_run, ("dry_run", "seconds", "workers", "parts")),
+        ]
+        return {key for has_run, keys in parts if not has_run for key in keys}
+
+    @staticmethod
+    def from_dict(data: dict[str, Any]) -> "Summary":
+        """The inverse of `to_dict`. A missing key or a wrong type raises `msgspec.ValidationError`."""
+        data = gather_texts(json.loads(json.dumps(data), object_hook=_without_nulls))
+        if search := data.get("search"):
+            search["skip_reasons"] = [gather_texts(skipped) for skipped in search["skip_reasons"]]
+        return msgspec.convert(data, Summary, dec_hook=lambda _, stored: stored_text(stored))
+
+
+def _without_nulls(entry: dict[str, Any]) -> dict[str, Any]:
+    """JSON has no NaN or infinity, so an estimate or a band holds null in their place."""
+    unknown = {"value": math.nan, "low": -math.inf, "high": math.inf}
+    if entry.keys() <= unknown.keys():
+        return {key: unknown[key] if number is None else number for key, number in entry.items()}
+    return entry
