@@ -62,8 +62,14 @@ def switch() -> Any:
     return Spec(is_switch=True)
 
 
+class ReadOnlyError(TypeError):
+    """Plain Python tried a write that compiled code would be refused."""
+
+
 @dataclass(frozen=True)
 class Field:
+    """A struct's field, and the descriptor through which plain Python reads and writes it."""
+
     name: str
     #: `int`, `bool`, `float` or a Struct class; of the items, for a row.
     kind: type
@@ -86,59 +92,103 @@ class Field:
     def size(self) -> int:
         return self.item_size * math.prod(self.spec.shape)
 
-    def read(self, memory: memoryview, at: int, shape: tuple[int, ...]) -> Any:
-        if shape:
-            return Row(self, memory, at, shape)
-        return struct.unpack_from(self._format, memory, at)[0] if self._format else self.kind(memory, at)
-
-    def write(self, memory: memoryview, at: int, value: Any) -> None:
-        struct.pack_into(self._format, memory, at, value)
-
     @cached_property
-    def _format(self) -> str:
-        """Empty for a struct."""
+    def format(self) -> Any:
+        """The `struct` module's letter for its items; empty if they are structs."""
         if issubclass(self.kind, Struct):
             return ""
-        return "?" if self.kind is bool else "d" if self.kind is float else "b" if self.spec.small else "q"
+        return {bool: "?", float: "d", int: "b" if self.spec.small else "q"}[self.kind]
+
+    @cached_property
+    def _codec(self) -> struct.Struct | None:
+        """None unless the field is one number."""
+        return struct.Struct(self.format) if self.format and not self.spec.shape else None
+
+    def read(self, memory: memoryview, at: int, shape: tuple[int, ...]) -> Any:
+        """What lies at `at`: a row of this shape, or with no shape one item."""
+        if not shape:
+            return struct.unpack_from(self.format, memory, at)[0] if self.format else self.kind(memory, at)
+        stride = self.item_size * math.prod(shape[1:])
+        stop = at + shape[0] * stride
+        if self.format and len(shape) == 1:
+            return Row(self, memory, at, stride, memory[at:stop].cast(self.format))
+        items = [self.read(memory, at + index * stride, shape[1:]) for index in range(shape[0])]
+        return Row(self, memory, at, stride, items)
+
+    def fitted(self, memory: memoryview, value: Any) -> Any:
+        """A value that `memory` did not take, cut down to the field's width as the processor would cut it."""
+        if memory.readonly:
+            raise ReadOnlyError(f"`{self.name}` is read-only") from None
+        if self.kind is not int or isinstance(value, str):
+            raise TypeError(f"`{self.name}` cannot hold {value!r}") from None
+        half = 1 << 8 * self.item_size - 1
+        return (int(value) + half) % (2 * half) - half
 
     def __get__(self, instance: "Struct | None", owner: type) -> Any:
         if instance is None:
             return self
-        return self.read(instance._memory, instance._at + self.offset, self.spec.shape)
+        if codec := self._codec:
+            return codec.unpack_from(instance._memory, instance._at + self.offset)[0]
+        # A row or a struct is made once. That is quicker, and lets the interpreter attach a player to its slot.
+        try:
+            return instance.__dict__[self.name]
+        except KeyError:
+            part = instance.__dict__[self.name] = self.read(
+                instance._memory, instance._at + self.offset, self.spec.shape
+            )
+            return part
 
     def __set__(self, instance: "Struct", value: Any) -> None:
-        self.write(instance._memory, instance._at + self.offset, value)
+        if not (codec := self._codec):
+            raise ReadOnlyError(f"`{self.name}` cannot be assigned whole; set its items")
+        try:
+            codec.pack_into(instance._memory, instance._at + self.offset, value)
+        except (struct.error, TypeError):
+            codec.pack_into(instance._memory, instance._at + self.offset, self.fitted(instance._memory, value))
 
 
 class Row(Generic[T]):
     """A fixed-size array inside a struct. Indices run from 0; a negative one is an error."""
 
-    def __init__(self, field: Field, memory: memoryview, at: int, shape: tuple[int, ...]) -> None:
-        self._field, self._memory, self._at, self._shape = field, memory, at, shape
+    __slots__ = ("_at", "_field", "_items", "_memory", "_stride")
 
-    def _address(self, index: int) -> int:
-        if not 0 <= index < len(self):
-            raise IndexError(f"index {index} is outside `{self._field.name}`")
-        return self._at + index * self._field.item_size * math.prod(self._shape[1:])
+    def __init__(self, field: Field, memory: memoryview, at: int, stride: int, items: Any) -> None:
+        self._field, self._memory, self._at, self._stride = field, memory, at, stride
+        #: Numbers are a typed view of the memory; rows and structs are a list.
+        self._items = items
 
     def __len__(self) -> int:
-        return self._shape[0]
+        return len(self._items)
 
     def __getitem__(self, index: int) -> T:
-        return typing.cast(T, self._field.read(self._memory, self._address(index), self._shape[1:]))
+        if 0 <= index < len(self._items):
+            return self._items[index]  # type: ignore[no-any-return]
+        raise self._outside(index)
 
     def __setitem__(self, index: int, value: T) -> None:
-        self._field.write(self._memory, self._address(index), value)
+        if not 0 <= index < len(self._items):
+            raise self._outside(index)
+        if isinstance(self._items, list):
+            raise ReadOnlyError(f"an item of `{self._field.name}` cannot be assigned whole; set its parts")
+        try:
+            self._items[index] = value
+        except (TypeError, ValueError):
+            self._items[index] = self._field.fitted(self._memory, value)
 
     def __iter__(self) -> Iterator[T]:
-        return (self[index] for index in range(len(self)))
+        return iter(self._items)  # type: ignore[no-any-return]
 
     def __repr__(self) -> str:
         return repr(list(self))
 
     def first(self, count: int) -> "Row[T]":
         """The same row, cut to its first `count` items."""
-        return Row(self._field, self._memory, self._at, (count, *self._shape[1:]))
+        if not 0 <= count <= len(self._items):
+            raise self._outside(count)
+        return Row(self._field, self._memory, self._at, self._stride, self._items[:count])
+
+    def _outside(self, index: int) -> IndexError:
+        return IndexError(f"index {index} is outside `{self._field.name}`")
 
 
 class Struct:
@@ -192,12 +242,12 @@ class Struct:
 
 
 class Observation:
-    """One seat's read-only window on a game. A subclass annotates `_state` and says what shows through.
+    """What one seat may see of a game, read-only. A subclass annotates `_state` and says what shows through.
 
-    Compiled code outside `evenhand.sim` cannot read a name that starts with an underscore.
+    Names that start with an underscore, here and in a game's structs, are closed to players and house rules.
     """
 
-    #: Lets the window's own methods change the game, as a house rule's does.
+    #: Lets the observation's own methods change the game, as a house rule's does.
     IS_WRITABLE: ClassVar[bool] = False
 
     def __init__(self, state: Any, seat: int) -> None:

@@ -19,7 +19,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def decision(method: F) -> F:
-    """Marks a question that the engine puts to an interface. It takes windows, structs, ints and bools."""
+    """Marks a question that the engine puts to an interface. It takes observations, structs, ints and bools."""
     method.is_decision = True  # type: ignore[attr-defined]
     return method
 
@@ -128,6 +128,9 @@ NOT_CODE = ("FIELDS", "SIZE", "USED", "ABOUT", "CHINESE")
 
 
 def is_ours(thing: Any) -> bool:
-    """Whether a function, class or module is part of Evenhand, and not a user's."""
+    """Whether a function, class or module is part of Evenhand, and not a user's.
+
+    This says whom to blame and whose code to guard against slips. What code may see goes by its role instead.
+    """
     module = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None) or ""
     return bool(module.split(".")[0] == "evenhand")

@@ -1,12 +1,11 @@
 """Operations that compiled code needs and Python lacks. These bodies define them; `intrinsics` compiles them."""
 
-import math
 from typing import Any, TypeVar
 
-from .layout import Row, Struct
+from .layout import ReadOnlyError, Row, Struct
 
 S = TypeVar("S", bound=Struct)
-_ALL_BITS = (1 << 64) - 1
+_ALL_BITS, _SIGN_BIT = (1 << 64) - 1, 1 << 63
 #: The length of a row of bytes that fills one vector register.
 LANES = 32
 
@@ -15,22 +14,17 @@ class IllegalAnswer(Exception):
     """A plug-in gave an answer that the rules do not allow."""
 
 
-def _signed(bits: int) -> int:
-    bits &= _ALL_BITS
-    return bits - (1 << 64) if bits >> 63 else bits
-
-
 def wrapping_add(a: int, b: int) -> int:
-    return _signed(int(a) + int(b))
+    return (int(a) + int(b) + _SIGN_BIT & _ALL_BITS) - _SIGN_BIT
 
 
 def wrapping_multiply(a: int, b: int) -> int:
-    return _signed(int(a) * int(b))
+    return (int(a) * int(b) + _SIGN_BIT & _ALL_BITS) - _SIGN_BIT
 
 
 def shift_right(bits: int, by: int) -> int:
     """Shifts 64 bits right, filling with zeros."""
-    return _signed((int(bits) & _ALL_BITS) >> int(by))
+    return (int(bits) & _ALL_BITS) >> int(by) if by else int(bits)
 
 
 def count_bits(bits: int) -> int:
@@ -49,12 +43,14 @@ def highest_bit(bits: int) -> int:
 
 def nth_bit(bits: int, n: int) -> int:
     """The position of the set bit that has `n` others below it. There must be one."""
-    return [place for place in range(64) if int(bits) >> place & 1][n]
+    for _ in range(n):
+        bits &= bits - 1
+    return lowest_bit(bits)
 
 
 def either(condition: bool, if_true: int, if_false: int) -> int:
     """A conditional that compiles without a branch, for conditions that the processor cannot predict."""
-    return if_true if condition else if_false
+    return int(if_true if condition else if_false)
 
 
 def sum_at(counts: Row[int], places: int) -> int:
@@ -66,20 +62,27 @@ def sum_at(counts: Row[int], places: int) -> int:
 
 
 def _bytes_of(target: Struct | Row[Any]) -> memoryview:
-    size = target.SIZE if isinstance(target, Struct) else target._field.item_size * math.prod(target._shape)
+    size = target.SIZE if isinstance(target, Struct) else target._stride * len(target)
     return target._memory[target._at : target._at + size]
+
+
+def _writable(target: Struct | Row[Any]) -> memoryview:
+    if target._memory.readonly:
+        raise ReadOnlyError("what a view shows cannot be overwritten")
+    return _bytes_of(target)
 
 
 def clear(target: Struct | Row[Any]) -> None:
     """Sets a whole struct or row to zero."""
-    block = _bytes_of(target)
+    block = _writable(target)
     block[:] = bytes(len(block))
 
 
 def copy(target: Struct | Row[Any], source: Struct | Row[Any]) -> None:
-    """Copies `source` over the start of `target`, which holds the same kind of items."""
-    block = _bytes_of(source)
-    _bytes_of(target)[: len(block)] = block
+    """Copies `source` over the start of `target`, which holds the same kind of items, as far as there is room."""
+    room, block = _writable(target), _bytes_of(source)
+    size = min(len(room), len(block))
+    room[:size] = block[:size]
 
 
 def scratch(kind: type[S]) -> S:

@@ -1,13 +1,14 @@
-"""A game that runs on a compiled kernel: packing its table, choosing a build, and the metrics that all share."""
+"""A game that is played by an engine: packing its table, choosing a backend, and the metrics that all share."""
 
+import contextlib
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.sim.authoring.layout import Struct
-from evenhand.sim.authoring.plugin import Plugin, code_class, decisions_of, interface_of, is_ours, overridden
+from evenhand.sim.authoring.plugin import Plugin, decisions_of, interface_of
 from evenhand.sim.authoring.strategy import Configurable
 from evenhand.sim.core.batch import Counter, Referee
 from evenhand.sim.core.columns import Collector, Found, collector, counter_metrics, fields_in, outcome_metrics
@@ -18,11 +19,15 @@ from evenhand.sim.core.parameters import Parameter, Rules, Value, parameters_of
 from evenhand.sim.core.tally import POINTS, Metric
 from evenhand.sim.core.text import Text
 
-from .launch import Launch, Seating, Slot
-from .llvm.dispatch import BARS, STAND_INS, Cast
-from .llvm.program import Program
-from .llvm.units import engine_unit, plugin_unit
+from . import fallback
+from .blame import Occupant
+from .interpreter import Interpreter
+from .kernel import Build
+from .launch import Launch, TableImage
 from .watching import Watch
+
+if TYPE_CHECKING:
+    from .llvm.linker import Linker
 
 
 @dataclass(frozen=True)
@@ -37,16 +42,12 @@ class Seated:
 
     @staticmethod
     def player(slot: Plugin, player: Player) -> "Seated":
-        return Seated(slot, player.strategy, f"The strategy `{player.name}`", dict(player.knobs), player.without)
+        label = Text("The strategy `{name}`", name=player.name)
+        return Seated(slot, player.strategy, label, dict(player.knobs), player.without)
 
 
-@dataclass(frozen=True)
-class _Build:
-    """A program, and the classes that its slots' `_kind` numbers stand for."""
-
-    program: Program
-    classes: Mapping[type[Plugin], list[type[Plugin]]]
-    seated: frozenset[type[Plugin]]
+#: A table with its rules filled in, and the plug-ins that are to sit at it.
+_Laid = tuple[Any, list[Seated]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,6 @@ class CompiledGame(Game):
 
     #: The user's house rules, by `path/to/file.py:name`.
     house: Mapping[str, type[Configurable]] = field(default_factory=dict)
-    _specialised: list[_Build] = field(default_factory=list, init=False, repr=False)
 
     @property
     def house_files(self) -> tuple[str, ...]:
@@ -97,11 +97,12 @@ class CompiledGame(Game):
 
     def seated(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Seated]:
         """Every plug-in of a game in which `players[s]` sits in seat s."""
-        yield Seated(table.run.referee, Referee, "The script")
+        yield Seated(table.run.referee, Referee, Text("The script"))
         for slot, player in zip(table.players, players, strict=False):
             yield Seated.player(slot, player)
         for slot, (name, rule) in zip(table.house, self.house.items(), strict=False):
-            yield Seated(slot, rule, f"The house rule `{name}`", {key: rules[key] for key in parameters_of(rule)})
+            settings = {key: rules[key] for key in parameters_of(rule)}
+            yield Seated(slot, rule, Text("The house rule `{name}`", name=name), settings)
 
     def metrics(self, rules: Rules, players: int) -> Mapping[str, Metric]:
         unit = self.length_unit
@@ -124,97 +125,76 @@ class CompiledGame(Game):
 
     def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
         tables = [[self._laid(match, seating) for seating in match.seatings] for match in matches]
-        build = self._build([laid for group in tables for laid in group], games >= self.worth_specialising)
+        build = self._build([laid for group in tables for laid in group], games)
         return [self._launch(match, group, build) for match, group in zip(matches, tables, strict=True)]
 
     def watch(self, match: Match, index: int) -> Watch:
+        """Game `index`, set up for Python to look on or to stand in."""
         tables = [self._laid(match, seating) for seating in match.seatings]
-        return Watch(self._launch(match, tables, self._new_build(tables, None)), self.table, index)
+        return Watch(self._launch(match, tables, self._build(tables, None)), self.table, index)
 
-    def _laid(self, match: Match, seating: tuple[int, ...]) -> tuple[Any, list[Seated]]:
+    def _laid(self, match: Match, seating: tuple[int, ...]) -> _Laid:
         table: Any = self.table()
         table.run.seed, table.run.seats, table.run.house_rules = match.seed, len(seating), len(self.house)
         for key in table.rules.FIELDS:
             setattr(table.rules, key, self.parameters[key].stored(match.rules[key]))
         return table, list(self.seated(table, match.rules, [match.players[player] for player in seating]))
 
-    def _build(self, tables: list[tuple[Any, list[Seated]]], specialise: bool) -> _Build:
-        switches = [_switches(table, seated) for table, seated in tables]
-        shared = set.intersection(*switches)
-        classes = {code_class(one.cls) for _, seated in tables for one in seated}
-        covering = [b for b in self._specialised if classes <= b.seated and set(b.program.fixed or ()) <= shared]
-        if covering:
-            return max(covering, key=lambda build: (len(build.program.fixed or ()), -len(build.seated)))
-        if not specialise:
-            return self._new_build(tables, None)
-        self._specialised.append(self._new_build(tables, tuple(sorted(shared))))
-        return self._specialised[-1]
+    def _build(self, tables: list[_Laid], games: int | None) -> Build:
+        """Code for these tables. With no number of `games`, it is the general build, which takes stand-ins."""
+        classes = [[one.cls for one in seated] for _, seated in tables]
+        if not (self.is_interpreted or fallback.obstacle()):
+            # Numba is imported only to compile something new, so that is when it may turn out to be broken.
+            with contextlib.suppress(fallback.CannotCompile):
+                if games is None:
+                    return self._linker.general(classes)
+                has_bars = any(one.without for _, seated in tables for one in seated)
+                is_long = games >= self.worth_specialising
+                return self._linker.fastest(
+                    classes, [table for table, _ in tables], has_bars=has_bars, may_link=is_long
+                )
+        if not self.is_interpreted:
+            fallback.announce()
+        return Interpreter.of(self.table, self.entries, [cls for group in classes for cls in group])
 
-    def _new_build(self, tables: list[tuple[Any, list[Seated]]], fixed: tuple[tuple[str, int], ...] | None) -> _Build:
-        # A user's code is compiled first, so that a slip in it is reported at once.
-        seated = {code_class(one.cls) for _, group in tables for one in group}
-        ordered = sorted(sorted(seated, key=is_ours), key=lambda cls: plugin_unit(cls).key)
-        classes, casts = {}, []
-        for interface in self.interfaces:
-            own = [cls for cls in ordered if interface_of(cls) is interface]
-            classes[interface] = [interface, *(cls for cls in own if cls is not interface)]
-            units = tuple(dict.fromkeys(map(plugin_unit, classes[interface])))
-            # An empty slot holds the defaults, unless every table fills the slots that it uses.
-            may_be_empty = any(all(interface_of(one.cls) is not interface for one in group) for _, group in tables)
-            kinds = {units.index(plugin_unit(cls)) for cls in own} | ({0} if may_be_empty else set())
-            casts.append(Cast.of(interface, units, tuple(sorted(kinds))))
-        program = Program(engine_unit(self.table, *self.entries), tuple(casts), fixed)
-        return _Build(program, classes, frozenset(seated))
+    @cached_property
+    def _linker(self) -> "Linker":
+        from .llvm.linker import Linker
 
-    def _launch(self, match: Match, tables: list[tuple[Any, list[Seated]]], build: _Build) -> Launch:
-        seatings = []
+        return Linker(self.table, self.entries, self.interfaces)
+
+    def _launch(self, match: Match, tables: list[_Laid], build: Build) -> Launch:
+        images = []
         for seating, (table, seated) in zip(match.seatings, tables, strict=True):
             for one in seated:
                 _install(one, build)
-            slots = tuple(Slot(one.slot._at, one.label, not is_ours(one.cls), _places(one.cls)) for one in seated)
-            seatings.append(Seating(zlib.compress(table._memory, 1), slots, self._collector(seating)))
-        return Launch(build.program, tuple(seatings), self.table.FIELDS["run"].offset, match.command("replay"))
+            occupants = tuple(Occupant.of(one.slot, one.cls, one.label) for one in seated)
+            images.append(TableImage(zlib.compress(table._memory, 1), occupants, self._collector(seating)))
+        replay = match.command("replay") + (" --interpret" if self.is_interpreted else "")
+        return Launch(build.program, tuple(images), self.table.FIELDS["run"].offset, replay)
 
     @remembered
     def _collector(self, seating: tuple[int, ...]) -> Collector:
         return collector(self.counters, self.table.FIELDS["run"].offset, seating, self.credit)
 
 
-@remembered
-def _switch_fields(table: type[Struct]) -> list[Found]:
-    return [found for found in fields_in(table) if found.field.spec.is_switch]
-
-
-def _switches(table: Struct, seated: list[Seated]) -> set[tuple[str, int]]:
-    """The switches that a specialised build of this table could fix, with their values."""
-    switches = {("checked", 0), (STAND_INS, 0)} | (set() if any(one.without for one in seated) else {(BARS, 0)})
-    for found in _switch_fields(type(table)):
-        value, spec = int(found.field.read(table._memory, found.at, ())), found.field.spec
-        # A number stays open unless it is off, so that changing it never links again.
-        if value == 0 or not (isinstance(spec, Parameter) and spec.is_number):
-            switches.add((found.field.tag, value))
-    return switches
-
-
-def _install(one: Seated, build: _Build) -> None:
+def _install(one: Seated, build: Build) -> None:
     interface = interface_of(one.cls)
     if one.cls.USED > interface.SIZE:
         raise PluginError(
-            f"{one.label} keeps {one.cls.USED:,} bytes of settings and memory, and there is room for "
-            f"{interface.SIZE:,}. Make its rows shorter."
+            Text(
+                "{who} keeps {used:,} bytes of settings and memory, and there is room for {room:,}. "
+                "Make its rows shorter.",
+                who=one.label,
+                used=one.cls.USED,
+                room=interface.SIZE,
+            )
         )
     plugin, choices = one.cls.over(one.slot), decisions_of(interface)
-    units = list(dict.fromkeys(map(plugin_unit, build.classes[interface])))
     barred = sum(1 << choices[name].number for name in one.without if name in choices)
-    plugin._install(units.index(plugin_unit(code_class(one.cls))), barred)
+    plugin._install(build.kind_of(one.cls), barred)
     for key, declared in _settings_of(one.cls).items():
         setattr(plugin, key, declared.stored(one.settings.get(key, declared.default)))
-
-
-def _places(cls: type[Plugin]) -> tuple[tuple[int, str], ...]:
-    methods = {} if is_ours(cls) else {choice.number: getattr(cls, choice.name) for choice in overridden(cls)}
-    codes = {number: method.__code__ for number, method in methods.items() if not is_ours(method)}
-    return tuple((number, f"{code.co_filename}, line {code.co_firstlineno}") for number, code in codes.items())
 
 
 _settings_of = remembered(parameters_of)

@@ -4,7 +4,8 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Protocol
+from functools import cached_property
+from typing import Any, ClassVar, Protocol, Self
 
 from evenhand.sim.authoring.plugin import decisions_of, interface_of
 from evenhand.sim.authoring.strategy import Strategy
@@ -12,7 +13,7 @@ from evenhand.sim.authoring.strategy import Strategy
 from .errors import InputError
 from .parameters import Parameter, Rules, Value, parameters_of, read_all, resolve
 from .story import Story
-from .tally import Curve, Metric, Tally
+from .tally import BLOCKS, Curve, Metric, Tally
 from .text import Language, Text
 from .values import format_value
 
@@ -103,13 +104,18 @@ class Match:
 
 
 class Playable(Protocol):
-    """A match ready to play in any process. It pickles, and needs no file of the user's."""
+    """A match ready to play. Unless it is interpreted, it pickles and needs no file of the user's."""
+
+    @property
+    def is_interpreted(self) -> bool:
+        """Whether it runs as plain Python, which only the calling thread may do."""
 
     @property
     def program(self) -> Any:
         """The bulky part, shared by the matches prepared together and equal where it is the same."""
 
-    def play(self, first_deal: int, deals: int) -> Tally: ...
+    def play(self, first_deal: int, deals: int, *, blocks: int = BLOCKS) -> Tally:
+        """The tally of these deals. With fewer `blocks`, only the blocks of the first so many deals are filled."""
 
 
 @dataclass(frozen=True)
@@ -150,6 +156,16 @@ class Game(ABC):
     #: A varied handful of player specs, for questions that name no players. The strongest all-rounder is first.
     usual_players: tuple[str, ...]
     roles: Mapping[str, Role] = field(default_factory=dict)
+    #: Whether it was asked to run as plain Python.
+    is_interpreted: bool = field(default=False, kw_only=True)
+
+    def interpreted(self) -> Self:
+        """The same game in plain Python: far slower, but `print`, `breakpoint()` and tracebacks work in it."""
+        return self if self.is_interpreted else self._interpreted
+
+    @cached_property
+    def _interpreted(self) -> Self:
+        return replace(self, is_interpreted=True)
 
     @property
     @abstractmethod
@@ -218,9 +234,23 @@ class Game(ABC):
         first, last = self.seat_range[0], self.seat_range[-1]
         if players not in self.seat_range or seats not in self.seat_range:
             count = seats if players in self.seat_range else players
-            raise InputError(f"`{self.name}` takes {first} to {last} players, not {count}. Name one for each seat.")
+            raise InputError(
+                Text(
+                    "`{game}` takes {first} to {last} players, not {count}. Name one for each seat.",
+                    game=self.name,
+                    first=first,
+                    last=last,
+                    count=count,
+                )
+            )
         if players not in (2, seats):
-            raise InputError(f"`seats={seats}` cannot hold {players} players. Name {seats}, or two sides.")
+            raise InputError(
+                Text(
+                    "`seats={seats}` cannot hold {players} players. Name {seats}, or two sides.",
+                    seats=seats,
+                    players=players,
+                )
+            )
         rules = resolve(self.parameters, values, seats)
         return replace(rules, notes=rules.notes + self.check(rules))
 
@@ -230,5 +260,7 @@ class Game(ABC):
 
     def match(self, rules: Mapping[str, object], players: Sequence[Player], seed: int = 1) -> Match:
         if not 0 <= seed <= MAX_SEED:
-            raise InputError(f"`seed`: {seed} is out of range. Use a whole number from 0 to {MAX_SEED:,}.")
+            raise InputError(
+                Text("`seed`: {seed} is out of range. Use a whole number from 0 to {most:,}.", seed=seed, most=MAX_SEED)
+            )
         return Match(self, self.rules(rules, len(players)), tuple(players), seed)

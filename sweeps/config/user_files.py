@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import TypeVar
 
 from evenhand.sim.authoring.plugin import Plugin, decisions_of, is_ours
-from evenhand.sim.backends.llvm.reach import names_in
+from evenhand.sim.backends.reach import names_in
 from evenhand.sim.core.errors import InputError, PluginError, did_you_mean
 from evenhand.sim.core.text import Text, as_text
 

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
+from evenhand.sim.backends import fallback
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match, Playable
 from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.text import Language
 from evenhand.sim.core.values import read_count
 
 from .progress import Progress
 from .ray.addresses import LOCAL, knock, read_address
 from .schedule import Job, Scheduler
-from .threads import Threads, usable_cores
+from .threads import CallingThread, Threads, usable_cores
 
 if TYPE_CHECKING:
     from .ray.session import Session
@@ -47,6 +49,7 @@ class Runner:
     `workers` is None for every core. `address` names an existing Ray cluster, as RAY_ADDRESS does; `local` starts
     one. `expected_games` is about how many games the whole job will play: small jobs stay in this process unless
     they `prefer_ray`, and it sets the progress display's time left. `task_seconds` fixes how finely work is cut.
+    `lang` is the language of progress and notes. Interpreted games are always played in the calling thread.
     """
 
     def __init__(
@@ -58,7 +61,9 @@ class Runner:
         show_progress: bool = False,
         prefer_ray: bool = False,
         task_seconds: float | None = None,
+        lang: Language = "en",
     ) -> None:
+        self._lang = lang
         self.expected_games = expected_games
         self.games_played = 0
         #: Wall-clock time spent playing, without start-up or compiling.
@@ -95,7 +100,7 @@ class Runner:
 
     def expect(self, matches: Sequence[Match], games: int) -> None:
         """Links one fast build for all the strategies and rule switches in `matches`, for later requests to share."""
-        self._begin(games)
+        self._begin(matches, games)
         for game in dict.fromkeys(match.game for match in matches):
             self._link(game.prepare([match for match in matches if match.game is game], games))
         self._progress.wait_for("")
@@ -108,9 +113,14 @@ class Runner:
         games = sum(request.games for request in requests)
         self._progress.expect_at_least(games)
         try:
-            self._begin(games)
+            self._begin([request.match for request in requests], games)
             playables = self._prepared(requests)
-            tallies = self._play_here(jobs, playables) if self._session is None else self._play_on_ray(jobs, playables)
+            if any(playable.is_interpreted for playable in playables):
+                tallies = self._play_here(jobs, CallingThread(playables))
+            elif self._session is None:
+                tallies = self._play_here(jobs, Threads(self._workers or 1, playables))
+            else:
+                tallies = self._play_on_ray(jobs, playables)
         except BaseException:
             # Tasks are still out, and a worker may be stuck. What little is played after this need not wait for Ray.
             self._prefer_ray, self.expected_games = False, 0
@@ -131,10 +141,17 @@ class Runner:
             return most
         return workers
 
-    def _begin(self, games: int) -> None:
+    def _begin(self, matches: Sequence[Match], games: int) -> None:
         """Ray starts, if it is to, while the game compiles."""
-        self._progress.wait_for("compiling")
+        if any(match.game.is_interpreted for match in matches):
+            # The terminal belongs to the user's `print` and `breakpoint()`.
+            self._progress.stop()
+            return
         self._progress.start()
+        if fallback.obstacle():
+            fallback.announce(self._lang)
+            return
+        self._progress.wait_for("compiling")
         is_big = self._prefer_ray or max(games, self.expected_games) >= WORTH_RAY
         if self._session is None and (self._must_use_ray or (is_big and self._workers != 1)):
             from .ray.session import Session
@@ -153,14 +170,15 @@ class Runner:
     def _link(self, playables: Sequence[Playable]) -> None:
         """Playing no deals links a program, into this machine's cache. A cluster's nodes link for themselves."""
         for playable in () if self._cluster else {id(playable.program): playable for playable in playables}.values():
-            playable.play(0, 0)
+            if not playable.is_interpreted:
+                playable.play(0, 0)
 
-    def _play_here(self, jobs: list[Job], playables: list[Playable]) -> list[Tally]:
+    def _play_here(self, jobs: list[Job], pool: CallingThread | Threads) -> list[Tally]:
         self._progress.wait_for("")
         tallies: dict[int, Tally] = {}
         started, tasks = time.perf_counter(), self._scheduler.tasks_run
-        with contextlib.closing(Threads(self._workers or 1, playables)) as threads:
-            self._scheduler.run(jobs, threads, self._progress.advance, tallies.__setitem__)
+        with contextlib.closing(pool):
+            self._scheduler.run(jobs, pool, self._progress.advance, tallies.__setitem__)
         self.seconds_playing += time.perf_counter() - started
         self.tasks_run += self._scheduler.tasks_run - tasks
         return [tallies[number] for number in range(len(jobs))]

@@ -29,6 +29,25 @@ def usable_cores() -> int:
     return cores
 
 
+class CallingThread:
+    """A pool with no thread of its own, so that a debugger and Ctrl-C reach the code that plays."""
+
+    workers, room, overhead = 1, 1, 1e-2
+
+    def __init__(self, playables: Sequence[Playable]) -> None:
+        self._playables = playables
+        self._task: Task = ()
+
+    def submit(self, task: Task) -> None:
+        self._task = task
+
+    def collect(self) -> list[tuple[Task, list[Tally]]]:
+        return [(self._task, [self._playables[job].play(first, deals) for job, first, deals in self._task])]
+
+    def close(self) -> None:
+        """There is no thread to stop."""
+
+
 class Threads:
     """A pool for one batch. Its threads are daemons, since a user's strategy may never let one go."""
 

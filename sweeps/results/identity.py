@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.sim.authoring.plugin import is_ours
-from evenhand.sim.backends.llvm.reach import is_compiled_here, names_in, plain_function
+from evenhand.sim.backends.reach import is_compiled_here, names_in, plain_function
 from evenhand.sim.core.game import Game, Player
 from evenhand.sim.core.parameters import parameters_of
 from evenhand.sweeps.config.study import Dimension, Study, Target

@@ -1,7 +1,6 @@
 """Builds a unit's bitcode. This is the only road to Numba, which a warm run never imports."""
 
 import dis
-import inspect
 import re
 import warnings
 from collections.abc import Callable, Mapping
@@ -15,10 +14,12 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from evenhand.sim.authoring.layout import Observation, Struct
 from evenhand.sim.authoring.plugin import Decision, is_ours
+from evenhand.sim.backends.blame import wrong_answer, wrong_signature
 from evenhand.sim.core.errors import PluginError
+from evenhand.sim.core.text import Text
 
 from . import assembler
-from .members import STATUS, argument_type, seam_type
+from .members import STATUS, argument_type, decision_type
 from .numba_types import BOUNDS_SWITCH, WORD, StructType, pair
 from .routines import TARGET, TYPING, Translation, Untranslatable, translate
 
@@ -43,8 +44,11 @@ def build(receiver: type[Struct], exports: Mapping[str, tuple[Callable[..., Any]
         whole = library.with_callees()
     if any(variable.name.startswith("numba.dynamic.globals") for variable in whole.global_variables):
         raise PluginError(
-            f"`{receiver.__name__}` uses an object that exists only in this process, such as a global array "
-            "over 1 MB or a ctypes function. Make the array smaller, or compute the values in the code."
+            Text(
+                "`{name}` uses an object that exists only in this process, such as a global array "
+                "over 1 MB or a ctypes function. Make the array smaller, or compute the values in the code.",
+                name=receiver.__name__,
+            )
         )
     if guarded:
         whole.link_in(llvm.parse_assembly(assembler.switch_source(f"switch.{BOUNDS_SWITCH}", 1)))
@@ -54,15 +58,13 @@ def build(receiver: type[Struct], exports: Mapping[str, tuple[Callable[..., Any]
 
 
 def _export(module: Any, symbol: str, receiver: type[Struct], function: Any, choice: Decision) -> None:
-    names = list(inspect.signature(function).parameters)
-    if len(names) != 1 + len(choice.arguments):
-        wanted = inspect.signature(next(vars(b)[choice.name] for b in receiver.__mro__[::-1] if choice.name in vars(b)))
-        raise Untranslatable([function], TypeError(f"write it as `def {choice.name}({', '.join(wanted.parameters)})`"))
+    if mistake := wrong_signature(receiver, function, choice):
+        raise Untranslatable([function], TypeError(mistake))
     compiled = translate(function, (StructType(receiver), *map(argument_type, choice.arguments)))
     if choice.answer and not isinstance(compiled.returns, types.Integer | types.Boolean):
-        raise Untranslatable([function], TypeError(_wrong_answer(choice, compiled.returns)))
+        raise Untranslatable([function], TypeError(wrong_answer(choice, _python_type(compiled.returns))))
 
-    thunk = ir.Function(module, seam_type(choice), symbol)
+    thunk = ir.Function(module, decision_type(choice), symbol)
     builder = ir.IRBuilder(thunk.append_basic_block())
     answer, _, slot, *rest = thunk.args
     words, values = iter(rest), [slot]
@@ -77,16 +79,13 @@ def _export(module: Any, symbol: str, receiver: type[Struct], function: Any, cho
     builder.ret(STATUS(0))
 
 
-def _wrong_answer(choice: Decision, returned: Any) -> str:
-    wanted = f"`{choice.name}` must return {'True or False' if choice.answer is bool else 'a whole number'}"
+def _python_type(returned: Any) -> object:
     if isinstance(returned, types.Optional | types.NoneType):
-        return f"{wanted} on every path, and one path returns nothing"
-    if isinstance(returned, types.Float):
-        return f"{wanted}, not a fraction; use `//`, `int(...)` or `round(...)`"
-    return f"{wanted}, not {returned}"
+        return type(None)
+    return float if isinstance(returned, types.Float) else returned
 
 
-def _explain(receiver: type[Struct], error: Untranslatable) -> str:
+def _explain(receiver: type[Struct], error: Untranslatable) -> Text:
     """Numba's page of diagnostics, cut to the user's own file and line and one sentence."""
     culprit: FunctionType = next(caller for caller in reversed(error.callers) if not is_ours(caller))
     path, line = culprit.__code__.co_filename, culprit.__code__.co_firstlineno
@@ -94,13 +93,22 @@ def _explain(receiver: type[Struct], error: Untranslatable) -> str:
     if place := re.search(rf'File "[^"]*{re.escape(path.replace(chr(92), "/").split("/")[-1])}", line (\d+)', text):
         line = int(place[1])
     lines = [part.strip() for part in text.splitlines() if part.strip() and not part.startswith("Failed in nopython")]
-    reason = lines[0] if lines else type(error.cause).__name__
-    if ours := re.search(r"TypingError: (`.*)", text):
-        reason = ours[1]
+    reason = lines[0].rstrip(".") if lines else type(error.cause).__name__
+    if error.cause.args and isinstance(error.cause.args[0], Text):
+        reason = error.cause.args[0]
+    elif ours := re.search(r"TypingError: (`.*)", text):
+        reason = ours[1].rstrip(".")
     elif unknown := re.search(r"name '(\w+)' is not defined", text):
-        reason = f"`{unknown[1]}` is not defined"
+        reason = Text("`{name}` is not defined", name=unknown[1])
         uses = [step.positions for step in dis.get_instructions(culprit) if step.argval == unknown[1]]
         line = next((use.lineno for use in uses if use and use.lineno), line)
     elif reason.startswith("No implementation of function") and (call := re.search(r">>> (.*)", text)):
-        reason = f"compiled code cannot do {call[1]}"
-    return f"{path}, line {line}: `{receiver.__name__}` does not compile: {reason.rstrip('.')}."
+        reason = Text("compiled code cannot do {call}", call=call[1])
+    return Text(
+        "{path}, line {line}: `{name}` does not compile: {reason}.\n"
+        "To run it as plain Python, slowly and with ordinary tracebacks, add `--interpret`.",
+        path=path,
+        line=line,
+        name=receiver.__name__,
+        reason=reason,
+    )

@@ -5,12 +5,17 @@ import contextlib
 import hashlib
 import os
 import shutil
+import sys
+import sysconfig
 import tempfile
 from collections.abc import Callable
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 import platformdirs
+
+from evenhand.sim.backends.digest import digest_of, source_digest
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
@@ -26,6 +31,17 @@ def folder() -> Path:
     path = Path(tempfile.mkdtemp(prefix="evenhand-"))
     atexit.register(shutil.rmtree, path, ignore_errors=True)
     return path
+
+
+def entry_key(*facts: object) -> str:
+    """Names what this compiler makes of the facts."""
+    return digest_of(_compiler(), facts)
+
+
+@cache
+def _compiler() -> tuple[str, ...]:
+    sources = source_digest("sim.backends.llvm", "sim.authoring")
+    return sources, sys.version, sysconfig.get_platform(), version("numba"), version("llvmlite")
 
 
 def read(name: str) -> bytes | None:

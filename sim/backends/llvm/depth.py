@@ -9,7 +9,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.ir import Loc
 
-MAX_DEPTH = 1000
+from evenhand.sim.backends.kernel import MAX_DEPTH
+
 _WORD, _STATUS, _POINTER = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()
 #: Room for a `Py_tss_t` on any system. All zeros is one that has not been created yet.
 _KEY = ir.ArrayType(_WORD, 4)

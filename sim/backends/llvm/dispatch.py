@@ -15,7 +15,7 @@ STAND_INS, BARS = "stand_ins", "bars"
 
 
 @dataclass(frozen=True)
-class Seam:
+class Signature:
     """A decision, as much of it as the linker needs."""
 
     name: str
@@ -23,39 +23,39 @@ class Seam:
     words: tuple[str, ...]
 
     @staticmethod
-    def of(choice: Decision) -> "Seam":
+    def of(choice: Decision) -> "Signature":
         words: list[str] = []
         for kind in choice.arguments:
             words += (
                 ["ptr", "i64"] if issubclass(kind, Observation) else ["ptr"] if issubclass(kind, Struct) else ["i64"]
             )
-        return Seam(choice.name, choice.number, tuple(words))
+        return Signature(choice.name, choice.number, tuple(words))
 
 
 @dataclass(frozen=True)
-class Cast:
+class Dispatch:
     """The classes that may sit in one interface's slots. A slot's `_kind` indexes `units`."""
 
     interface: str
-    seams: tuple[Seam, ...]
+    signatures: tuple[Signature, ...]
     #: The interface's own defaults come first.
     units: tuple[Unit, ...]
     #: The kinds that the run may seat. With only one, nothing is left to decide at run time.
     seated: tuple[int, ...]
 
     @staticmethod
-    def of(interface: type[Plugin], units: tuple[Unit, ...], seated: tuple[int, ...]) -> "Cast":
-        return Cast(interface.__name__, tuple(map(Seam.of, decisions_of(interface).values())), units, seated)
+    def of(interface: type[Plugin], units: tuple[Unit, ...], seated: tuple[int, ...]) -> "Dispatch":
+        return Dispatch(interface.__name__, tuple(map(Signature.of, decisions_of(interface).values())), units, seated)
 
     def symbols(self) -> set[str]:
-        return {f"ask.{self.interface}.{seam.name}" for seam in self.seams}
+        return {f"ask.{self.interface}.{signature.name}" for signature in self.signatures}
 
 
-def source(casts: tuple[Cast, ...]) -> str:
+def source(dispatches: tuple[Dispatch, ...]) -> str:
     lines = [f'declare i64 @"switch.{name}"(i64)' for name in (STAND_INS, BARS)]
-    for cast in casts:
-        for seam in cast.seams:
-            lines += _ask(cast, seam)
+    for dispatch in dispatches:
+        for signature in dispatch.signatures:
+            lines += _ask(dispatch, signature)
     # The header's alias tag must be the one that compiled code gives the same field.
     lines.append('!0 = !{!"evenhand"}')
     for number, field in enumerate(Plugin.FIELDS.values()):
@@ -68,41 +68,41 @@ def _header(name: str) -> str:
     return f"ptr %{name}.at, !tbaa !{2 * list(Plugin.FIELDS).index(name) + 2}"
 
 
-def _ask(cast: Cast, seam: Seam) -> Iterator[str]:
-    words = [f"{word} %w{index}" for index, word in enumerate(seam.words)]
+def _ask(dispatch: Dispatch, signature: Signature) -> Iterator[str]:
+    words = [f"{word} %w{index}" for index, word in enumerate(signature.words)]
     arguments = ", ".join(["ptr %answer", "ptr %exception", "ptr %slot", *words])
-    makers = {kind: unit for kind, unit in enumerate(cast.units) if seam.name in unit.exports}
+    makers = {kind: unit for kind, unit in enumerate(dispatch.units) if signature.name in unit.exports}
     for unit in makers.values():
-        yield f'declare i32 @"{unit.symbol(seam.name)}"({arguments})'
-    yield f'define i32 @"ask.{cast.interface}.{seam.name}"({arguments}) alwaysinline {{'
+        yield f'declare i32 @"{unit.symbol(signature.name)}"({arguments})'
+    yield f'define i32 @"ask.{dispatch.interface}.{signature.name}"({arguments}) alwaysinline {{'
     yield f"  %words = alloca [{len(words) + 1} x i64]"
     for name, field in Plugin.FIELDS.items():
         yield f"  %{name}.at = getelementptr inbounds i8, ptr %slot, i64 {field.offset}"
-    yield from _try_stand_in(seam, words)
+    yield from _try_stand_in(signature, words)
     yield f"""compiled:
   %barred.held = load i64, {_header("_barred")}
   %barred = call i64 @"switch.{BARS}"(i64 %barred.held)
-  %bar = and i64 %barred, {1 << seam.number}
+  %bar = and i64 %barred, {1 << signature.number}
   %is_barred = icmp ne i64 %bar, 0
   br i1 %is_barred, label %kind0, label %choose
 choose:
   %kind = load i64, {_header("_kind")}"""
-    labels = {kind: f"label %kind{kind if kind in makers else 0}" for kind in cast.seated or (0,)}
+    labels = {kind: f"label %kind{kind if kind in makers else 0}" for kind in dispatch.seated or (0,)}
     *cases, last = labels
     yield f"  switch i64 %kind, {labels[last]} [{' '.join(f'i64 {kind}, {labels[kind]}' for kind in cases)}]"
     for kind, unit in makers.items():
         yield f"kind{kind}:"
         if unit.is_users:
-            yield f"  store volatile i64 {seam.number}, {_header('_asked')}"
+            yield f"  store volatile i64 {signature.number}, {_header('_asked')}"
             yield from _heartbeat(f"in{kind}")
-        yield f'  %status{kind} = call i32 @"{unit.symbol(seam.name)}"({arguments})'
+        yield f'  %status{kind} = call i32 @"{unit.symbol(signature.name)}"({arguments})'
         yield from _heartbeat(f"out{kind}") if unit.is_users else ()
         yield f"  br label %done{kind}\ndone{kind}:\n  %ok{kind} = icmp eq i32 %status{kind}, 0"
         yield f"  br i1 %ok{kind}, label %answered, label %failed"
     yield f"answered:\n  ret i32 0\nfailed:\n  store i64 1, {_header('_failed')}\n  ret i32 1\n}}"
 
 
-def _try_stand_in(seam: Seam, words: list[str]) -> Iterator[str]:
+def _try_stand_in(signature: Signature, words: list[str]) -> Iterator[str]:
     yield f"""  %stand_in.held = load i64, {_header("_stand_in")}
   %stand_in = call i64 @"switch.{STAND_INS}"(i64 %stand_in.held)
   %is_absent = icmp eq i64 %stand_in, 0
@@ -111,7 +111,7 @@ python:"""
     for index, word in enumerate(words):
         yield f"  %word{index} = getelementptr i64, ptr %words, i64 {index}\n  store {word}, ptr %word{index}"
     yield f"""  %callback = inttoptr i64 %stand_in to ptr
-  %said = call i32 %callback(i64 {seam.number}, ptr %words, ptr %answer)
+  %said = call i32 %callback(i64 {signature.number}, ptr %words, ptr %answer)
   switch i32 %said, label %failed [i32 {ANSWERED}, label %answered i32 {DECLINED}, label %compiled]"""
 
 

@@ -34,7 +34,6 @@ from .routines import (
     CalleeModel,
     Namespace,
     Routine,
-    in_progress,
     translate,
     wrapped,
 )
@@ -50,7 +49,7 @@ def argument_type(kind: type) -> Any:
     return StructType(kind) if issubclass(kind, Struct) else ANSWER_TYPES[kind]
 
 
-def seam_type(choice: Decision) -> Any:
+def decision_type(choice: Decision) -> Any:
     """How the engine and a plug-in call each other: answer, exception, slot, then the arguments as plain words."""
     words: list[Any] = []
     for kind in choice.arguments:
@@ -59,7 +58,7 @@ def seam_type(choice: Decision) -> Any:
     return ir.FunctionType(STATUS, [WORD.as_pointer(), exception, ADDRESS, *words])
 
 
-class Question(Callee):
+class DecisionCall(Callee):
     """A decision, asked of whichever class sits in an interface's slot."""
 
     def __init__(self, receiver: StructType, choice: Decision) -> None:
@@ -87,7 +86,7 @@ class Question(Callee):
             else:
                 words.append(builder.zext(value, WORD) if kind is bool else value)
         symbol = f"ask.{self.receiver.cls.__name__}.{self.choice.name}"
-        ask = cgutils.get_or_insert_function(builder.module, seam_type(self.choice), symbol)
+        ask = cgutils.get_or_insert_function(builder.module, decision_type(self.choice), symbol)
         answer = cgutils.alloca_once(builder, WORD)
         status = builder.call(ask, [answer, builder.function.args[1], *words])
         with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, STATUS(0))):
@@ -98,7 +97,7 @@ class Question(Callee):
         return builder.icmp_signed("!=", value, WORD(0)) if self.choice.answer is bool else value
 
 
-register_model(Question)(CalleeModel)
+register_model(DecisionCall)(CalleeModel)
 
 
 def _constant(value: Any) -> tuple[Any, Reader]:
@@ -119,8 +118,6 @@ def _member(owner: Any, name: str) -> tuple[Any, Reader]:
         if name != "first":
             raise errors.TypingError(f"a row has no `{name}`; index it, loop over it, or use len, sum, min or max")
         return Routine(_first, owner), lambda builder, value: value  # type: ignore[arg-type]
-    if name.startswith("_") and not in_progress[-1].__module__.startswith("evenhand.sim"):
-        raise errors.TypingError(f"`{name}` belongs to the engine; a player cannot see it")
     if isinstance(owner, ObservationType) and name in ("_state", "_seat"):
         kind = StructType(owner.cls._state_class(), not owner.cls.IS_WRITABLE) if name == "_state" else types.int64
         return kind, lambda builder, value: builder.extract_value(value, int(name == "_seat"))
@@ -141,7 +138,7 @@ def _member(owner: Any, name: str) -> tuple[Any, Reader]:
     if not isinstance(member, FunctionType):
         return _constant(getattr(holder, name))
     if issubclass(holder, Plugin) and is_interface(holder) and name in decisions_of(holder):
-        return Question(owner, decisions_of(holder)[name]), lambda builder, value: value
+        return DecisionCall(owner, decisions_of(holder)[name]), lambda builder, value: value
     return Routine(member, owner), lambda builder, value: value
 
 

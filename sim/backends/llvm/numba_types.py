@@ -1,4 +1,4 @@
-"""Teaches Numba to read and write structs, rows and windows.
+"""Teaches Numba to read and write structs, rows and observations.
 
 Every field gets its own alias tag, so LLVM knows that a store to one leaves the others alone, as it does in C.
 """
@@ -94,7 +94,7 @@ def value_type(field: Field, depth: int, frozen: bool) -> Any:
 
 
 def pair(builder: Any, address: Any, number: Any) -> Any:
-    """The value of a row or a window."""
+    """The value of a row or an observation."""
     return cgutils.make_anonymous_struct(builder, [address, number])
 
 

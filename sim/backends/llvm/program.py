@@ -5,19 +5,20 @@ bounds checks and every switch open. A *specialised* build fixes the switches an
 """
 
 import ctypes
-import hashlib
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 import llvmlite.binding as llvm
 
+from evenhand.sim.backends.kernel import Fault, Kernel
+
 from . import assembler, dispatch
-from .cache import cached
-from .dispatch import Cast
-from .reach import compiler_digest
+from .cache import cached, entry_key
+from .dispatch import Dispatch
+from .native import NativeKernel
 from .units import Unit
 
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
@@ -30,26 +31,23 @@ class _RaisedException(ctypes.Structure):
     _fields_ = (("pickle", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
-class NativeError(Exception):
-    """Compiled code raised. `kind` is None when it was a Python stand-in that did."""
-
-    def __init__(self, kind: type[BaseException] | None, message: str, place: tuple[str, int] | None) -> None:
-        super().__init__(message)
-        self.kind, self.message, self.place = kind, message, place
-
-
 @dataclass(frozen=True)
 class Program:
     """Holds bitcode and no Python code, so a worker needs none of the user's files."""
 
     engine: Unit
-    casts: tuple[Cast, ...]
+    dispatches: tuple[Dispatch, ...]
     #: The switches fixed in a specialised build; None for the general one.
     fixed: tuple[tuple[str, int], ...] | None = None
 
+    is_interpreted: ClassVar[bool] = False
+
     @cached_property
     def key(self) -> str:
-        return _digest(self)
+        return entry_key(self)
+
+    def load(self, memory: memoryview) -> Kernel:
+        return NativeKernel(self.entry, memory)
 
     def entry(self, name: str) -> Callable[[int], None]:
         """One of the engine's functions, to call with the table's address. It releases the GIL."""
@@ -65,32 +63,28 @@ class Program:
         return call
 
     def _plugins(self) -> list[Unit]:
-        return [unit for cast in self.casts for unit in cast.units]
+        return [unit for one in self.dispatches for unit in one.units]
 
     def _objects(self) -> list[bytes]:
         if self.fixed is not None:
             return [_object(self.key, self._whole, eager=True)]
         apart = [_object(unit.key, _opener(unit), eager=False) for unit in (self.engine, *self._plugins())]
-        return [*apart, _object(_digest(self.casts), self._joints, eager=False)]
+        return [*apart, _object(entry_key(self.dispatches), self._joints, eager=False)]
 
     def _joints(self) -> Any:
-        module = assembler.parse(dispatch.source(self.casts))
+        module = assembler.parse(dispatch.source(self.dispatches))
         assembler.complete(module, {})
-        assembler.hide_all_but(module, {symbol for cast in self.casts for symbol in cast.symbols()})
+        assembler.hide_all_but(module, {symbol for one in self.dispatches for symbol in one.symbols()})
         return module
 
     def _whole(self) -> Any:
         module = llvm.parse_bitcode(self.engine.bitcode)
-        module.link_in(assembler.parse(dispatch.source(self.casts)))
+        module.link_in(assembler.parse(dispatch.source(self.dispatches)))
         for unit in self._plugins():
             module.link_in(llvm.parse_bitcode(unit.bitcode))
         assembler.complete(module, dict(self.fixed or ()))
         assembler.hide_all_but(module, set(map(self.engine.symbol, self.engine.exports)))
         return module
-
-
-def _digest(thing: Any) -> str:
-    return hashlib.sha256((compiler_digest() + repr(thing)).encode()).hexdigest()[:24]
 
 
 def _opener(unit: Unit) -> Callable[[], Any]:
@@ -109,7 +103,7 @@ def _object(key: str, link: Callable[[], Any], *, eager: bool) -> bytes:
         code = assembler.assemble(module, eager=eager)
         return (_WITH_NUMBA if assembler.needs_numba(module) else _ALONE) + code
 
-    return cached(f"{_digest((key, assembler.processor()))}.object", make)
+    return cached(f"{entry_key(key, assembler.processor())}.object", make)
 
 
 @lru_cache(maxsize=64)
@@ -119,9 +113,9 @@ def _loaded(program: Program) -> Any:
     return assembler.load((code[1:] for code in objects), with_numba=with_numba)
 
 
-def _unpacked(raised: Any) -> NativeError:
+def _unpacked(raised: Any) -> Fault:
     if not raised:
-        return NativeError(None, "", None)
+        return Fault(None, "", None)
     kind, arguments, place = pickle.loads(ctypes.string_at(raised.contents.pickle, raised.contents.size))
     message = " ".join(str(argument) for argument in arguments or () if isinstance(argument, str | int))
-    return NativeError(kind or RuntimeError, message, place and (place[1], place[2]))
+    return Fault(kind or RuntimeError, message, place and (place[1], place[2]))

@@ -23,11 +23,11 @@ from numba.extending import models, register_model
 
 from evenhand.sim.authoring.layout import Observation, Struct
 from evenhand.sim.authoring.plugin import is_ours
+from evenhand.sim.backends.reach import is_compiled_here, names_in, plain_function
 
 from .depth import depth_limited
 from .intrinsics import INTRINSICS
 from .numba_types import ObservationType, StructType, pair
-from .reach import is_compiled_here, names_in, plain_function
 
 TYPING, TARGET = cpu_target.typing_context, cpu_target.target_context
 ANSWER_TYPES: dict[Any, Any] = {
@@ -108,7 +108,7 @@ class Compiled:
 _compiled: dict[tuple[FunctionType, tuple[Any, ...]], Compiled] = {}
 _serial = itertools.count()
 #: The functions being translated, innermost last.
-in_progress: list[FunctionType] = []
+_in_progress: list[FunctionType] = []
 
 
 class Untranslatable(Exception):
@@ -127,7 +127,7 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
         return known
     entry = Compiled(Translation(function.__qualname__), arguments, None, f"recursive.{next(_serial)}")
     _compiled[function, arguments] = entry
-    in_progress.append(function)
+    _in_progress.append(function)
     try:
         hint = function.__annotations__.get("return")
         returns = ANSWER_TYPES.get(hint) if is_ours(function) and hint in (int, bool, float) else None
@@ -138,12 +138,12 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
         del _compiled[function, arguments]
         if isinstance(error, Untranslatable):
             raise
-        raise Untranslatable(list(in_progress), error) from None
+        raise Untranslatable(list(_in_progress), error) from None
     finally:
-        in_progress.pop()
+        _in_progress.pop()
     if entry.is_recursive:
         if entry.returns != result.signature.return_type:
-            raise Untranslatable([*in_progress, function], TypeError("it does not return what it is annotated to"))
+            raise Untranslatable([*_in_progress, function], TypeError("it does not return what it is annotated to"))
         _add_alias(entry, result.fndesc.mangled_name, function)
     entry.returns, entry.symbol, entry.is_done = result.signature.return_type, result.fndesc.mangled_name, True
     return entry
@@ -246,8 +246,8 @@ class Namespace(Callee):
 
     def resolve(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, Any]:
         state = arguments[0] if len(arguments) == 2 else None
-        is_window = isinstance(self.owner, type) and issubclass(self.owner, Observation)
-        if not (is_window and isinstance(state, StructType) and issubclass(state.cls, self.owner._state_class())):
+        is_observation = isinstance(self.owner, type) and issubclass(self.owner, Observation)
+        if not (is_observation and isinstance(state, StructType) and issubclass(state.cls, self.owner._state_class())):
             raise errors.TypingError(f"`{self.name}` cannot be called here")
         sig = templates.signature(ObservationType(self.owner), state, types.int64)
         return sig, lambda builder, values: pair(builder, *values)

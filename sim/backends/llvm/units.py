@@ -1,15 +1,18 @@
 """Units: the pieces that are compiled apart. One is a game's engine; each plug-in class is another."""
 
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.plugin import Decision, Plugin, is_ours, overridden
+from evenhand.sim.backends.digest import code_digest
+from evenhand.sim.backends.fallback import compiler_needed
+from evenhand.sim.backends.roles import check_privileges
 from evenhand.sim.core.memo import remembered
 
-from . import reach
-from .cache import cached
+from .cache import cached, entry_key
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,13 @@ def _symbol(key: str, name: str) -> str:
 
 
 def _unit(receiver: type[Struct], functions: list[tuple[Callable[..., Any], Decision]]) -> Unit:
-    key = reach.digest(receiver, *(function for function, _ in functions), *(c.arguments for _, c in functions))
+    key = entry_key(code_digest(receiver, *((function, choice.arguments) for function, choice in functions)))
     is_users = not is_ours(receiver)
 
     def build() -> bytes:
+        check_privileges(receiver)
+        with compiler_needed():
+            importlib.import_module("numba")
         from . import builder
 
         return builder.build(receiver, {_symbol(key, c.name): (function, c) for function, c in functions}, is_users)

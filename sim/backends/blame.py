@@ -1,0 +1,118 @@
+"""Saying whose fault it is that a game stopped, in the same words for both backends."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evenhand.sim.authoring.layout import ReadOnlyError
+from evenhand.sim.authoring.plugin import Decision, Plugin, is_ours, overridden
+from evenhand.sim.authoring.primitives import IllegalAnswer
+from evenhand.sim.core.errors import EvenhandError, PluginError
+from evenhand.sim.core.text import Text, joined
+
+from .kernel import Fault
+
+_OUR_FOLDERS = tuple(Path(__file__).resolve().parents[2] / name for name in ("sim", "strategies"))
+
+
+class WrongAnswer(TypeError):
+    """An interpreted decision returned something that is no answer."""
+
+
+@dataclass(frozen=True)
+class Occupant:
+    """Where a plug-in sits, and what to call it when it is at fault."""
+
+    at: int
+    label: str
+    is_users: bool
+    #: For a user's class: the number, file and line of each decision that it makes itself.
+    places: tuple[tuple[int, str, int], ...] = ()
+
+    @staticmethod
+    def of(slot: Plugin, cls: type[Plugin], label: str) -> "Occupant":
+        if is_ours(cls):
+            return Occupant(slot._at, label, is_users=False)
+        methods = {choice.number: getattr(cls, choice.name) for choice in overridden(cls)}
+        codes = {number: method.__code__ for number, method in methods.items() if not is_ours(method)}
+        places = tuple((number, code.co_filename, code.co_firstlineno) for number, code in codes.items())
+        return Occupant(slot._at, label, is_users=True, places=places)
+
+    def named(self, plugin: Plugin) -> str:
+        """Its label, with the place of the decision that it was last asked."""
+        for number, path, line in self.places:
+            if number == plugin._asked:
+                return Text("{who} ({path}, line {line})", who=self.label, path=path, line=line)
+        return self.label
+
+
+def blame(fault: Fault, occupants: tuple[Occupant, ...], memory: memoryview, how_to_replay: Text) -> BaseException:
+    """The error to raise for a fault. What a user's interpreted code raised stays as it is, and gains a note."""
+    culprit = next((one for one in occupants if Plugin(memory, one.at)._failed), None)
+    plugin = Plugin(memory, culprit.at if culprit else 0)
+    place = fault.place if fault.place and not is_our_file(fault.place[0]) else None
+    kind: type[EvenhandError] = PluginError
+    if culprit and fault.kind is IllegalAnswer:
+        what = _illegal(culprit.named(plugin), fault.message, plugin._answer)
+    elif culprit and fault.kind in (ReadOnlyError, WrongAnswer):
+        who = Text("{who} ({path}, line {line})", who=culprit.label, path=place[0], line=place[1]) if place else None
+        what = Text("{who}: {mistake}.", who=who or culprit.named(plugin), mistake=fault.message)
+    elif place and fault.__cause__:
+        fault.__cause__.add_note(how_to_replay)
+        return fault.__cause__
+    elif place:
+        what = _raised(culprit.label if culprit else Text("The engine"), fault, place)
+    elif culprit and culprit.is_users:
+        # A place inside Evenhand would only mislead.
+        what = _raised(culprit.named(plugin), fault, None)
+    else:
+        what = _raised(culprit.label if culprit else Text("The engine"), fault, fault.place)
+        kind, what = EvenhandError, Text("{what} This is a fault in Evenhand.", what=what)
+    error = kind(joined("\n", [what, how_to_replay]))
+    error.__cause__ = fault.__cause__
+    return error
+
+
+def is_from_users_code(error: BaseException) -> bool:
+    """Whether a user's interpreted code raised this, so that its traceback is what they want to see."""
+    return any(isinstance(note, Text) for note in getattr(error, "__notes__", ()))
+
+
+def is_our_file(path: str) -> bool:
+    return any(Path(path).resolve().is_relative_to(folder) for folder in _OUR_FOLDERS)
+
+
+def _illegal(who: str, rule: str, answer: int) -> Text:
+    """An engine's `rule` is a literal in compiled code, and is looked up in the catalogue only here."""
+    if "{answer" in rule:
+        return Text("{who} {deed}.", who=who, deed=Text(rule, answer=answer))
+    return Text("{who} answered {answer}, but {rule}.", who=who, answer=answer, rule=Text(rule))
+
+
+def _raised(who: str, fault: Fault, place: tuple[str, int] | None) -> Text:
+    error = (fault.kind or RuntimeError).__name__ + (f" ({fault.message})" if fault.message else "")
+    if place:
+        return Text("{who} raised {error} at {path}, line {line}.", who=who, error=error, path=place[0], line=place[1])
+    return Text("{who} raised {error}.", who=who, error=error)
+
+
+def wrong_signature(cls: type, method: Callable[..., Any], choice: Decision) -> Text | None:
+    """What to write instead, if the method does not take the decision's arguments."""
+    if len(inspect.signature(method).parameters) == 1 + len(choice.arguments):
+        return None
+    declared = next(vars(base)[choice.name] for base in reversed(cls.__mro__) if choice.name in vars(base))
+    arguments = ", ".join(inspect.signature(declared).parameters)
+    return Text("write it as `def {name}({arguments})`", name=choice.name, arguments=arguments)
+
+
+def wrong_answer(choice: Decision, returned: object) -> Text:
+    """Why a value of the type `returned` does not answer the decision."""
+    wanted = Text("True or False") if choice.answer is bool else Text("a whole number")
+    values = {"name": choice.name, "wanted": wanted}
+    if returned is type(None):
+        return Text("`{name}` must return {wanted} on every path, and one path returns nothing", **values)
+    if isinstance(returned, type) and issubclass(returned, float):
+        return Text("`{name}` must return {wanted}, not a fraction; use `//`, `int(...)` or `round(...)`", **values)
+    return Text("`{name}` must return {wanted}, not {kind}", kind=getattr(returned, "__name__", returned), **values)

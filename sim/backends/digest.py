@@ -1,0 +1,139 @@
+"""Digests of code: of all that some classes and functions can reach, and of Evenhand's own source files."""
+
+import ast
+import hashlib
+import importlib
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+
+from evenhand.sim.authoring.layout import Field
+from evenhand.sim.authoring.plugin import Plugin, is_ours
+
+from .reach import Part, codes_in, is_compiled_here, parts_of, reach
+
+
+def digest_of(*facts: object) -> str:
+    """A short name for values whose `repr` says all about them."""
+    return hashlib.sha256(repr(facts).encode(errors="backslashreplace")).hexdigest()[:24]
+
+
+@cache
+def source_digest(*packages: str) -> str:
+    """Changes with any edit to these packages of Evenhand's, such as `sim.core`, but not with their line ends."""
+    sources = []
+    for package in packages:
+        folder = Path(importlib.import_module(f"evenhand.{package}").__path__[0])
+        files = sorted((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*.py"))
+        for name, path in files:
+            sources.append((package, name, hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).digest()))
+    return digest_of(sources)
+
+
+def code_digest(*roots: Any) -> str:
+    """Changes whenever the roots would compile to other machine code, in this version of Python."""
+    return _digest(roots, parts_of, _compiled_facts)
+
+
+def behaviour_digest(*roots: Any) -> str:
+    """Changes whenever a user's code could play differently. Evenhand's own code counts only by its name.
+
+    Comments, docstrings, layout, line ends, the file's place and the version of Python leave it alone.
+    """
+    return _digest(roots, _users_parts, _behaviour_facts)
+
+
+def _digest(roots: Iterable[Any], parts: Callable[[Any], Iterable[Part]], facts: Callable[[Any], object]) -> str:
+    found = reach(roots, parts)
+    return digest_of([(one.name, one.parts, facts(one.thing) if one.met_as is None else one.met_as) for one in found])
+
+
+def _compiled_facts(thing: Any) -> object:
+    if isinstance(thing, Field):
+        spec = thing.spec
+        return thing.tag, thing.offset, spec.shape, spec.small, spec.is_switch, spec.read_only
+    if isinstance(thing, FunctionType) and is_compiled_here(thing):
+        code, hints = thing.__code__, [getattr(hint, "__name__", hint) for hint in thing.__annotations__.values()]
+        # A user's errors quote their file and line.
+        lines = [] if is_ours(thing) else [(inner.co_filename, *inner.co_lines()) for inner in codes_in(code)]
+        return thing.__qualname__, _bytecode(code), hints, lines
+    return _value(thing)
+
+
+def _users_parts(thing: Any) -> Iterable[Part]:
+    if isinstance(thing, type | FunctionType) and is_ours(thing):
+        return ()
+    if isinstance(thing, type) and issubclass(thing, Plugin):
+        # The engine's own fields in a slot are no part of what a user wrote.
+        engines = {name for base in thing.__mro__ if is_ours(base) for name in vars(base) if name.startswith("_")}
+        return [(name, part) for name, part in parts_of(thing) if name not in engines]
+    return parts_of(thing)
+
+
+def _behaviour_facts(thing: Any) -> object:
+    if isinstance(thing, Field):
+        spec = thing.spec
+        return spec.shape, spec.small, spec.kept, getattr(spec, "default", None)
+    if isinstance(thing, FunctionType) and is_compiled_here(thing) and not is_ours(thing):
+        return _syntax(thing.__code__) or _bytecode(thing.__code__)
+    return _value(thing)
+
+
+def _value(thing: Any) -> object:
+    if isinstance(thing, np.ndarray | np.generic):
+        return thing.shape, str(thing.dtype), hashlib.sha256(thing.tobytes()).hexdigest()
+    if isinstance(thing, set | frozenset):
+        return sorted(map(repr, thing))
+    if isinstance(thing, int | float | complex | str | bytes | bytearray | range | None):
+        return ascii(thing)
+    return getattr(thing, "__name__", type(thing).__name__)
+
+
+def _bytecode(code: CodeType) -> object:
+    return [
+        (inner.co_code, inner.co_names, inner.co_varnames, [_constant(value) for value in inner.co_consts])
+        for inner in codes_in(code)
+    ]
+
+
+def _constant(value: Any) -> object:
+    return [_constant(item) for item in value] if isinstance(value, tuple) else _value(value)
+
+
+def _syntax(code: CodeType) -> object:
+    """The function as its file spells it; None if the file is gone, or no longer holds the code that is running."""
+    try:
+        tree, codes = _parsed(Path(code.co_filename).read_bytes())
+    except (OSError, SyntaxError, ValueError):
+        return None
+    if code not in codes:
+        return None
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
+    return [_spelt(node) for node in functions if _first_line(node) == code.co_firstlineno]
+
+
+@lru_cache(maxsize=32)
+def _parsed(source: bytes) -> tuple[ast.Module, list[CodeType]]:
+    return ast.parse(source), list(codes_in(compile(source, "", "exec", dont_inherit=True)))
+
+
+def _first_line(node: ast.FunctionDef | ast.Lambda) -> int:
+    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+
+
+def _spelt(node: Any) -> object:
+    """Like `ast.dump`, but without docstrings, or the empty fields that each version of Python adds to."""
+    if isinstance(node, list):
+        return [_spelt(item) for item in node if not _is_prose(item)]
+    if isinstance(node, ast.AST):
+        fields = [(name, _spelt(value)) for name, value in ast.iter_fields(node) if value not in (None, [])]
+        return type(node).__name__, sorted(fields)
+    return ascii(node)
+
+
+def _is_prose(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -1,0 +1,69 @@
+"""Whether this machine can compile at all. Where it cannot, games are interpreted, after a note."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.metadata import version
+from importlib.util import find_spec
+
+from evenhand.sim.core.text import Language, Text
+
+
+class CannotCompile(Exception):
+    """The machine is at fault, and not the code to be compiled."""
+
+
+@dataclass
+class _Machine:
+    is_checked: bool = False
+    obstacle: str | None = None
+    is_announced: bool = False
+
+
+_machine = _Machine()
+
+
+@contextlib.contextmanager
+def compiler_needed() -> Iterator[None]:
+    """Whatever fails inside shows that nothing can be compiled here."""
+    try:
+        yield
+    except Exception as error:
+        _machine.obstacle = f"{type(error).__name__}: {error}".splitlines()[0]
+        raise CannotCompile from error
+
+
+def obstacle() -> str | None:
+    """What is known to prevent compiling. Numba is slow to import, so it is only looked for."""
+    if not _machine.is_checked:
+        _machine.is_checked = True
+        if (setting := os.environ.get("NUMBA_DISABLE_JIT", "")) not in ("", "0"):
+            _machine.obstacle = f"NUMBA_DISABLE_JIT={setting}"
+        else:
+            with contextlib.suppress(CannotCompile), compiler_needed():
+                _look_for_compiler()
+    return _machine.obstacle
+
+
+def _look_for_compiler() -> None:
+    for package in ("numba", "llvmlite"):
+        if not (find_spec(package) and version(package)):
+            raise ModuleNotFoundError(f"No module named '{package}'")
+    import llvmlite.binding as llvm
+
+    llvm.check_jit_execution()
+
+
+def announce(lang: Language = "en") -> None:
+    """Says on stderr, once, why games will be slow. It says nothing unless an obstacle has been found."""
+    if _machine.obstacle and not _machine.is_announced:
+        _machine.is_announced = True
+        note = Text(
+            "Note: this machine cannot compile ({obstacle}), so games are played in plain Python. "
+            "The results are the same, but come thousands of times more slowly.",
+            obstacle=_machine.obstacle,
+        )
+        with contextlib.suppress(OSError):
+            print(note.say(lang), file=sys.stderr, flush=True)

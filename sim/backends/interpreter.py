@@ -1,0 +1,182 @@
+"""The plain-Python backend. It runs the source that `llvm` compiles, on the same memory, and plays the same games.
+
+`layout` and `primitives` already give that source a meaning in Python. What is left is to send each decision to the
+class that sits in the slot, as `llvm.dispatch` does, and to refuse the writes that the compiler refuses.
+"""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from evenhand.sim.authoring.layout import Observation, ReadOnlyError, Row, Struct
+from evenhand.sim.authoring.plugin import Decision, Plugin, decisions_of, interface_of, overridden
+from evenhand.sim.core.errors import PluginError, did_you_mean
+from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.text import Text
+
+from .blame import WrongAnswer, is_our_file, wrong_answer, wrong_signature
+from .kernel import MAX_DEPTH, Fault, Kernel, StandIn
+from .reach import is_library_file
+from .roles import check_privileges
+
+_ANSWERS = (int, np.integer, np.bool_)
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    """An engine, and the classes that may sit in its slots. Nothing is built, so it is its own executable."""
+
+    table: type[Struct]
+    entries: tuple[Callable[[Any], None], ...]
+    #: A slot's `_kind` counts these from 1; at 0 it holds its interface's defaults.
+    classes: tuple[type[Plugin], ...]
+
+    is_interpreted: ClassVar[bool] = True
+
+    @classmethod
+    def of(cls, table: type[Struct], entries: tuple[Callable[[Any], None], ...], seated: list[type[Plugin]]) -> Self:
+        classes = tuple(dict.fromkeys(seated))
+        for plugin in classes:
+            _check(plugin)
+        return cls(table, entries, classes)
+
+    @property
+    def program(self) -> Self:
+        return self
+
+    def kind_of(self, cls: type[Plugin]) -> int:
+        return 1 + self.classes.index(cls)
+
+    def load(self, memory: memoryview) -> Kernel:
+        return _PythonKernel(self, memory)
+
+
+class _PythonKernel:
+    def __init__(self, program: Interpreter, memory: memoryview) -> None:
+        self._entries = {entry.__name__: entry for entry in program.entries}
+        self._table = program.table(memory)
+        self._read_only_table = program.table(memory.toreadonly())
+        self._stand_ins: dict[int, StandIn] = {}
+        self._raised_by_stand_in: BaseException | None = None
+        for slot in _slots(self._table):
+            cls = program.classes[slot._kind - 1] if slot._kind else type(slot)
+            own, plugin = overridden(cls), _guarded(cls).over(slot)
+            for choice in decisions_of(interface_of(cls)).values():
+                # As in compiled code, a default sees only the slot, so any decision that it asks comes back here.
+                is_own = cls is not type(slot) and choice in own and not slot._barred >> choice.number & 1
+                method = getattr(plugin if is_own else slot, choice.name)
+                vars(slot)[choice.name] = self._asker(slot, choice, method)
+
+    def call(self, entry: str) -> None:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + MAX_DEPTH)
+        try:
+            self._entries[entry](self._table)
+        except Exception as error:
+            if error is self._raised_by_stand_in:
+                raise
+            has_text = error.args and isinstance(error.args[0], Text)
+            raise Fault(type(error), error.args[0] if has_text else str(error), _place(error)) from error
+        finally:
+            sys.setrecursionlimit(limit)
+
+    def stand_in(self, slot: Plugin, stand_in: StandIn) -> None:
+        def noting_errors(choice: Decision, arguments: list[Any]) -> int | None:
+            try:
+                return stand_in(choice, arguments)
+            except Exception as error:
+                self._raised_by_stand_in = error
+                raise
+
+        self._stand_ins[slot._at] = noting_errors
+
+    def _asker(self, slot: Plugin, choice: Decision, method: Callable[..., Any]) -> Callable[..., Any]:
+        """What the engine calls to put this decision to this slot."""
+        converters = [self._converter(kind) for kind in choice.arguments]
+
+        def ask(*given: Any) -> int | None:
+            arguments = [convert(value) for convert, value in zip(converters, given, strict=True)]
+            try:
+                stand_in = self._stand_ins.get(slot._at)
+                answer = stand_in(choice, arguments) if stand_in else None
+                if answer is None:
+                    slot._asked = choice.number
+                    answer = method(*arguments)
+                if choice.answer is None:
+                    return None
+                if not isinstance(answer, _ANSWERS):
+                    raise WrongAnswer(wrong_answer(choice, type(answer)))
+            except Exception:
+                slot._failed = True
+                raise
+            return choice.answer(answer)  # type: ignore[no-any-return]
+
+        return ask
+
+    def _converter(self, kind: type) -> Callable[[Any], Any]:
+        """Makes an argument what a compiled plug-in would get: a plain number, or a view that cannot write."""
+        if not issubclass(kind, Struct | Observation):
+            return kind
+        if issubclass(kind, Observation) and not kind.IS_WRITABLE:
+            return lambda view: kind(self._read_only(view._state), int(view._seat))
+        return lambda same: same
+
+    def _read_only(self, state: Struct) -> Struct:
+        return self._read_only_table if state is self._table else type(state)(state._memory.toreadonly(), state._at)
+
+
+def _slots(part: Any) -> Iterator[Plugin]:
+    """Every slot in a struct, or in a row of them."""
+    if isinstance(part, Plugin):
+        yield part
+        return
+    inner: Iterable[Any] = part if isinstance(part, Row) else [getattr(part, name) for name in _with_slots(type(part))]
+    for item in inner:
+        yield from _slots(item)
+
+
+@remembered
+def _with_slots(cls: type[Struct]) -> list[str]:
+    """The fields that are slots or hold some."""
+    structs = {name: field.kind for name, field in cls.FIELDS.items() if issubclass(field.kind, Struct)}
+    return [name for name, kind in structs.items() if issubclass(kind, Plugin) or _with_slots(kind)]
+
+
+@remembered
+def _check(cls: type[Plugin]) -> None:
+    """Refuses, before any game, what the compiler would and Python would let pass or explain badly."""
+    check_privileges(cls)
+    for choice in overridden(cls):
+        method = getattr(cls, choice.name)
+        if mistake := wrong_signature(cls, method, choice):
+            path, line = method.__code__.co_filename, method.__code__.co_firstlineno
+            raise PluginError(Text("{path}, line {line}: {mistake}.", path=path, line=line, mistake=mistake))
+
+
+@remembered
+def _guarded(cls: type[Plugin]) -> type[Plugin]:
+    """The class, able to write only to its declared memory. Anything else would carry over from game to game."""
+
+    def set_memory(self: Plugin, name: str, value: Any) -> None:
+        field = cls.FIELDS.get(name)
+        if field is None and name not in ("_memory", "_at"):
+            hint = did_you_mean(name, [known for known in cls.FIELDS if not known.startswith("_")])
+            raise AttributeError(f"`{cls.__name__}` has no `{name}`; declare memory as `{name}: int`. {hint}")
+        if field and field.spec.read_only:
+            raise ReadOnlyError(
+                Text("`{name}` is a setting, so it is read-only; declare memory as `{name}: int`", name=name)
+            )
+        object.__setattr__(self, name, value)
+
+    return type(cls.__name__, (cls,), {"__setattr__": set_memory, "__module__": cls.__module__})
+
+
+def _place(error: Exception) -> tuple[str, int]:
+    """The last line of a user's that the exception passed through, or else where it was raised."""
+    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    users = [place for place in places if not is_our_file(place[0]) and not is_library_file(place[0])]
+    return (users or places)[-1]

@@ -1,0 +1,93 @@
+"""Choosing the build for some tables: which units go into it, and which switches it fixes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evenhand.sim.authoring.layout import Struct
+from evenhand.sim.authoring.plugin import Plugin, code_class, interface_of, is_ours
+from evenhand.sim.core.columns import Found, fields_in
+from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.parameters import Parameter
+
+from .dispatch import BARS, STAND_INS, Dispatch
+from .program import Program
+from .units import engine_unit, plugin_unit
+
+#: For each table, the classes that sit at it.
+LineUps = Sequence[Sequence[type[Plugin]]]
+
+
+@dataclass(frozen=True)
+class NativeBuild:
+    program: Program
+    #: The `_kind` of each class whose code it holds.
+    kinds: Mapping[type[Plugin], int]
+
+    def kind_of(self, cls: type[Plugin]) -> int:
+        return self.kinds[code_class(cls)]
+
+
+class Linker:
+    """Makes one game's builds, and keeps the specialised ones for any tables that they cover."""
+
+    def __init__(
+        self, table: type[Struct], entries: Sequence[Callable[[Any], None]], interfaces: Sequence[type[Plugin]]
+    ) -> None:
+        self._table, self._entries, self._interfaces = table, entries, interfaces
+        self._specialised: list[NativeBuild] = []
+
+    def general(self, line_ups: LineUps) -> NativeBuild:
+        """The build with bounds checks and every switch open."""
+        return self._link(line_ups, None)
+
+    def fastest(self, line_ups: LineUps, tables: Sequence[Struct], *, has_bars: bool, may_link: bool) -> NativeBuild:
+        """A specialised build if one covers the tables, or if it `may_link` one; else the general build."""
+        shared = set.intersection(*map(_switches, tables)) | {("checked", 0), (STAND_INS, 0)}
+        if not has_bars:
+            shared.add((BARS, 0))
+        classes = _code_classes(line_ups)
+        covering = [b for b in self._specialised if classes <= b.kinds.keys() and set(b.program.fixed or ()) <= shared]
+        if covering:
+            return max(covering, key=lambda build: (len(build.program.fixed or ()), -len(build.kinds)))
+        if not may_link:
+            return self.general(line_ups)
+        self._specialised.append(self._link(line_ups, tuple(sorted(shared))))
+        return self._specialised[-1]
+
+    def _link(self, line_ups: LineUps, fixed: tuple[tuple[str, int], ...] | None) -> NativeBuild:
+        # A user's code is compiled first, so that a slip in it is reported at once.
+        users_first = sorted(_code_classes(line_ups), key=is_ours)
+        ordered = sorted(users_first, key=lambda cls: plugin_unit(cls).key)
+        kinds: dict[type[Plugin], int] = {}
+        dispatches = []
+        for interface in self._interfaces:
+            own = [cls for cls in ordered if interface_of(cls) is interface]
+            units = tuple(dict.fromkeys(map(plugin_unit, [interface, *own])))
+            kinds |= {cls: units.index(plugin_unit(cls)) for cls in own}
+            seated = {kinds[cls] for cls in own}
+            # An empty slot holds the defaults, unless every table fills the slots that it uses.
+            if any(interface not in map(interface_of, line_up) for line_up in line_ups):
+                seated.add(0)
+            dispatches.append(Dispatch.of(interface, units, tuple(sorted(seated))))
+        return NativeBuild(Program(engine_unit(self._table, *self._entries), tuple(dispatches), fixed), kinds)
+
+
+def _code_classes(line_ups: LineUps) -> set[type[Plugin]]:
+    return {code_class(cls) for line_up in line_ups for cls in line_up}
+
+
+@remembered
+def _switch_fields(table: type[Struct]) -> list[Found]:
+    return [found for found in fields_in(table) if found.field.spec.is_switch]
+
+
+def _switches(table: Struct) -> set[tuple[str, int]]:
+    """The fields that a specialised build of this table could fix, with their values."""
+    switches = set()
+    for found in _switch_fields(type(table)):
+        value, spec = int(found.field.read(table._memory, found.at, ())), found.field.spec
+        # A number stays open unless it is off, so that changing it never links again.
+        if value == 0 or not (isinstance(spec, Parameter) and spec.is_number):
+            switches.add((found.field.tag, value))
+    return switches

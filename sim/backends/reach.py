@@ -1,0 +1,143 @@
+"""What a piece of code can reach: every function, class and constant that it names, in whichever file they live."""
+
+import sys
+import sysconfig
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, EnumMeta
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from evenhand.sim.authoring.layout import Field, Observation, Struct
+from evenhand.sim.authoring.plugin import NOT_CODE, is_ours
+
+_LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
+_KNOWN_TO_NUMBA = ("numpy", "numba")
+#: Whether two equal values of these types are one object is up to Python.
+_VALUES = (int, float, str, bytes, tuple, frozenset, type(None))
+
+#: A thing, after the name by which it was reached. The name is empty if no code spells one.
+Part = tuple[str, Any]
+
+
+class Reached(NamedTuple):
+    name: str
+    thing: Any
+    #: How many parts follow it.
+    parts: int
+    #: For a thing met before, its number among all those met. Its parts do not follow again.
+    met_as: int | None = None
+
+
+def reach(roots: Iterable[Any], parts: Callable[[Any], Iterable[Part]]) -> Iterator[Reached]:
+    """The roots and all their `parts`, depth first, in an order that depends on the source alone."""
+    met: dict[int, tuple[int, Any]] = {}
+    pending = [("", root) for root in roots][::-1]
+    while pending:
+        name, thing = pending.pop()
+        thing = plain_function(thing)
+        if id(thing) in met:
+            yield Reached(name, thing, 0, met[id(thing)][0])
+            continue
+        if not isinstance(thing, _VALUES):
+            met[id(thing)] = len(met), thing
+        own = list(parts(thing))
+        yield Reached(name, thing, len(own))
+        pending += reversed(own)
+
+
+def parts_of(thing: Any) -> Iterable[Part]:
+    """All that is one step away from `thing`. Libraries are not looked into."""
+    if isinstance(thing, FunctionType):
+        return _function_parts(thing) if is_compiled_here(thing) else ()
+    if isinstance(thing, EnumMeta):
+        return [(name, member.value) for name, member in vars(thing)["_member_map_"].items()]
+    if isinstance(thing, type):
+        return _class_parts(thing) if issubclass(thing, Struct | Observation) or _is_users(thing) else ()
+    if isinstance(thing, dict):
+        return [("", item) for item in thing.items()]
+    if isinstance(thing, tuple | list):
+        return [("", item) for item in thing]
+    if isinstance(thing, Field):
+        return [("", thing.kind)]
+    if isinstance(thing, Enum):
+        return [("", thing.value)]
+    if isinstance(thing, property):
+        return [("", thing.fget)]
+    if hasattr(type(thing), "__func__"):
+        return [("", thing.__func__), ("", getattr(thing, "__self__", None))]
+    if hasattr(thing, "__wrapped__") and not isinstance(thing, ModuleType):
+        return [("", thing.__wrapped__)]
+    return [("", type(thing)), *getattr(thing, "__dict__", {}).items()] if _is_users(type(thing)) else ()
+
+
+def _function_parts(function: FunctionType) -> Iterator[Part]:
+    yield "", function.__defaults__
+    yield "", function.__kwdefaults__
+    names = sorted(set(names_in(function.__code__)))
+    for cell in function.__closure__ or ():
+        yield from _looked_into("", cell.cell_contents, names, ())
+    if getattr(function, "is_decision", False):
+        yield "", tuple(function.__annotations__.values())
+    for name in names:
+        if name in function.__globals__:
+            yield from _looked_into(name, function.__globals__[name], names, ())
+
+
+def _looked_into(name: str, value: Any, names: list[str], within: tuple[ModuleType, ...]) -> Iterator[Part]:
+    """The value, or if it is a module those of its members that have one of the `names`."""
+    if not (isinstance(value, ModuleType) and is_compiled_here(value)):
+        yield name, value
+    elif value not in within:
+        for member in names:
+            if member in vars(value):
+                yield from _looked_into(f"{name}.{member}", vars(value)[member], names, (*within, value))
+
+
+def _class_parts(cls: type) -> Iterator[Part]:
+    yield "", cls.__bases__
+    if issubclass(cls, Observation) and "_state" in cls.__annotations__:
+        yield "_state", cls._state_class()
+    is_compiled = issubclass(cls, Struct | Observation)
+    for name, member in sorted(vars(cls).items()):
+        if name in NOT_CODE or (is_compiled and is_ours(cls) and isinstance(member, classmethod)):
+            continue
+        if not name.startswith("__") or (isinstance(member, FunctionType) and not is_compiled):
+            yield name, member
+
+
+def _is_users(cls: type) -> bool:
+    return not is_ours(cls) and is_compiled_here(sys.modules.get(cls.__module__))
+
+
+def is_compiled_here(thing: Any) -> bool:
+    """Whether we compile this function or look into this module ourselves, or leave it to Numba."""
+    if isinstance(thing, FunctionType):
+        package = (thing.__module__ or "").split(".")[0]
+        return package not in _KNOWN_TO_NUMBA and package not in sys.stdlib_module_names
+    if isinstance(thing, ModuleType):
+        path = getattr(thing, "__file__", None)
+        return is_ours(thing) or (path is not None and not is_library_file(path))
+    return False
+
+
+def is_library_file(path: str) -> bool:
+    return path.startswith(_LIBRARY_FOLDERS)
+
+
+def plain_function(thing: Any) -> Any:
+    """The function under a user's `@njit`, which they do not need but may well write."""
+    return thing.py_func if type(thing).__name__ == "CPUDispatcher" else thing
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of every function, lambda and comprehension inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    """The globals and the attributes that the code names."""
+    for inner in codes_in(code):
+        yield from inner.co_names

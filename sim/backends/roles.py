@@ -1,0 +1,85 @@
+"""Who may see what. It goes by role, wherever the code is kept, and is the same for both backends.
+
+An engine, with its boards, its views and the methods of its structs, may use the game's private names: those that
+start with an underscore. A player or a house rule may not, and nor may any function that it calls by name.
+"""
+
+import dis
+from collections.abc import Iterable, Iterator
+from types import FunctionType
+from typing import Any
+
+from evenhand.sim.authoring import primitives
+from evenhand.sim.authoring.layout import Observation, Struct
+from evenhand.sim.authoring.plugin import interface_of
+from evenhand.sim.authoring.strategy import Configurable
+from evenhand.sim.core.errors import PluginError
+from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.text import Text
+
+from .reach import Part, codes_in, is_compiled_here, parts_of, reach
+
+#: What instances of observations, structs and rows hold, beside the members of their classes.
+_HELD = ("_state", "_seat", "_memory")
+
+
+@remembered
+def check_privileges(cls: type[Struct]) -> None:
+    """Refuses a player or a house rule that could get at a private name of its game."""
+    if not issubclass(cls, Configurable):
+        return
+    games_own = _classes_behind(interface_of(cls))
+    members = [name for own in games_own for name in vars(own)]
+    private = {*_HELD, *(name for name in members if name.startswith("_") and not name.startswith("__"))}
+
+    def parts(thing: Any) -> Iterable[Part]:
+        if isinstance(thing, type) and thing in games_own:
+            return ()
+        if not isinstance(thing, FunctionType):
+            return parts_of(thing)
+        if not _is_checked(thing):
+            return ()
+        for name, line in _attributes(thing):
+            if name in private:
+                raise PluginError(
+                    Text(
+                        "{path}, line {line}: `{name}` belongs to the engine; `{player}` cannot see it.",
+                        path=thing.__code__.co_filename,
+                        line=line,
+                        name=name,
+                        player=cls.__name__,
+                    )
+                )
+        # `view.score` does not call a function named `score` that happens to be in the same file.
+        named = {"", *(step.argval for step in _steps(thing) if step.opname == "LOAD_GLOBAL")}
+        return [(name, part) for name, part in parts_of(thing) if name.partition(".")[0] in named]
+
+    for _ in reach([cls], parts):
+        pass
+
+
+@remembered
+def _classes_behind(interface: type) -> frozenset[type]:
+    """The interface, and every struct and observation of the game that it leads to."""
+    things = (one.thing for one in reach([interface], parts_of))
+    return frozenset(thing for thing in things if isinstance(thing, type) and issubclass(thing, Struct | Observation))
+
+
+def _is_checked(function: FunctionType) -> bool:
+    """A primitive's body only says what one instruction does."""
+    return is_compiled_here(function) and function.__module__ != primitives.__name__
+
+
+def _steps(function: FunctionType) -> Iterator[dis.Instruction]:
+    for code in codes_in(function.__code__):
+        yield from dis.get_instructions(code)
+
+
+def _attributes(function: FunctionType) -> Iterator[tuple[str, int]]:
+    """The attributes that the function may use, each with its line. With `getattr`, any string may name one."""
+    steps = list(_steps(function))
+    has_getattr = any(step.argval == "getattr" for step in steps)
+    for step in steps:
+        name = function.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else step.argval
+        if isinstance(name, str) and (has_getattr or step.opname.endswith(("_ATTR", "_METHOD"))):
+            yield name, (step.positions and step.positions.lineno) or function.__code__.co_firstlineno
