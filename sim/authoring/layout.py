@@ -13,6 +13,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from evenhand.sim.core.text import Text
+
 T = TypeVar("T")
 WORD = 8
 
@@ -118,7 +120,7 @@ class Field:
     def fitted(self, memory: memoryview, value: Any) -> Any:
         """A value that `memory` did not take, cut down to the field's width as the processor would cut it."""
         if memory.readonly:
-            raise ReadOnlyError(f"`{self.name}` is read-only") from None
+            raise ReadOnlyError(Text("`{name}` is read-only", name=self.name)) from None
         if self.kind is not int or isinstance(value, str):
             raise TypeError(f"`{self.name}` cannot hold {value!r}") from None
         half = 1 << 8 * self.item_size - 1
@@ -140,7 +142,7 @@ class Field:
 
     def __set__(self, instance: "Struct", value: Any) -> None:
         if not (codec := self._codec):
-            raise ReadOnlyError(f"`{self.name}` cannot be assigned whole; set its items")
+            raise ReadOnlyError(Text("`{name}` cannot be assigned whole; set its items", name=self.name))
         try:
             codec.pack_into(instance._memory, instance._at + self.offset, value)
         except (struct.error, TypeError):
@@ -169,7 +171,9 @@ class Row(Generic[T]):
         if not 0 <= index < len(self._items):
             raise self._outside(index)
         if isinstance(self._items, list):
-            raise ReadOnlyError(f"an item of `{self._field.name}` cannot be assigned whole; set its parts")
+            raise ReadOnlyError(
+                Text("an item of `{name}` cannot be assigned whole; set its parts", name=self._field.name)
+            )
         try:
             self._items[index] = value
         except (TypeError, ValueError):

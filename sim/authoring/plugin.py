@@ -9,19 +9,42 @@ import inspect
 import typing
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar, overload
 
 from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.text import Text
 
 from .layout import WORD, Field, Spec, Struct
 
 F = TypeVar("F", bound=Callable[..., Any])
+_ANY_RULE = Text("that is not one of the legal answers")
 
 
-def decision(method: F) -> F:
-    """Marks a question that the engine puts to an interface. It takes observations, structs, ints and bools."""
-    method.is_decision = True  # type: ignore[attr-defined]
-    return method
+class _Marker(Protocol):
+    def __call__(self, method: F, /) -> F: ...
+
+
+@overload
+def decision(method_or_options: Callable[[Any], Any], rule: str = ...) -> _Marker: ...
+
+
+@overload
+def decision(method_or_options: F) -> F: ...  # type: ignore[overload-cannot-match]
+
+
+def decision(method_or_options: Any, rule: str = _ANY_RULE) -> Any:
+    """Marks a question that the engine puts to an interface. It takes observations, structs, ints and bools.
+
+    Write `@decision`, or `@decision(options, rule)` where the function `options(view)` gives the legal answers.
+    `rule` says which those are, to a player who gives another: see `require`.
+    """
+
+    def mark(method: Any, options: Any = method_or_options) -> Any:
+        method.is_decision, method.options, method.rule = True, options, rule
+        return method
+
+    is_method = next(iter(inspect.signature(method_or_options).parameters), None) == "self"
+    return mark(method_or_options, None) if is_method else mark
 
 
 def header() -> Any:
@@ -37,6 +60,9 @@ class Decision:
     arguments: tuple[type, ...]
     #: `int`, `bool`, or None for a notice.
     answer: type | None
+    #: From the seat's view to the legal answers. It is the engine's code, whoever calls it.
+    options: Callable[[Any], Any] | None = None
+    rule: str = _ANY_RULE
 
 
 class Plugin(Struct):
@@ -94,7 +120,8 @@ def decisions_of(interface: type[Plugin]) -> dict[str, Decision]:
                 hints = typing.get_type_hints(method)
                 arguments = tuple(hints[argument] for argument in list(inspect.signature(method).parameters)[1:])
                 answer = None if hints["return"] is type(None) else hints["return"]
-                found[name] = Decision(name, found[name].number if name in found else len(found), arguments, answer)
+                number = found[name].number if name in found else len(found)
+                found[name] = Decision(name, number, arguments, answer, method.options, method.rule)
     return found
 
 

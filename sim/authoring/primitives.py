@@ -2,6 +2,8 @@
 
 from typing import Any, TypeVar
 
+from evenhand.sim.core.text import Text
+
 from .layout import ReadOnlyError, Row, Struct
 
 S = TypeVar("S", bound=Struct)
@@ -68,7 +70,7 @@ def _bytes_of(target: Struct | Row[Any]) -> memoryview:
 
 def _writable(target: Struct | Row[Any]) -> memoryview:
     if target._memory.readonly:
-        raise ReadOnlyError("what a view shows cannot be overwritten")
+        raise ReadOnlyError(Text("what a view shows cannot be overwritten"))
     return _bytes_of(target)
 
 

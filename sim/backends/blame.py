@@ -44,7 +44,7 @@ class Occupant:
         """Its label, with the place of the decision that it was last asked."""
         for number, path, line in self.places:
             if number == plugin._asked:
-                return Text("{who} ({path}, line {line})", who=self.label, path=path, line=line)
+                return _placed(self.label, path, line)
         return self.label
 
 
@@ -56,9 +56,10 @@ def blame(fault: Fault, occupants: tuple[Occupant, ...], memory: memoryview, how
     kind: type[EvenhandError] = PluginError
     if culprit and fault.kind is IllegalAnswer:
         what = _illegal(culprit.named(plugin), fault.message, plugin._answer)
-    elif culprit and fault.kind in (ReadOnlyError, WrongAnswer):
-        who = Text("{who} ({path}, line {line})", who=culprit.label, path=place[0], line=place[1]) if place else None
-        what = Text("{who}: {mistake}.", who=who or culprit.named(plugin), mistake=fault.message)
+    elif culprit and fault.kind is WrongAnswer:
+        what = Text("{who}: {mistake}.", who=culprit.named(plugin), mistake=fault.message)
+    elif culprit and place and fault.kind is ReadOnlyError:
+        what = Text("{who}: {mistake}.", who=_placed(culprit.label, *place), mistake=fault.message)
     elif place and fault.__cause__:
         fault.__cause__.add_note(how_to_replay)
         return fault.__cause__
@@ -71,7 +72,8 @@ def blame(fault: Fault, occupants: tuple[Occupant, ...], memory: memoryview, how
         what = _raised(culprit.label if culprit else Text("The engine"), fault, fault.place)
         kind, what = EvenhandError, Text("{what} This is a fault in Evenhand.", what=what)
     error = kind(joined("\n", [what, how_to_replay]))
-    error.__cause__ = fault.__cause__
+    if kind is EvenhandError:
+        error.__cause__ = fault.__cause__
     return error
 
 
@@ -82,6 +84,10 @@ def is_from_users_code(error: BaseException) -> bool:
 
 def is_our_file(path: str) -> bool:
     return any(Path(path).resolve().is_relative_to(folder) for folder in _OUR_FOLDERS)
+
+
+def _placed(who: str, path: str, line: int) -> Text:
+    return Text("{who} ({path}, line {line})", who=who, path=path, line=line)
 
 
 def _illegal(who: str, rule: str, answer: int) -> Text:
@@ -100,7 +106,9 @@ def _raised(who: str, fault: Fault, place: tuple[str, int] | None) -> Text:
 
 def wrong_signature(cls: type, method: Callable[..., Any], choice: Decision) -> Text | None:
     """What to write instead, if the method does not take the decision's arguments."""
-    if len(inspect.signature(method).parameters) == 1 + len(choice.arguments):
+    kinds = [parameter.kind for parameter in inspect.signature(method).parameters.values()]
+    spare = 1 + len(choice.arguments) - len(kinds)
+    if spare == 0 or (spare >= -1 and inspect.Parameter.VAR_POSITIONAL in kinds):
         return None
     declared = next(vars(base)[choice.name] for base in reversed(cls.__mro__) if choice.name in vars(base))
     arguments = ", ".join(inspect.signature(declared).parameters)

@@ -14,7 +14,7 @@ import numpy as np
 
 from evenhand.sim.authoring.layout import Observation, ReadOnlyError, Row, Struct
 from evenhand.sim.authoring.plugin import Decision, Plugin, decisions_of, interface_of, overridden
-from evenhand.sim.core.errors import PluginError, did_you_mean
+from evenhand.sim.core.errors import PluginError
 from evenhand.sim.core.memo import remembered
 from evenhand.sim.core.text import Text
 
@@ -115,6 +115,7 @@ class _PythonKernel:
                 raise
             return choice.answer(answer)  # type: ignore[no-any-return]
 
+        vars(ask).update(player=slot, options=choice.options, rule=choice.rule)
         return ask
 
     def _converter(self, kind: type) -> Callable[[Any], Any]:
@@ -164,8 +165,7 @@ def _guarded(cls: type[Plugin]) -> type[Plugin]:
     def set_memory(self: Plugin, name: str, value: Any) -> None:
         field = cls.FIELDS.get(name)
         if field is None and name not in ("_memory", "_at"):
-            hint = did_you_mean(name, [known for known in cls.FIELDS if not known.startswith("_")])
-            raise AttributeError(f"`{cls.__name__}` has no `{name}`; declare memory as `{name}: int`. {hint}")
+            raise ReadOnlyError(Text("it has no `{name}`; declare memory as `{name}: int`", name=name))
         if field and field.spec.read_only:
             raise ReadOnlyError(
                 Text("`{name}` is a setting, so it is read-only; declare memory as `{name}: int`", name=name)

@@ -52,11 +52,11 @@ def parts_of(thing: Any) -> Iterable[Part]:
     if isinstance(thing, EnumMeta):
         return [(name, member.value) for name, member in vars(thing)["_member_map_"].items()]
     if isinstance(thing, type):
-        return _class_parts(thing) if issubclass(thing, Struct | Observation) or _is_users(thing) else ()
+        return _class_parts(thing) if _has_compiled_methods(thing) or _is_users(thing) else ()
     if isinstance(thing, dict):
         return [("", item) for item in thing.items()]
     if isinstance(thing, tuple | list):
-        return [("", item) for item in thing]
+        return [("", item) for item in (*thing, type(thing))]
     if isinstance(thing, Field):
         return [("", thing.kind)]
     if isinstance(thing, Enum):
@@ -77,7 +77,7 @@ def _function_parts(function: FunctionType) -> Iterator[Part]:
     for cell in function.__closure__ or ():
         yield from _looked_into("", cell.cell_contents, names, ())
     if getattr(function, "is_decision", False):
-        yield "", tuple(function.__annotations__.values())
+        yield "", (*function.__annotations__.values(), vars(function)["options"], vars(function)["rule"])
     for name in names:
         if name in function.__globals__:
             yield from _looked_into(name, function.__globals__[name], names, ())
@@ -97,12 +97,16 @@ def _class_parts(cls: type) -> Iterator[Part]:
     yield "", cls.__bases__
     if issubclass(cls, Observation) and "_state" in cls.__annotations__:
         yield "_state", cls._state_class()
-    is_compiled = issubclass(cls, Struct | Observation)
+    is_compiled = _has_compiled_methods(cls)
     for name, member in sorted(vars(cls).items()):
         if name in NOT_CODE or (is_compiled and is_ours(cls) and isinstance(member, classmethod)):
             continue
         if not name.startswith("__") or (isinstance(member, FunctionType) and not is_compiled):
             yield name, member
+
+
+def _has_compiled_methods(cls: type) -> bool:
+    return issubclass(cls, Struct | Observation) or (issubclass(cls, tuple) and hasattr(cls, "_fields"))
 
 
 def _is_users(cls: type) -> bool:

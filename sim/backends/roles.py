@@ -1,7 +1,8 @@
 """Who may see what. It goes by role, wherever the code is kept, and is the same for both backends.
 
-An engine, with its boards, its views and the methods of its structs, may use the game's private names: those that
-start with an underscore. A player or a house rule may not, and nor may any function that it calls by name.
+An engine, with its boards, its views, its decisions' options and the methods of its structs, may use the game's
+private names: those that start with an underscore. A player or a house rule may not, and nor may any function that it
+calls by name.
 """
 
 import dis
@@ -11,7 +12,7 @@ from typing import Any
 
 from evenhand.sim.authoring import primitives
 from evenhand.sim.authoring.layout import Observation, Struct
-from evenhand.sim.authoring.plugin import interface_of
+from evenhand.sim.authoring.plugin import decisions_of, interface_of
 from evenhand.sim.authoring.strategy import Configurable
 from evenhand.sim.core.errors import PluginError
 from evenhand.sim.core.memo import remembered
@@ -29,6 +30,7 @@ def check_privileges(cls: type[Struct]) -> None:
     if not issubclass(cls, Configurable):
         return
     games_own = _classes_behind(interface_of(cls))
+    options = {choice.options for choice in decisions_of(interface_of(cls)).values()}
     members = [name for own in games_own for name in vars(own)]
     private = {*_HELD, *(name for name in members if name.startswith("_") and not name.startswith("__"))}
 
@@ -37,7 +39,7 @@ def check_privileges(cls: type[Struct]) -> None:
             return ()
         if not isinstance(thing, FunctionType):
             return parts_of(thing)
-        if not _is_checked(thing):
+        if thing in options or not _is_checked(thing):
             return ()
         for name, line in _attributes(thing):
             if name in private:

@@ -7,6 +7,8 @@ import threading
 import time
 from collections import deque
 
+from evenhand.sim.core.text import Language, Text, as_text, joined
+
 #: A job that is over sooner shows nothing.
 _TERMINAL_DELAY, _LOG_DELAY = 0.7, 3.0
 _REDRAW_EVERY, _LOG_EVERY = 0.2, 10.0
@@ -14,12 +16,13 @@ _REDRAW_EVERY, _LOG_EVERY = 0.2, 10.0
 _WINDOW = 20.0
 #: The first tasks are small probes, and say little about the speed.
 _SETTLING = 0.5
+_THOUSANDS, _MYRIADS = {1e12: "T", 1e9: "B", 1e6: "M"}, {1e12: "万亿", 1e8: "亿", 1e4: "万"}
 
 
 class Progress:
-    def __init__(self, expected_games: int, *, is_shown: bool) -> None:
+    def __init__(self, expected_games: int, *, is_shown: bool, lang: Language = "en") -> None:
         self.games = 0
-        self._goal, self._is_shown = expected_games, is_shown
+        self._goal, self._is_shown, self._lang = expected_games, is_shown, lang
         self._stage = self._reason = ""
         #: This clock stands still while play is held up, so that compiling does not count against the speed.
         self._clock, self._ticked_at = 0.0, time.monotonic()
@@ -42,12 +45,13 @@ class Progress:
 
     def sum_up(self, seconds: float) -> None:
         if self.games and seconds and (self._has_spoken or self._stage):
-            self.note(f"Played {self.games:,} games in {duration(seconds)}, at {amount(self.games / seconds)} games/s.")
+            values = {"games": self.games, "time": duration(seconds), "speed": amount(self.games / seconds)}
+            self.note(Text("Played {games:,} games in {time}, at {speed} games/s.", **values))
 
     def note(self, text: str) -> None:
         if self._is_shown:
             with contextlib.suppress(OSError):
-                print(text, file=sys.stderr, flush=True)
+                print(as_text(text).say(self._lang), file=sys.stderr, flush=True)
 
     def stage(self, description: str, games_left: int | None) -> None:
         self._stage = description
@@ -73,16 +77,22 @@ class Progress:
     def line(self) -> str:
         (then, games_then), (now, games_now) = self._samples[0], self._samples[-1]
         speed = (games_now - games_then) / (now - then) if now - then >= _SETTLING else 0
-        parts = []
-        if self.games:
-            parts.append(f"{amount(self.games)}{f' of {amount(self._goal)}' * (self._goal > self.games)} games")
+        parts: list[str] = []
+        if 0 < self.games < self._goal:
+            parts.append(Text("{played} of {goal} games", played=amount(self.games), goal=amount(self._goal)))
+        elif self.games:
+            parts.append(Text("{played} games", played=amount(self.games)))
         if speed:
-            parts.append(f"{amount(speed)} games/s")
+            parts.append(Text("{speed} games/s", speed=amount(speed)))
         if speed and self._goal > self.games:
-            parts.append(f"about {duration(max((self._goal - self.games) / speed, 1))} left")
+            parts.append(Text("about {time} left", time=duration(max((self._goal - self.games) / speed, 1))))
         if self._reason:
             parts.append(self._reason)
-        return ": ".join(filter(None, [self._stage or "Playing", ", ".join(parts)]))
+        stage = as_text(self._stage or Text("Playing"))
+        if not parts:
+            return stage.say(self._lang)
+        details = joined(Text.verbatim(", ", "，"), parts)
+        return Text("{stage}: {details}", stage=stage, details=details).say(self._lang)
 
     def _tick(self) -> None:
         now = time.monotonic()
@@ -105,28 +115,37 @@ class Progress:
     def _redraw(self) -> None:
         from rich.console import Console
         from rich.live import Live
-        from rich.text import Text
+        from rich.text import Text as Line
 
         console = Console(stderr=True, soft_wrap=True, highlight=False, markup=False, emoji=False)
         # Whatever else is printed to this terminal goes above the line. Output to a pipe is left alone.
         with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty()) as live:
             console.show_cursor()
             while True:
-                live.update(Text(self.line(), no_wrap=False), refresh=True)
+                live.update(Line(self.line(), no_wrap=False), refresh=True)
                 if self._stopped.wait(_REDRAW_EVERY):
                     return
 
 
-def amount(number: float) -> str:
-    for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
+def amount(number: float) -> Text:
+    """A count in few characters. Chinese groups its digits in fours."""
+    return Text.verbatim(_shortened(number, _THOUSANDS), _shortened(number, _MYRIADS))
+
+
+def _shortened(number: float, suffixes: dict[float, str]) -> str:
+    for size, suffix in suffixes.items():
         if number >= size:
             return f"{number / size:,.1f}{suffix}"
     return f"{number:,.0f}" if number >= 10 or number == int(number) else f"{number:.2g}"
 
 
-def duration(seconds: float) -> str:
+def duration(seconds: float) -> Text:
     if seconds < 1:
-        return f"{seconds:.2f} s"
+        return Text("{count} s", count=f"{seconds:.2f}")
     minutes, seconds = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
-    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+    if hours:
+        return Text("{hours:,} h {minutes} min", hours=hours, minutes=minutes)
+    if minutes:
+        return Text("{minutes} min {seconds} s", minutes=minutes, seconds=seconds)
+    return Text("{count} s", count=seconds)

@@ -11,7 +11,7 @@ from evenhand.sim.backends import fallback
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match, Playable
 from evenhand.sim.core.tally import Tally
-from evenhand.sim.core.text import Language
+from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import read_count
 
 from .progress import Progress
@@ -71,7 +71,7 @@ class Runner:
         self.tasks_run = 0
         #: Processor time that the Ray driver, a process of its own, spent while games were played.
         self.driver_seconds = 0.0
-        self._progress = Progress(expected_games, is_shown=show_progress)
+        self._progress = Progress(expected_games, is_shown=show_progress, lang=lang)
         address = read_address(address)
         self._cluster, self._must_use_ray = None if address == LOCAL else address, address is not None
         self._workers = self._read_workers(workers)
@@ -135,9 +135,12 @@ class Runner:
         try:
             workers = read_count(workers, 1, MAX_WORKERS)
         except InputError as error:
-            raise InputError(f"`workers`: {error}") from None
+            raise InputError(Text("`{key}`: {error}", key="workers", error=error)) from None
         if not self._cluster and workers > (most := max(usable_cores(), _ALWAYS_ALLOWED)):
-            self._progress.note(f"Note: this machine has {usable_cores()} cores, so {most} workers will play.")
+            note = Text(
+                "Note: this machine has {cores} cores, so {most} workers will play.", cores=usable_cores(), most=most
+            )
+            self._progress.note(note)
             return most
         return workers
 
@@ -151,7 +154,7 @@ class Runner:
         if fallback.obstacle():
             fallback.announce(self._lang)
             return
-        self._progress.wait_for("compiling")
+        self._progress.wait_for(Text("compiling"))
         is_big = self._prefer_ray or max(games, self.expected_games) >= WORTH_RAY
         if self._session is None and (self._must_use_ray or (is_big and self._workers != 1)):
             from .ray.session import Session
@@ -202,7 +205,11 @@ def _job(request: Request) -> Job:
     if request.deals < 0 or request.first_deal < 0:
         raise ValueError(f"cannot play {request.deals} deals from deal {request.first_deal}")
     if request.deals > match.deals_for(MAX_GAMES):
-        raise InputError(f"{request.games:,} games of one match are too many. The limit is {MAX_GAMES:,}.")
+        raise InputError(
+            Text(
+                "{games:,} games of one match are too many. The limit is {most:,}.", games=request.games, most=MAX_GAMES
+            )
+        )
     line_up = [name for player in match.players for name in (player.name, *(part.name for _, part in player.parts))]
     # Rules that are not numbers, such as the mode, change the pace most.
     modes = [str(value) for value in match.rules.values() if isinstance(value, str)]

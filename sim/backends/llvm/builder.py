@@ -1,9 +1,11 @@
 """Builds a unit's bitcode. This is the only road to Numba, which a warm run never imports."""
 
 import dis
+import inspect
 import re
 import warnings
 from collections.abc import Callable, Mapping
+from pathlib import PureWindowsPath
 from types import FunctionType
 from typing import Any
 
@@ -15,12 +17,13 @@ from numba.core.compiler_lock import global_compiler_lock
 from evenhand.sim.authoring.layout import Observation, Struct
 from evenhand.sim.authoring.plugin import Decision, is_ours
 from evenhand.sim.backends.blame import wrong_answer, wrong_signature
+from evenhand.sim.backends.reach import plain_function
 from evenhand.sim.core.errors import PluginError
 from evenhand.sim.core.text import Text
 
 from . import assembler
 from .members import STATUS, argument_type, decision_type
-from .numba_types import BOUNDS_SWITCH, WORD, StructType, pair
+from .numba_types import BOUNDS_SWITCH, WORD, Refusal, StructType, pair
 from .routines import TARGET, TYPING, Translation, Untranslatable, translate
 
 
@@ -58,9 +61,14 @@ def build(receiver: type[Struct], exports: Mapping[str, tuple[Callable[..., Any]
 
 
 def _export(module: Any, symbol: str, receiver: type[Struct], function: Any, choice: Decision) -> None:
+    function = plain_function(function)
     if mistake := wrong_signature(receiver, function, choice):
         raise Untranslatable([function], TypeError(mistake))
-    compiled = translate(function, (StructType(receiver), *map(argument_type, choice.arguments)))
+    kinds = [StructType(receiver), *map(argument_type, choice.arguments)]
+    named, has_rest = function.__code__.co_argcount, function.__code__.co_flags & inspect.CO_VARARGS
+    if has_rest:
+        kinds[named:] = [types.StarArgTuple(kinds[named:])]
+    compiled = translate(function, tuple(kinds))
     if choice.answer and not isinstance(compiled.returns, types.Integer | types.Boolean):
         raise Untranslatable([function], TypeError(wrong_answer(choice, _python_type(compiled.returns))))
 
@@ -73,6 +81,8 @@ def _export(module: Any, symbol: str, receiver: type[Struct], function: Any, cho
             values.append(pair(builder, next(words), next(words)))
         else:
             values.append(builder.icmp_signed("!=", next(words), WORD(0)) if kind is bool else next(words))
+    if has_rest:
+        values[named:] = [TARGET.make_tuple(builder, kinds[named], values[named:])]
     result = compiled.call(builder, values)
     if choice.answer:
         builder.store(TARGET.cast(builder, result, compiled.returns, types.int64), answer)
@@ -90,22 +100,27 @@ def _explain(receiver: type[Struct], error: Untranslatable) -> Text:
     culprit: FunctionType = next(caller for caller in reversed(error.callers) if not is_ours(caller))
     path, line = culprit.__code__.co_filename, culprit.__code__.co_firstlineno
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error.cause))
-    if place := re.search(rf'File "[^"]*{re.escape(path.replace(chr(92), "/").split("/")[-1])}", line (\d+)', text):
+    file = re.escape(PureWindowsPath(path).name)
+    if place := re.search(rf'File "[^"]*{file}", line (\d+)', text) or re.search(rf"{file} \((\d+)\)", text):
         line = int(place[1])
     lines = [part.strip() for part in text.splitlines() if part.strip() and not part.startswith("Failed in nopython")]
-    reason = lines[0].rstrip(".") if lines else type(error.cause).__name__
+    reason = lines[0] if lines else type(error.cause).__name__
     if error.cause.args and isinstance(error.cause.args[0], Text):
         reason = error.cause.args[0]
+    elif refusals := [said for english, said in Refusal.reasons.items() if english in text]:
+        reason = max(refusals, key=len)
     elif ours := re.search(r"TypingError: (`.*)", text):
-        reason = ours[1].rstrip(".")
+        reason = ours[1]
     elif unknown := re.search(r"name '(\w+)' is not defined", text):
         reason = Text("`{name}` is not defined", name=unknown[1])
         uses = [step.positions for step in dis.get_instructions(culprit) if step.argval == unknown[1]]
         line = next((use.lineno for use in uses if use and use.lineno), line)
     elif reason.startswith("No implementation of function") and (call := re.search(r">>> (.*)", text)):
         reason = Text("compiled code cannot do {call}", call=call[1])
+    if not reason.endswith((".", "?")):
+        reason = Text("{clause}.", clause=reason)
     return Text(
-        "{path}, line {line}: `{name}` does not compile: {reason}.\n"
+        "{path}, line {line}: `{name}` does not compile: {reason}\n"
         "To run it as plain Python, slowly and with ordinary tracebacks, add `--interpret`.",
         path=path,
         line=line,

@@ -12,7 +12,7 @@ from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.plugin import Plugin
 
 from .assembler import NTH_BIT
-from .numba_types import ADDRESS, BYTE, WORD, RowType, StructType, load, offset_by, store
+from .numba_types import ADDRESS, BYTE, WORD, RowType, RuleType, StructType, load, offset_by, store
 
 INTRINSICS: dict[Callable[..., Any], Any] = {}
 _NO_POISON = ir.IntType(1)(0)
@@ -162,6 +162,6 @@ def _require(typing_context: Any, plugin: Any, is_legal: Any, answer: Any, rule:
             context.call_conv.return_user_exc(builder, primitives.IllegalAnswer, (rule.literal_value,))
         return context.get_dummy_value()
 
-    if not isinstance(rule, types.StringLiteral):
+    if not isinstance(rule, types.StringLiteral | RuleType):
         return None
     return types.none(plugin, types.boolean, types.int64, rule), generate

@@ -8,17 +8,21 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, errors, imputils, types
 from numba.core.typing import templates
+from numba.cpython.tupleobj import namedtuple_getattr
 from numba.extending import register_model
 
 from evenhand.sim.authoring.layout import Field, Observation, Struct
 from evenhand.sim.authoring.plugin import Decision, Plugin, decisions_of, is_interface
 from evenhand.sim.core.errors import did_you_mean
+from evenhand.sim.core.text import Text
 
 from .numba_types import (
     ADDRESS,
     WORD,
     ObservationType,
+    Refusal,
     RowType,
+    RuleType,
     StructType,
     load,
     offset_by,
@@ -112,21 +116,45 @@ def _first(row: Any, count: int) -> Any:
     return row_first(row, count)
 
 
+def _decision_member(call: DecisionCall, name: str) -> tuple[Any, Reader]:
+    if name == "player":
+        return call.receiver, lambda builder, value: value
+    if name == "rule":
+        return RuleType(call.choice.rule), lambda builder, _: TARGET.get_dummy_value()
+    if name == "options" and call.choice.options:
+        return _constant(call.choice.options)
+    raise errors.TypingError(f"`{call.choice.name}` has no `{name}`")
+
+
+def _holder(owner: Any) -> Any:
+    """The class or module in which to look for a member."""
+    if isinstance(owner, types.BaseNamedTuple | types.NamedTupleClass):
+        return owner.instance_class
+    return owner.owner if isinstance(owner, Namespace) else owner.cls
+
+
 def _member(owner: Any, name: str) -> tuple[Any, Reader]:
     """The type of `owner.name`, and a function that emits the reading of it."""
     if isinstance(owner, RowType):
         if name != "first":
-            raise errors.TypingError(f"a row has no `{name}`; index it, loop over it, or use len, sum, min or max")
+            raise Refusal(Text("a row has no `{name}`; index it, loop over it, or use len, sum, min or max", name=name))
         return Routine(_first, owner), lambda builder, value: value  # type: ignore[arg-type]
+    if isinstance(owner, DecisionCall):
+        return _decision_member(owner, name)
+    if isinstance(owner, types.BaseNamedTuple) and name in owner.fields:
+        kind = owner[owner.fields.index(name)]
+        return kind, lambda builder, value: namedtuple_getattr(TARGET, builder, owner, value, name)
     if isinstance(owner, ObservationType) and name in ("_state", "_seat"):
         kind = StructType(owner.cls._state_class(), not owner.cls.IS_WRITABLE) if name == "_state" else types.int64
         return kind, lambda builder, value: builder.extract_value(value, int(name == "_seat"))
 
-    holder = owner.owner if isinstance(owner, Namespace) else owner.cls
+    holder = _holder(owner)
     if not hasattr(holder, name):
         public = [known for known in dir(holder) if not known.startswith("_")]
-        raise errors.TypingError(f"`{holder.__name__}` has no `{name}`. {did_you_mean(name, public)}")
-    if isinstance(owner, Namespace):
+        raise Refusal(
+            Text("`{owner}` has no `{name}`. {hint}", owner=holder.__name__, name=name, hint=did_you_mean(name, public))
+        )
+    if isinstance(owner, Namespace | types.NamedTupleClass):
         return _constant(getattr(holder, name))
     member = inspect.getattr_static(holder, name)
     if isinstance(member, Field):
@@ -146,7 +174,8 @@ def _read(context: Any, builder: Any, owner: Any, value: Any, name: str) -> Any:
     return _member(owner, name)[1](builder, value)
 
 
-for _owner in (StructType, ObservationType, RowType, Namespace):
+_NAMED_TUPLES = (types.NamedTuple, types.NamedUniTuple, types.NamedTupleClass)
+for _owner in (StructType, ObservationType, RowType, Namespace, DecisionCall, *_NAMED_TUPLES):
 
     @templates.infer_getattr
     class _Members(templates.AttributeTemplate):
@@ -162,11 +191,11 @@ def _write(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     owner = sig.args[0]
     field = getattr(owner.cls, name)
     if isinstance(owner, ObservationType) or owner.frozen or not isinstance(field, Field):
-        raise errors.TypingError(f"`{name}` is read-only")
+        raise Refusal(Text("`{name}` is read-only", name=name))
     if field.spec.read_only:
-        raise errors.TypingError(f"`{name}` is a setting, so it is read-only; declare memory as `{name}: int`")
+        raise Refusal(Text("`{name}` is a setting, so it is read-only; declare memory as `{name}: int`", name=name))
     if field.spec.shape or issubclass(field.kind, Struct):
-        raise errors.TypingError(f"`{name}` cannot be assigned whole; set its items")
+        raise Refusal(Text("`{name}` cannot be assigned whole; set its items", name=name))
     value = context.cast(builder, args[1], sig.args[1], value_type(field, 0, False))
     store(builder, field, offset_by(builder, args[0], field.offset), value)
 

@@ -5,7 +5,7 @@ Every field gets its own alias tag, so LLVM knows that a store to one leaves the
 
 import math
 import operator
-from typing import Any
+from typing import Any, ClassVar
 
 from llvmlite import ir
 from numba.core import cgutils, errors, types
@@ -14,11 +14,22 @@ from numba.core.typing.templates import AbstractTemplate, infer_global, signatur
 from numba.extending import intrinsic, models, overload, register_model
 
 from evenhand.sim.authoring.layout import Field, Observation, Struct
+from evenhand.sim.core.text import Text
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 ADDRESS = BYTE.as_pointer()
 BOUNDS_SWITCH = "checked"
 _SCALARS = {int: types.int64, bool: types.boolean, float: types.float64}
+
+
+class Refusal(errors.TypingError):
+    """Our own reason why code does not compile. Numba keeps only an error's English, so it is looked up again."""
+
+    reasons: ClassVar[dict[str, Text]] = {}
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(str(reason))
+        self.reasons[str(reason)] = reason
 
 
 class StructType(types.Type):
@@ -67,6 +78,17 @@ class RowIterator(types.SimpleIteratorType):
     @property
     def key(self) -> Any:
         return self.row
+
+
+class RuleType(types.Dummy):
+    """A decision's rule, for `require`. Its words are in the type, so nothing is passed at run time."""
+
+    def __init__(self, rule: str) -> None:
+        self.literal_value = str(rule)
+        super().__init__(f"rule {self.literal_value!r}")
+
+
+register_model(RuleType)(models.OpaqueModel)
 
 
 @register_model(StructType)
@@ -170,7 +192,7 @@ class _SetItem(AbstractTemplate):
         row = args[0]
         if isinstance(row, RowType) and isinstance(args[1], types.Integer) and row.item in _SCALARS.values():
             if row.frozen:
-                raise errors.TypingError(f"`{row.field.name}` is read-only")
+                raise Refusal(Text("`{name}` is read-only", name=row.field.name))
             return signature(types.none, row, types.int64, row.item)
         return None
 

@@ -24,10 +24,11 @@ from numba.extending import models, register_model
 from evenhand.sim.authoring.layout import Observation, Struct
 from evenhand.sim.authoring.plugin import is_ours
 from evenhand.sim.backends.reach import is_compiled_here, names_in, plain_function
+from evenhand.sim.core.text import Text
 
 from .depth import depth_limited
 from .intrinsics import INTRINSICS
-from .numba_types import ObservationType, StructType, pair
+from .numba_types import ObservationType, Refusal, StructType, pair
 
 TYPING, TARGET = cpu_target.typing_context, cpu_target.target_context
 ANSWER_TYPES: dict[Any, Any] = {
@@ -143,7 +144,9 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
         _in_progress.pop()
     if entry.is_recursive:
         if entry.returns != result.signature.return_type:
-            raise Untranslatable([*_in_progress, function], TypeError("it does not return what it is annotated to"))
+            raise Untranslatable(
+                [*_in_progress, function], TypeError(Text("it does not return what it is annotated to"))
+            )
         _add_alias(entry, result.fndesc.mangled_name, function)
     entry.returns, entry.symbol, entry.is_done = result.signature.return_type, result.fndesc.mangled_name, True
     return entry
@@ -152,7 +155,9 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
 def _declared_return(function: FunctionType) -> Any:
     hints = typing.get_type_hints(function)
     if hints.get("return", "") not in ANSWER_TYPES:
-        raise errors.TypingError(f"`{function.__name__}` calls itself, so annotate what it returns, as in `-> int`")
+        raise Refusal(
+            Text("`{name}` calls itself, so annotate what it returns, as in `-> int`", name=function.__name__)
+        )
     return ANSWER_TYPES[hints["return"]]
 
 
@@ -206,6 +211,14 @@ def _widened(kind: Any) -> Any:
     return types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else kind
 
 
+def _parameter_type(parameter: inspect.Parameter, given: dict[str, Any]) -> Any:
+    if parameter.kind is parameter.VAR_POSITIONAL:
+        return types.StarArgTuple([_widened(kind) for kind in given.get(parameter.name, ())])
+    if parameter.name in given:
+        return _widened(given[parameter.name])
+    return _widened(TYPING.resolve_value_type(wrapped(parameter.default)))
+
+
 class Routine(Callee):
     """A function, or a method bound to a value of type `receiver`."""
 
@@ -225,10 +238,7 @@ class Routine(Callee):
             given = shape.bind(*arguments, **keywords).arguments
         except TypeError as error:
             raise errors.TypingError(f"`{self.function.__name__}`: {error}") from None
-        kinds = tuple(
-            _widened(given[name] if name in given else TYPING.resolve_value_type(wrapped(parameter.default)))
-            for name, parameter in shape.parameters.items()
-        )
+        kinds = tuple(_parameter_type(parameter, given) for parameter in shape.parameters.values())
         compiled = translate(self.function, bound + kinds)
         return templates.signature(compiled.returns, *kinds, recvr=self.receiver).replace(pysig=shape), compiled.call
 
