@@ -1,68 +1,31 @@
 """Evenhand: is this card game balanced, and which numbers would fix it?
 
-Only the names exported here are public. Each is imported when first used, so that small commands start quickly.
+Only the names in `__init__.pyi` are public. Type checkers and editors read them there, and so does this module, which
+imports each when it is first used, so that small commands start quickly.
 """
 
+import functools
 import importlib
-from typing import Any
-
-_HOMES = {
-    "EvenhandError": "sim.core.errors",
-    "InputError": "sim.core.errors",
-    # Writing strategies and house rules
-    "Row": "sim.authoring.layout",
-    "counter": "sim.core.batch",
-    "knob": "sim.core.parameters",
-    "parameter": "sim.core.parameters",
-    "row": "sim.authoring.layout",
-    "strategy": "sweeps.config.games",
-    # The duel
-    "ANY": "sim.core.batch",
-    "DuelRule": "sim.games.duel.house",
-    "DuelStrategy": "sim.games.duel.strategy",
-    **dict.fromkeys(
-        ("DRAW", "HIDDEN", "NOBODY", "PASS", "TOTAL", "UNDECIDED", "UNSEEN", "Result"), "sim.games.duel.codes"
-    ),
-    # The duel's boards
-    "BoardPlayer": "sim.games.duel.boards.interfaces",
-    **dict.fromkeys(("Change", "EMPTY", "Kind", "PRISONER", "Status", "WAITING"), "sim.games.duel.boards.codes"),
-    **dict.fromkeys(
-        ("column_of", "make_move", "point_at", "row_of", "source_of", "target_of"), "sim.games.duel.boards.codes"
-    ),
-    **dict.fromkeys(("kind_of", "seat_of", "status_of", "value_of"), "sim.games.duel.boards.codes"),
-    # Marshal
-    "MarshalBuilder": "strategies.marshal.builder",
-    "MarshalRule": "sim.games.marshal.interfaces",
-    "MarshalStrategy": "sim.games.marshal.interfaces",
-    **dict.fromkeys(("NO_WIN", "MarshalEnding", "MeldKind"), "sim.games.marshal.events"),
-    **dict.fromkeys(
-        ("ACE", "JOKER", "NO_CARD", "Suit", "card_of", "colour_of", "rank_of", "suit_of"), "sim.games.marshal.cards"
-    ),
-    # Playing
-    "play": "commands.play",
-    "replay": "commands.replay",
-    "rules": "commands.rules",
-    # Tuning
-    "sweep": "commands.sweep",
-    # Analysing
-    "atlas": "commands.atlas",
-    "compare": "commands.compare",
-    "exploit": "commands.exploit",
-    # Reporting
-    "report": "commands.report",
-    # Gating
-    "check": "commands.check",
-    "init": "commands.init",
-}
-__all__ = sorted(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+@functools.cache
+def _homes() -> dict[str, str]:
+    """The module of each public name."""
+    import ast
+
+    with open(f"{__path__[0]}/__init__.pyi", "rb") as stub:
+        imports = [node for node in ast.parse(stub.read()).body if isinstance(node, ast.ImportFrom)]
+    return {alias.name: f"{__name__}.{node.module}" for node in imports for alias in node.names}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__all__":
+        return sorted(_homes())
+    if name not in _homes():
         raise AttributeError(f"module 'evenhand' has no attribute '{name}'")
-    value = globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    value = globals()[name] = getattr(importlib.import_module(_homes()[name]), name)
     return value
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(_homes())

@@ -32,14 +32,20 @@ class PlayResult(CommandResult):
     """The outcome of `evenhand.play`. Every `low` and `high` bounds a 95% interval."""
 
     def __init__(
-        self, match: Match, tally: Tally, metrics: Mapping[str, Metric], seconds: float, notes: tuple[str, ...]
+        self,
+        match: Match,
+        tally: Tally,
+        metrics: Mapping[str, Metric],
+        seconds: float,
+        notes: tuple[str, ...],
+        lang: Language = "en",
     ) -> None:
         self._match, self._tally, self._declared = match, tally, metrics
         self._estimates = {name: estimate(metric, tally) for name, metric in metrics.items()}
         self.games = tally.games
         #: Time spent playing, without start-up or compiling.
         self.seconds = seconds
-        self.notes = notes
+        self.notes, self._lang = notes, lang
 
     def to_dict(self) -> dict[str, Any]:
         """What `evenhand play --json` prints."""

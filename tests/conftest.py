@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from evenhand import reports
 from evenhand.sweeps.config import games
 
 settings.register_profile(
@@ -14,3 +15,9 @@ def toy(monkeypatch):
     """The toy game, also registered as `game = "toy"` in this process."""
     monkeypatch.setitem(games.GAME_MODULES, "toy", "toy_game")
     return games.load_game("toy")
+
+
+@pytest.fixture
+def no_report(monkeypatch):
+    """Drawing the report is most of a toy sweep's time, and is tested elsewhere."""
+    monkeypatch.setattr(reports, "write_report", lambda results, lang: None)

@@ -1,86 +1,61 @@
 """`evenhand init`: a first study, or a balance gate with its workflow."""
 
-import argparse
 import json
 import os
 import re
 import shlex
-from dataclasses import dataclass
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from evenhand.reports.terminal.tables import print_notes
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Game
-from evenhand.sim.core.values import normalise_key
-from evenhand.sweeps.config.games import GAME_MODULES
+from evenhand.sim.core.text import Text, joined
+from evenhand.sim.core.values import normalise_key, read_texts
+from evenhand.sweeps.config.games import load_game, starter_of
+from evenhand.sweeps.config.match_config import MatchConfig, read_config
+from evenhand.sweeps.config.toml_file import TomlTable
 from evenhand.sweeps.gate.scenarios import DEFAULT_FILE
 
-from . import options
-from .options import File
+from .arguments import GAMES, File, Files, Flag
 
 STUDY_FILE = "study.toml"
 WORKFLOW = Path(".github/workflows/balance.yml")
 _SOURCE_VARIABLE = "${{ vars.EVENHAND_SOURCE }}"
 _RULES_SHOWN = 12
-
-
-@dataclass(frozen=True)
-class _Starter:
-    """A question that makes sense under every preset of a game."""
-
-    title: str
-    parameter: str
-    #: The range to search, as parts of the value in force.
-    span: tuple[float, float]
-    metric: str
-    meaning: str
-    players: tuple[str, str]
-    aim: str
-
-
-_STARTERS = {
-    "duel": _Starter(
-        "How many rounds let the better player win nine games in ten?",
-        "rounds",
-        (0, 1.5),
-        "score",
-        "the first player's wins, and half of the draws",
-        ("expert", "novice"),
-        'value = "90%"',
-    ),
-    "marshal": _Starter(
-        "Which hand size makes about one game in twenty a draw?",
-        "hand_size",
-        (0.5, 1),
-        "draw_rate",
-        "the share of games that nobody wins",
-        ("expert", "expert"),
-        'value = "5%"',
-    ),
-}
+_GAME = Flag(Text("the game: {games} (default: duel)", games=", ".join(GAMES)), "GAME", choices=GAMES)
+_EXTENDS = Flag(
+    Text("the rules to start from; may be repeated (default: the game's first preset)"),
+    "FILE|PRESET",
+    ("--rules", "--preset"),
+)
+_OUT = Flag(
+    Text("the file to write (default: {study}, or {gate} with --ci)", study=STUDY_FILE, gate=DEFAULT_FILE), "FILE"
+)
+_CI = Flag(Text("write a balance gate and a GitHub Actions workflow"))
+_SOURCE = Flag(Text("with --ci: where the workflow installs Evenhand from"), "URL|PATH")
 
 
 def init(
-    game: str = "duel",
+    game: Annotated[str, _GAME] = "duel",
     *,
-    extends: File | None = None,
-    out: File | None = None,
-    ci: bool = False,
-    source: str | None = None,
+    extends: Annotated[Files | None, _EXTENDS] = None,
+    out: Annotated[File | None, _OUT] = None,
+    ci: Annotated[bool, _CI] = False,
+    source: Annotated[str | None, _SOURCE] = None,
 ) -> list[Path]:
-    """Writes a commented study that starts from the preset or rules file `extends`, and returns the new files.
+    """Writes a commented study to start from, or a balance gate for CI. No file is ever replaced.
 
-    With `ci`, writes a gate and a GitHub Actions workflow instead; `source` is the git URL or the path from which the
-    workflow installs Evenhand. No file is ever replaced.
+    The rules start from `extends`. With `ci`, it writes a gate and a GitHub Actions workflow; `source` is the git URL
+    or the path from which the workflow installs Evenhand. It returns the new files.
     """
     if source is not None and not ci:
-        raise InputError("`--source` is where a workflow installs Evenhand from. Add `--ci`, or leave it out.")
+        raise InputError(Text("`--source` is where a workflow installs Evenhand from. Add `--ci`, or leave it out."))
     path = Path(out or (DEFAULT_FILE if ci else STUDY_FILE))
     if path.is_dir() or not path.suffix:
         path /= DEFAULT_FILE if ci else STUDY_FILE
-    fields = _fields(options.read_game(game), extends, path)
+    fields = _fields(load_game(game), extends, path)
     files = {path: _filled("balance.toml" if ci else "study.toml", fields | _commands(path))}
     if ci:
         root = _repository_root(path.parent)
@@ -88,24 +63,31 @@ def init(
         files[Path(os.path.relpath(root / WORKFLOW))] = _filled("workflow.yml", place)
     written = [file for file, text in files.items() if _create(file, text)]
     if not written:
-        names = " and ".join(map(str, files))
-        raise InputError(f"Nothing was written, so as to keep {names}. Name another file with `--out`.")
+        names = joined(Text(" and "), files)
+        raise InputError(
+            Text("Nothing was written, so as to keep {names}. Name another file with `--out`.", names=names)
+        )
     return written
 
 
-def _fields(game: Game, extends: File | None, path: Path) -> dict[str, Any]:
-    named = next(iter(game.presets)) if extends is None else os.fspath(extends)
-    rules = game.rules(options.base_rules(game, named, Path()))
-    starter = _STARTERS[game.name]
+def _fields(game: Game, extends: Files | None, path: Path) -> dict[str, Any]:
+    sources = read_texts(extends or next(iter(game.presets)))
+    rules = game.rules(read_config(TomlTable.of_arguments(extends=sources), base=MatchConfig(game)).rules)
+    starter = starter_of(game)
     tuned = game.parameters[starter.parameter]
     low, high = (int(min(max(rules.number(tuned.key) * part, tuned.low), tuned.high)) for part in starter.span)
     in_force = [found for key, found in game.parameters.items() if key != "seats" and found.applies(rules)]
     # The preset's own rules first, then the plain ones, then optional rules.
     in_force.sort(key=lambda found: (found.key not in game.changed(rules), found.on is not None))
-    is_preset = normalise_key(named) in game.presets
+    named = [
+        normalise_key(name)
+        if normalise_key(name) in game.presets
+        else Path(os.path.relpath(name, path.parent)).as_posix()
+        for name in sources
+    ]
     return {
         "game": game.name,
-        "extends": normalise_key(named) if is_preset else Path(os.path.relpath(named, path.parent)).as_posix(),
+        "extends": named[0] if len(named) == 1 else named,
         "unit": game.length_unit.en,
         "rules": [(found.key, rules[found.key], found.help.en) for found in in_force[:_RULES_SHOWN]],
         "expert": game.usual_players[0],
@@ -149,9 +131,9 @@ def _pip_source(given: str | None) -> str:
         # A clone on this machine is out of a CI runner's reach.
         return _SOURCE_VARIABLE if given.startswith("git+file:") else re.sub(r"(https?://)[^/@]*@", r"\1", given)
     if not (given := given.strip()):
-        raise InputError("`--source` is empty. Give a git URL, or a path in your repository.")
+        raise InputError(Text("`--source` is empty. Give a git URL, or a path in your repository."))
     if re.search(r"https?://[^/@]*@", given):
-        raise InputError("`--source` holds a login, which would be committed. Give the URL without it.")
+        raise InputError(Text("`--source` holds a login, which would be committed. Give the URL without it."))
     if found := re.fullmatch(r"(\w+@[\w.-]+):(.+)", given):
         return f"git+ssh://{found[1]}/{found[2]}"
     if "://" in given:
@@ -168,30 +150,24 @@ def _create(path: Path, text: str) -> bool:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
-        raise InputError(f"{path}: cannot write this file ({error.strerror}). Name another with `--out`.") from None
+        raise InputError(
+            Text(
+                "{path}: cannot write this file ({reason}). Name another with `--out`.",
+                path=path,
+                reason=error.strerror,
+            )
+        ) from None
     return True
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    help = f"{' or '.join(GAME_MODULES)} (default: duel)"
-    parser.add_argument("game", nargs="?", default="duel", metavar="GAME", help=help)
-    help = "the rules to start from (default: the game's first preset)"
-    parser.add_argument("--rules", "--preset", metavar="FILE|PRESET", help=help)
-    parser.add_argument("--out", metavar="FILE", help=f"default: {STUDY_FILE}, or {DEFAULT_FILE} with --ci")
-    parser.add_argument("--ci", action="store_true", help="write a balance gate and a GitHub Actions workflow")
-    parser.add_argument("--source", metavar="URL|PATH", help="with --ci: where the workflow installs Evenhand from")
-
-
-def run(args: argparse.Namespace) -> int:
-    written = init(args.game, extends=args.rules, out=args.out, ci=args.ci, source=args.source)
-    print(*written, sep="\n")
-    own = [path for path in written if path.name != WORKFLOW.name]
-    notes = ["the other file was there already, and is unchanged."] if args.ci and len(written) == 1 else []
+def next_steps(written: list[Path], *, ci: bool) -> Iterator[Text]:
+    """What the user should know about the files that `init` wrote."""
+    if ci and len(written) == 1:
+        yield Text("the other file was there already, and is unchanged.")
     if any(_SOURCE_VARIABLE in path.read_text("utf-8") for path in written):
-        notes.append("set EVENHAND_SOURCE in the workflow to Evenhand's git URL, or to its path in your repository.")
-    for path in own:
-        words = _commands(path)
-        command = words["update"] if args.ci else f"evenhand sweep {words['file_word']}"
-        notes.append(f"next, run `{command}`{' and commit the baseline' if args.ci else ''}.")
-    print_notes(notes)
-    return 0
+        yield Text("set EVENHAND_SOURCE in the workflow to Evenhand's git URL, or to its path in your repository.")
+    for path in written:
+        if not ci:
+            yield Text("next, run `evenhand sweep {file}`.", file=_commands(path)["file_word"])
+        elif path.name != WORKFLOW.name:
+            yield Text("next, run `{command}` and commit the baseline.", command=_commands(path)["update"])

@@ -1,32 +1,26 @@
 """`evenhand report`: draw a report again from saved results."""
 
-import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from evenhand.reports import REPORT, write_against, write_index, write_report
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.text import Language
+from evenhand.sim.core.text import Language, Text
+from evenhand.sim.core.values import read_language
 
-from .options import File, add_language, read_language
+from .arguments import File, Flag, Lang
 
 if TYPE_CHECKING:
     from evenhand.sweeps.results.folder import Results
 
-
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", help="a result folder, or a folder of them to get an index page too")
-    parser.add_argument("--against", metavar="DIR", help="an earlier result folder: show what changed since")
-    add_language(parser)
+_FOLDER = Flag(Text("a result folder, or a folder of them to get an index page too"), "DIR")
+_AGAINST = Flag(Text("an earlier result folder: show what changed since"), "DIR")
 
 
-def run(args: argparse.Namespace) -> int:
-    print(report(args.folder, against=args.against, lang=args.lang))
-    return 0
-
-
-def report(folder: File, *, against: File | None = None, lang: str | None = None) -> Path:
-    """Draws the report of a result folder, without playing a game, and returns the page's path.
+def report(
+    folder: Annotated[File, _FOLDER], *, against: Annotated[File | None, _AGAINST] = None, lang: Lang = None
+) -> Path:
+    """Draws the report of a result folder, without playing a game, and gives the page's path.
 
     A folder of result folders gets each one's report, and an index page. With `against`, the page shows what changed
     from those results to these. `lang` is `en` or `zh`; left out, it is the study's own.
@@ -53,10 +47,15 @@ def _folder(name: File) -> Path:
         return path.parent
     if path.suffix == ".toml":
         raise InputError(
-            f"{path} is not a result folder. Run `evenhand sweep {path}`, and name the folder that it writes."
+            Text(
+                "{path} is not a result folder. Run `evenhand sweep {path}`, and name the folder that it writes.",
+                path=path,
+            )
         )
     if not path.is_dir():
-        raise InputError(f"{path}: there is no such folder. Name the folder that `evenhand sweep` wrote.")
+        raise InputError(
+            Text("{path}: there is no such folder. Name the folder that `evenhand sweep` wrote.", path=path)
+        )
     return path
 
 
@@ -79,8 +78,14 @@ def _language(results: "Results", chosen: Language | None) -> Language:
 def _check_comparable(new: "Results", old: "Results") -> None:
     assert new.folder and old.folder
     if new.folder.samefile(old.folder):
-        raise InputError(f"`against`: {old.folder} is the same folder. Name another run's results.")
+        raise InputError(Text("`against`: {old} is the same folder. Name another run's results.", old=old.folder))
     if (ours := new.summary.game) != (theirs := old.summary.game):
         raise InputError(
-            f"`against`: {old.folder} is about `{theirs}` and {new.folder} about `{ours}`. Name two runs of one game."
+            Text(
+                "`against`: {old} is about `{theirs}` and {new} about `{ours}`. Name two runs of one game.",
+                old=old.folder,
+                theirs=theirs,
+                new=new.folder,
+                ours=ours,
+            )
         )

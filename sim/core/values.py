@@ -86,6 +86,12 @@ def read_count(value: object, low: int = 1, high: int = 10**12) -> int:
     return count
 
 
+def read_argument(name: str, value: object, low: int, high: int) -> int | None:
+    """A count that a function was given as `name`, if it was given at all."""
+    with about(name):
+        return None if value is None else read_count(value, low, high)
+
+
 def read_share(value: object, low: float = 0.0) -> float:
     """A rate from `low` to 1, written 0.55 or "55%". A bare 55 could be a slip for either, and is refused."""
     number = read_number(value)

@@ -1,6 +1,7 @@
 """The duel, joined with its strategies."""
 
 from evenhand.sim.games.duel.game import Duel
+from evenhand.strategies.starter import Starter
 
 from .boards.role import BOARD
 from .simple import Random, Threshold
@@ -18,3 +19,13 @@ STRATEGIES = {
 }
 
 GAME = Duel(STRATEGIES, ("counter", "cautious", "aggressive", "bluffer"), {"board": BOARD})
+
+STARTER = Starter(
+    title="How many rounds let the better player win nine games in ten?",
+    parameter="rounds",
+    span=(0, 1.5),
+    metric="score",
+    meaning="the first player's wins, and half of the draws",
+    players=("expert", "novice"),
+    value="90%",
+)

@@ -1,6 +1,7 @@
 """`marshal`, joined with its strategies."""
 
 from evenhand.sim.games.marshal.game import Marshal
+from evenhand.strategies.starter import Starter
 
 from .builder import MarshalBuilder
 from .styles import Concealed, Defender, Eager, FireAttacker, Hunter
@@ -17,4 +18,14 @@ GAME = Marshal(
         "fire_attacker": FireAttacker,
     },
     ("builder", "eager", "concealed", "hunter", "defender", "fire_attacker"),
+)
+
+STARTER = Starter(
+    title="Which hand size makes about one game in twenty a draw?",
+    parameter="hand_size",
+    span=(0.5, 1),
+    metric="draw_rate",
+    meaning="the share of games that nobody wins",
+    players=("expert", "expert"),
+    value="5%",
 )

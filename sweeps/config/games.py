@@ -10,6 +10,7 @@ from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.game import Game
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import normalise_key
+from evenhand.strategies.starter import Starter
 
 from .house import with_house_rules
 
@@ -30,6 +31,13 @@ def load_game(name: str, house_rules: Sequence[str] = (), folder: Path | None = 
     if not house_rules:
         return game
     return with_house_rules(game, house_rules, folder or Path())
+
+
+def starter_of(game: Game) -> Starter:
+    starter: Starter | None = getattr(importlib.import_module(GAME_MODULES[game.name]), "STARTER", None)
+    if starter is None:
+        raise InputError(Text("`{game}` has no first study to write. Start from a shipped study.", game=game.name))
+    return starter
 
 
 def strategy(game: str, name: str) -> type[Strategy]:

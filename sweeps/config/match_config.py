@@ -57,13 +57,18 @@ class MatchConfig:
 
 
 def read_config(
-    *tables: TomlTable, base: MatchConfig | None = None, player_reader: PlayerReader = read_player
+    *tables: TomlTable,
+    base: MatchConfig | None = None,
+    player_reader: PlayerReader = read_player,
+    interpret: bool = False,
 ) -> MatchConfig:
     """Each key comes from the last table that has it, or else from `base`; only `rules` add up.
 
     `extends` starts the rules afresh, so it replaces those of `base`.
     """
     game = read_game(*tables, base=base.game if base else None)
+    if interpret or (base and base.game.is_interpreted):
+        game = game.interpreted()
     config = base or MatchConfig(game)
     # The rules of a house rule go with it when it is switched off.
     preset, rules = config.preset, {key: value for key, value in config.own_rules.items() if key in game.parameters}
@@ -105,7 +110,8 @@ def _read_players(table: TomlTable, game: Game, player_reader: PlayerReader) -> 
         with listed.at(name):
             if not str(name).strip() and isinstance(given, Mapping):
                 raise InputError(Text("a player needs a name. Write one before the `=`."))
-            players.append(NamedPlayer(name, str(spec).strip(), player_reader(game, spec, table.folder)))
+            player = player_reader(game, spec, table.folder)
+        players.append(NamedPlayer(name, spec.strip() if isinstance(spec, str) else player.spec, player))
     return tuple(players)
 
 

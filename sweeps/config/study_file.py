@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import tomli_w
 
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.game import Player
-from evenhand.sim.core.text import LANGUAGES, Text
+from evenhand.sim.core.text import LANGUAGES, Language, Text
 from evenhand.sim.core.values import (
     normalise,
     normalise_key,
@@ -85,6 +86,15 @@ def load_study(source: StudySource) -> Study:
         )
     path = find_study(source)
     return replace(_read(open_toml(path), path), text=read_file(path))
+
+
+def language_of(source: str) -> Language:
+    """A study's `lang`, even if the rest of it is wrong; English if that cannot be told."""
+    with suppress(InputError):
+        # A pipe can be read only once.
+        if (path := find_study(source)).is_file():
+            return open_toml(path).get("lang", read_language, LANGUAGES[0])
+    return LANGUAGES[0]
 
 
 def _read(top: TomlTable, path: Path | None) -> Study:

@@ -19,7 +19,8 @@ from .toml_repair import Place, TypingError, repair
 T = TypeVar("T")
 D = TypeVar("D")
 MAX_BYTES = 1_000_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+#: With `ascii` listed, the library takes any file that reads well as UTF-8 for UTF-8, and tries no further.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
 #: Text copied from a chat or a manual may bring its code fence along.
 _FENCED = re.compile(r"\A(\s*+)```\w*+ *+(\n.*\n)```\s*\Z", re.DOTALL)
 

@@ -9,7 +9,6 @@ from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import format_value, normalise, normalise_key
 
-from .games import load_game
 from .match_config import MatchConfig, read_config
 from .rule_files import read_rules, read_settings
 from .specs import read_pairs
@@ -33,8 +32,8 @@ def baseline_of(study: Study) -> Variant:
 
 
 def without_house_rules(study: Study) -> Study:
-    game = load_game(study.game.name)
-    return replace(study, game=game, given={key: value for key, value in study.given.items() if key in game.parameters})
+    config = read_config(TomlTable.of_arguments(house_rules="off"), base=MatchConfig(study.game, own_rules=study.given))
+    return replace(study, game=config.game, given=config.rules)
 
 
 def read_variants(study: Study, given: Variants = ()) -> list[Variant]:

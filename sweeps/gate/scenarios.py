@@ -96,7 +96,7 @@ class Gate:
         return self.path.with_name(f"{self.path.stem}.baseline.toml")
 
 
-def load_gate(path: Path) -> Gate:
+def load_gate(path: Path, *, interpret: bool = False) -> Gate:
     if path == Path(DEFAULT_FILE) and not path.exists():
         raise InputError(
             Text("There is no {path} here. Name a gate file, or write one with `evenhand init --ci`.", path=path)
@@ -104,7 +104,7 @@ def load_gate(path: Path) -> Gate:
     top = _allowing(open_toml(path), "title", "scenarios")
     scenarios: dict[str, Scenario] = {}
     for section in top.sections("scenarios"):
-        scenario = _scenario(_allowing(section, "name"), top)
+        scenario = _scenario(_allowing(section, "name"), top, interpret)
         if scenario.name in scenarios:
             raise section.error(
                 Text("two scenarios are called `{name}`. Give each its own `name`.", name=scenario.name), "name"
@@ -125,8 +125,8 @@ def _allowing(section: TomlTable, *keys: str) -> TomlTable:
     return section.allow(*keys, *_SHARED_KEYS)
 
 
-def _scenario(own: TomlTable, top: TomlTable) -> Scenario:
-    config = read_config(top, own)
+def _scenario(own: TomlTable, top: TomlTable, interpret: bool) -> Scenario:
+    config = read_config(top, own, interpret=interpret)
     game, players = config.game, config.players
     if "players" not in top and "players" not in own:
         raise own.missing("players", json.dumps(game.usual_players[:2]))

@@ -1,12 +1,19 @@
+import inspect
+import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 import toy_cli
 
+import evenhand
 from evenhand import cli
-from evenhand.commands import play
+from evenhand.cli import output
+from evenhand.cli.help import COMMANDS
+from evenhand.cli.signature import Command
 
 PLAY = ["play", "toy", "--player", "steady", "--player", "random", "--games", "100"]
 
@@ -46,6 +53,19 @@ PLAY = ["play", "toy", "--player", "steady", "--player", "random", "--games", "1
         (["replay", *PLAY[1:-2], "--seat", "2"], "from 0 to 1"),
         (["replay", *PLAY[1:]], "Add a condition"),
         (["rules", "--house-rule", "any.py"], "Name the game"),
+        (["rules", "toy", "--json", "--markdown"], "Keep one"),
+        ([*PLAY, "--games"], "`--games` needs a value"),
+        ([*PLAY, "--seed", "--json"], "`--seed` needs a value"),
+        ([*PLAY, "--no-json"], "not one of its flags"),
+        ([*PLAY, "--progress"], "not one of its flags"),
+        ([*PLAY, "--work", "1"], "Did you mean `--workers`?"),
+        ([*PLAY, "—json"], "Did you mean `--json`?"),
+        (["play", "--gmes", "5", "toy"], "Did you mean `--games`?"),
+        (["sweep", "--dry-rn"], "Did you mean `--dry-run`?"),
+        ([*PLAY, "--set", "sides=1,5"], "Write decimals with a point"),
+        ([*PLAY, "--rules", "[1]"], "`[1]` is neither a file nor a preset"),
+        (["sweep", "duel-chips", "--sampler", "tep"], "Did you mean `tpe`?"),
+        (["--completion", "bsh"], "Did you mean `bash`?"),
     ],
 )
 def test_bad_input_exits_2_with_the_fix(toy, capsys, words, message):
@@ -78,10 +98,10 @@ def test_help_and_version(capsys, words, message):
     ],
 )
 def test_anything_else_exits_3_with_a_traceback_only_on_request(monkeypatch, capsys, error, message):
-    def fail(args):
+    def fail(call):
         raise error
 
-    monkeypatch.setattr(play, "run", fail)
+    monkeypatch.setattr(output.Call, "__call__", fail)
     monkeypatch.delenv("EVENHAND_TRACEBACK", raising=False)
     assert cli.main(PLAY) == 3
     err = capsys.readouterr().err
@@ -111,3 +131,88 @@ def test_a_warm_small_job_imports_nothing_heavy():
     _, warm = (subprocess.run(command, capture_output=True, text=True, check=True, env=environment) for _ in range(2))
     imported = {line.split("|")[-1].strip() for line in warm.stderr.splitlines()}
     assert "numpy" in imported and not imported & {"ray", "polars", "optuna", "numba", "plotly"}
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_the_overview_and_the_version_import_no_library(flag):
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "evenhand", flag], capture_output=True, text=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "evenhand.cli" in imported and not imported & {"numpy", "cyclopts", "rich", "babel"}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_argument_of_a_function_is_on_the_command_line(name):
+    options = Command.named(name).options
+    assert set(inspect.signature(getattr(evenhand, name)).parameters) - {one.name for one in options} <= {
+        "progress",
+        "write",
+    }
+    flags = [flag for one in options if not one.is_positional for flag in one.names]
+    assert len(flags) == len(set(flags))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_no_help_lacks_its_chinese(name, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "1000")
+    for words in (["--help"], [name, "--help"]):
+        assert cli.main([*words, "--lang", "zh"]) == 0
+        assert [line for line in capsys.readouterr().out.splitlines() if line and line.isascii()] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (
+            [*PLAY, "--gmes", "5", "--lang", "zh"],
+            "这个命令没有 `--gmes` 选项。是不是 `--games`？详见 `evenhand play --help`。",
+        ),
+        ([*PLAY, "--player", "stedy", "--lang=zh"], "玩家 `stedy`：没有名为 `stedy` 的策略。是不是 `steady`？"),
+        (["sweep", "zh.toml"], "zh.toml 第 3 行：`seed`：`x` 不是数字。"),
+        (["compare", "zh.toml", "--lang", "en"], "zh.toml, line 3: `seed`: `x` is not a number."),
+    ],
+)
+def test_an_error_is_told_in_the_language_of_the_flag_or_the_study(toy, words, message, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "zh.toml").write_text('game = "toy"\nlang = "zh"\nseed = "x"\n')
+    assert cli.main(words) == 2
+    assert capsys.readouterr().err == f"evenhand: {message}\n"
+
+
+def test_a_note_is_told_in_the_language_of_the_flag(toy, capsys):
+    assert cli.main([*PLAY, "--set", "push_gain=3", "--workers", "1", "--lang", "zh"]) == 0
+    err = capsys.readouterr().err
+    assert err.startswith("提示：") and not re.search("[a-z]+ [a-z]+", err)
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
+def test_a_completion_script_names_every_command_and_flag(shell, capsys):
+    assert cli.main(["--completion", shell]) == 0
+    script = capsys.readouterr().out
+    assert [word for word in (*COMMANDS, "house-rule", "require-met", "marshal") if word not in script] == []
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("ex", "exploit"), ("play mar", "marshal"), ("play duel --hou", "--house-rule"), ("check --lang z", "zh")],
+)
+def test_bash_completes(typed, offered, capsys):
+    cli.main(["--completion", "bash"])
+    press_tab = f"""
+        COMP_LINE="evenhand {typed}"; COMP_POINT=${{#COMP_LINE}}; COMP_WORDS=($COMP_LINE)
+        COMP_CWORD={len(typed.split())}
+        $(complete -p evenhand | grep -o '_[a-z_]*'); echo "${{COMPREPLY[@]}}"
+    """
+    done = subprocess.run(["bash"], input=capsys.readouterr().out + press_tab, capture_output=True, text=True)
+    assert done.stdout.split() == [offered], done.stderr
+
+
+def test_check_prints_json(toy, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "balance.toml").write_text(
+        'game = "toy"\ntolerance = "20%"\n[[scenarios]]\nplayers = ["steady", "random"]'
+    )
+    evenhand.check(update=True, workers=1)
+    assert cli.main(["check", "--json", "--workers", "1"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["passed"] and printed == evenhand.check(workers=1).to_dict()

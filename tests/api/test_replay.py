@@ -5,7 +5,7 @@ import pytest
 
 import evenhand
 from evenhand import cli
-from evenhand.commands.options import read_match
+from evenhand.commands.arguments import read_match
 from evenhand.sim.core.errors import EvenhandError, InputError
 
 MATCH = {
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("toy")
 @pytest.fixture
 def game(toy):
     """Game `index` played alone, by the path that tells it."""
-    match = read_match("toy", extends=None, house_rules=(), **MATCH)
+    match = read_match(game="toy", **MATCH)
     return lambda index: toy.watch(match, index).play()
 
 

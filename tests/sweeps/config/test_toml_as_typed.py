@@ -120,9 +120,29 @@ def test_strict_toml_keeps_its_meaning(document, multiline):
     assert tomllib.loads(repair(text)[0]) == tomllib.loads(text)
 
 
-@pytest.mark.xfail(strict=True, reason="charset-normalizer takes a symbol in a short UTF-8 file for other text")
-def test_a_symbol_in_a_short_unmarked_file_is_read_as_utf_8(saved):
-    assert read_toml(saved('title = "≥55%"\ngame = "duel"\n'))["title"] == "≥55%"
+A_STUDY = """game = "duel"
+extends = "basic"
+players = ["counter", "random"]
+[tune]
+chips = { min = 4, max = 40 }
+"""
+
+
+@pytest.mark.parametrize("title", ["胜率≥55%", "€5", "Größe×2", "A→B", "Привет", "😀"])
+def test_symbols_do_not_make_utf_8_look_like_another_encoding(saved, title):
+    assert read_toml(saved(f'title = "{title}"\n{A_STUDY}'))["title"] == title
+
+
+@pytest.mark.xfail(strict=True, reason="valid in both encodings, and charset-normalizer takes the wrong one")
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ('title = "元帅之战"\ngame = "duel"\nextends = "basic"\nplayers = ["counter", "random"]\n', "gbk"),
+        ('[[scenarios]]\nrules = [\n    "sides＝６；turns=2",\n]\n', "utf-8"),
+    ],
+)
+def test_text_that_is_both_gbk_and_utf_8(saved, text, encoding):
+    assert read_toml(saved(text, encoding)) == tomllib.loads(text)
 
 
 @given(st.text("ab1.,=[]{}\"'#\\ \n“”＝【】筹\t\x01", max_size=30) | st.binary(max_size=30))

@@ -84,7 +84,7 @@ def test_kill_9_at_random_moments_and_a_full_disk_lose_nothing(tmp_path):
     path = written(tmp_path / "s.toml", study(tune=TWO_RULES, targets=[target(tolerance=0.004)], budget={"trials": 60}))
     games, out, moments = swept(path, tmp_path / "calm").summary["games"], tmp_path / "out", random.Random(1)
     saved = out / store.STORE
-    eager = "from evenhand.sweeps import store\nstore._COMMIT_SECONDS = 0"
+    eager = "from evenhand.sweeps.execution import store\nstore._COMMIT_SECONDS = 0"
     # A limit on the size of files makes writes fail as they do on a full disk.
     run = started(path, out, f"{eager}\nimport resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))")
     error = run.communicate()[1]

@@ -1,6 +1,5 @@
 """`evenhand play --player human`: one game at the terminal, against the bots or other people."""
 
-import argparse
 import io
 import os
 import secrets
@@ -8,20 +7,21 @@ import shlex
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from evenhand.reports.terminal.tables import print_notes
+from evenhand.commands.arguments import File, read_match
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.prompts import AUTO, NO, YES, Question
 from evenhand.sim.core.story import Card, Zone, drawn
 from evenhand.sim.core.text import Language, Text
-from evenhand.sweeps.replay.live import LiveGame, human, human_seats, is_human
-from evenhand.sweeps.replay.script import saved_game
+from evenhand.sweeps.config.match_config import MATCH_KEYS
+from evenhand.sweeps.execution.notes import print_notes
+from evenhand.sweeps.replay.live import LiveGame, human_seats
+from evenhand.sweeps.replay.script import read_player_or_human, saved_game
 from evenhand.sweeps.results.writing import write_whole
-
-from . import options
 
 _FRESH_SEEDS = 1_000_000
 _QUIT, _HELP = ("quit", "exit", "退出"), ("?", "help", "帮助")
@@ -46,29 +46,31 @@ class _Left(Exception):
     """The player quit, or there is no more input."""
 
 
-def play_by_hand(args: argparse.Namespace) -> int:
-    for flag in ("games", "precision", "json", "minutes_each", "ray"):
-        if getattr(args, flag, None):
-            raise InputError(f"`--{flag.replace('_', '-')}` is for bots alone: a human plays one game. Leave it out.")
-    given = options.match_arguments(args)
-    game = options.read_game(args.game, args.house_rule)
-    given["players"] = [human(game) if is_human(spec) else spec for spec in args.player]
-    given["seed"] = secrets.randbelow(_FRESH_SEEDS) if args.seed is None else args.seed
-    match = options.read_match(args.game, **given)
-    path = None if args.save is None else _checked_path(Path(args.save))
-    print_notes(match.rules.notes)
+def play_by_hand(arguments: Mapping[str, Any], save: File | None, lang: Language) -> None:
+    """`arguments` are those that the command line gave `play`."""
+    for name in ("games", "precision", "json", "minutes_each", "ray"):
+        if arguments.get(name):
+            flag = name.replace("_", "-")
+            raise InputError(Text("`--{flag}` is for bots alone: a human plays one game. Leave it out.", flag=flag))
+    given = {key: value for key, value in arguments.items() if key in (*MATCH_KEYS, "interpret")}
+    # A person gets fresh cards each time, unless they name a seed.
+    given.setdefault("seed", secrets.randbelow(_FRESH_SEEDS))
+    match = read_match(**given, player_reader=read_player_or_human)
+    path = None if save is None else _checked_path(Path(save))
+    print_notes(match.rules.notes, lang)
     if isinstance(sys.stdin, io.TextIOWrapper):
         # Backspacing over a Chinese character can leave half of it behind.
         sys.stdin.reconfigure(errors="replace")
-    _Sitting(match, options.read_language(args.lang), path).play()
-    return 0
+    _Sitting(match, lang, path).play()
 
 
 def _checked_path(path: Path) -> Path:
     if os.path.lexists(path):
-        raise InputError(f"`--save`: {path} is there already. Name a new file.")
+        raise InputError(Text("`--save`: {path} is there already. Name a new file.", path=path))
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise InputError(f"`--save`: {path.parent} is not a folder that you can write to. Name another place.")
+        raise InputError(
+            Text("`--save`: {folder} is not a folder that you can write to. Name another place.", folder=path.parent)
+        )
     return path
 
 

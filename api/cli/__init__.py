@@ -1,0 +1,161 @@
+"""The `evenhand` command: which subcommand was asked for, and what becomes of an error.
+
+`signature` makes a subcommand's flags from its function, `parsing` reads them with Cyclopts, and `output` calls the
+function and prints its result. All three are imported only once a subcommand needs them.
+"""
+
+import atexit
+import contextlib
+import gc
+import io
+import itertools
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+
+from evenhand.sim.core.errors import EvenhandError, InputError, did_you_mean
+from evenhand.sim.core.text import Language, Text, as_text
+
+from .help import COMMANDS, command_help, overview
+
+DONE, BAD_INPUT, OTHER_FAILURE = 0, 2, 3
+TRACEBACK_VARIABLE = "EVENHAND_TRACEBACK"
+_HELP = ("-h", "--help")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit code. Whatever goes wrong is told in a message."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _collect_less_garbage()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    invocation = _Invocation(list(arguments))
+    try:
+        with _termination_as_interrupt():
+            code = invocation.run()
+            sys.stdout.flush()
+        return code
+    except BrokenPipeError:
+        _abandon_output()
+        return OTHER_FAILURE
+    except (Exception, KeyboardInterrupt) as error:
+        code = BAD_INPUT if isinstance(error, InputError) or _is_users(error) else OTHER_FAILURE
+        with contextlib.suppress(OSError):
+            invocation.tell(error)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _abandon_output()
+        return code
+
+
+class _Invocation:
+    def __init__(self, words: list[str]) -> None:
+        self._words = words
+        #: Known before the flags are read, so that a mistake among them is told in it.
+        self.lang: Language = "zh" if "--lang=zh" in words or ("--lang", "zh") in itertools.pairwise(words) else "en"
+
+    def run(self) -> int:
+        name, *rest = self._words or [""]
+        if name == "help" and rest and not rest[0].startswith("-"):
+            name, rest = rest[0], ["--help"]
+        if name in COMMANDS:
+            return self._run_command(name, rest)
+        if name == "--version":
+            from importlib.metadata import version
+
+            print(f"evenhand {version('evenhand')}")
+        elif name.partition("=")[0] == "--completion":
+            from .parsing import completion_script
+
+            print(completion_script(name.partition("=")[2] or "".join(rest[:1])))
+        elif name in ("help", *_HELP) or (name.startswith("--lang") and rest[-1:] and rest[-1] in _HELP):
+            print(overview(self.lang))
+        elif not self._words:
+            print(overview(self.lang), file=sys.stderr)
+            return BAD_INPUT
+        else:
+            known = ["--version", "--help", "--completion", *COMMANDS] if name.startswith("-") else COMMANDS
+            hint = did_you_mean(name, known)
+            raise InputError(Text("`{name}` is not a command. {hint} See `evenhand --help`.", name=name, hint=hint))
+        return DONE
+
+    def _run_command(self, name: str, words: list[str]) -> int:
+        from .signature import Command
+
+        command = Command.named(name)
+        if any(word in _HELP for word in itertools.takewhile(lambda word: word != "--", words)):
+            print(command_help(command, self.lang))
+            return DONE
+        from .parsing import parse
+
+        given = parse(command, words)
+        self.lang = command.language(given)
+        return command.run(given, self.lang)
+
+    def tell(self, error: BaseException) -> None:
+        import bdb
+        import traceback
+
+        if isinstance(error, bdb.BdbQuit):
+            return
+        if _is_users(error):
+            error.__notes__ = [as_text(note).say(self.lang) for note in error.__notes__]
+            traceback.print_exception(error)
+            return
+        # Where Ctrl-C struck interpreted code shows an endless loop.
+        is_wanted = isinstance(error, KeyboardInterrupt) and "--interpret" in self._words
+        if is_wanted or os.environ.get(TRACEBACK_VARIABLE, "0") not in ("", "0"):
+            traceback.print_exception(error)
+        print(f"evenhand: {_explained(error, self.lang)}", file=sys.stderr)
+
+
+def _is_users(error: BaseException) -> bool:
+    """Whether a user's interpreted code raised it, so that its own traceback says it best."""
+    if not hasattr(error, "__notes__"):
+        return False
+    from evenhand.sim.backends.blame import is_from_users_code
+
+    return is_from_users_code(error)
+
+
+def _explained(error: BaseException, lang: Language) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return (as_text(error.args[0]) if error.args else Text("interrupted.")).say(lang)
+    if isinstance(error, EvenhandError):
+        return error.say(lang)
+    if isinstance(error, MemoryError):
+        return Text("this machine ran out of memory.").say(lang)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    unexpected = Text("unexpected {kind}: {error}\nSet {variable}=1 to see where it happened.")
+    return unexpected.say(lang, kind=type(error).__name__, error=error, variable=TRACEBACK_VARIABLE)
+
+
+def _collect_less_garbage() -> None:
+    """Imports make many objects and little garbage. Looking through them, at exit too, is much of a short command."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
+def _abandon_output() -> None:
+    """Python would otherwise try the unwritable stream again as it exits, and complain."""
+    with contextlib.suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextlib.contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """A cancelled CI job or a plain `kill` then saves and cleans up as Ctrl-C does."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before or signal.SIG_DFL)

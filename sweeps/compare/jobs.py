@@ -1,0 +1,125 @@
+"""`exploit` and `compare` as jobs: from a study and the flags over it to a result folder."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Match
+from evenhand.sim.core.text import Text
+from evenhand.sim.core.values import read_argument, read_flag
+from evenhand.sweeps.config.overrides import Overrides, is_game
+from evenhand.sweeps.config.specs import split_file
+from evenhand.sweeps.config.study import Study
+from evenhand.sweeps.config.study_file import StudySource
+from evenhand.sweeps.config.variant_keys import Variants, as_typed, baseline_of, read_variants, without_house_rules
+from evenhand.sweeps.config.variants import Variant
+from evenhand.sweeps.execution.forecast import seconds_for
+from evenhand.sweeps.execution.job import Job
+from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.execution.store import Store
+from evenhand.sweeps.exploit.exploiting import LIMITS, Exploitation, read_effort
+from evenhand.sweeps.results.folder import SUMMARY, Results
+from evenhand.sweeps.results.identity import house_identity, identity_of
+from evenhand.sweeps.results.study_summary import new_summary
+
+from .comparing import Comparison
+
+
+class Analysis(Protocol):
+    """What `Exploitation` and `Comparison` have in common."""
+
+    kind: ClassVar[str]
+
+    @property
+    def study(self) -> Study: ...
+    @property
+    def variants(self) -> Sequence[Variant]: ...
+    def matches(self) -> list[Match]: ...
+    def most_games(self) -> int: ...
+    def run(self, runner: Runner) -> Results: ...
+
+
+@dataclass
+class AnalysisJob(Job):
+    analysis: Analysis
+    name: str
+    #: The shell commands that reproduce it.
+    commands: list[str]
+    #: Whether a folder that already answers the same commands is left as it is.
+    skips_finished: bool = False
+
+    def __post_init__(self) -> None:
+        self.study = self.analysis.study
+
+    def identity(self) -> dict[str, Any]:
+        variants = {one.name: [dict(one.rules), house_identity(one.game)] for one in self.analysis.variants[1:]}
+        return identity_of(self.study, self.analysis.kind) | {"the variants": variants}
+
+    def most_games(self) -> int:
+        return self.analysis.most_games()
+
+    def forecast(self, runner: Runner, cores: int) -> Results:
+        summary = new_summary(self.study, self.analysis.kind)
+        summary.dry_run, summary.games, summary.workers = True, self.most_games(), cores
+        summary.seconds = seconds_for(runner, self.analysis.matches(), summary.games) / cores
+        return Results(summary)
+
+    def run(self, store: Store, folder: Path | None, games_after: int) -> Results:
+        results = self.analysis.run(store)
+        results.summary.games, results.summary.commands = store.games_used, self.commands
+        return results
+
+    def finished(self, folder: Path) -> Results | None:
+        if not self.skips_finished:
+            return None
+        try:
+            saved = Results.load(folder)
+            is_drawn = (folder / "report.html").stat().st_mtime_ns >= (folder / SUMMARY).stat().st_mtime_ns
+        except (InputError, OSError):
+            return None
+        held, wanted = saved.summary, new_summary(self.study, self.analysis.kind)
+        is_same = (held.commands, held.lang, held.study) == (self.commands, wanted.lang, wanted.study)
+        return saved if is_drawn and is_same and held.evenhand_version == wanted.evenhand_version else None
+
+
+def exploit_job(source: StudySource, overrides: Overrides, variants: Variants = (), **sizes: int | None) -> AnalysisJob:
+    """`sizes` may replace the study's `rounds` and `trials`."""
+    study = overrides.laid_over(source, is_lineup=False)
+    flags = overrides.flags(study, as_typed(variants))
+    counts: dict[str, Any] = {}
+    for key, given in sizes.items():
+        if count := read_argument(key, given, *LIMITS[key]):
+            counts[key] = count
+            flags += [f"--{key}", str(count)]
+    effort = replace(read_effort(study), **counts)
+    return _job(Exploitation(study, read_variants(study, variants), effort), source, flags)
+
+
+def compare_job(source: StudySource, overrides: Overrides, variants: Variants, *, audit: bool) -> AnalysisJob:
+    study = overrides.laid_over(source)
+    compared = read_variants(study, variants)
+    flags = overrides.flags(study, as_typed(variants)) + (["--audit"] if audit else [])
+    has_audit = study.file.get("audit", read_flag, False) or bool(audit)
+    if len(compared) == 1 and not has_audit:
+        if not study.game.house_files:
+            problem = Text(
+                'There is nothing to compare. Add `--variant "key=value"`, a [variants.NAME] table to the study, '
+                "`--house-rule FILE`, or `--audit` to try every optional rule."
+            )
+            raise InputError(problem)
+        name = " + ".join(split_file(spec)[1] for spec in study.game.house_files)
+        study = without_house_rules(study)
+        compared = [baseline_of(study), replace(compared[0], name=f"with {name}")]
+    return _job(Comparison(study, compared, has_audit), source, flags)
+
+
+def _job(analysis: Analysis, source: StudySource, flags: Sequence[str]) -> AnalysisJob:
+    study, kind = analysis.study, analysis.kind
+    if is_game(source):
+        name, command = study.game.name, f"evenhand {kind} {study.game.name}"
+    else:
+        name, [command] = study.name, new_summary(study, kind).commands
+    return AnalysisJob(analysis, f"{name}-{kind}", [f"{command} {shlex.join(flags)}".strip()])
