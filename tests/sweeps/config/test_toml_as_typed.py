@@ -138,7 +138,7 @@ def test_symbols_do_not_make_utf_8_look_like_another_encoding(saved, title):
     ("text", "encoding"),
     [
         ('title = "元帅之战"\ngame = "duel"\nextends = "basic"\nplayers = ["counter", "random"]\n', "gbk"),
-        ('[[scenarios]]\nrules = [\n    "sides＝６；turns=2",\n]\n', "utf-8"),
+        ('"A¿" = false\n', "utf-8"),
     ],
 )
 def test_text_that_is_both_gbk_and_utf_8(saved, text, encoding):
