@@ -72,6 +72,10 @@ class CompiledGame(Game):
     def house_files(self) -> tuple[str, ...]:
         return tuple(self.house)
 
+    @property
+    def engine_code(self) -> tuple[Any, ...]:
+        return self.table, self.entries, self.interfaces, type(self).credit, type(self).seated
+
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
         declared = parameters_of(self.table.FIELDS["rules"].kind)

@@ -1,4 +1,4 @@
-"""Digests of code: of all that some classes and functions can reach, and of Evenhand's own source files."""
+"""Every digest of code: of all that some classes and functions can reach, of a file, and of Evenhand's source."""
 
 import ast
 import hashlib
@@ -45,6 +45,14 @@ def behaviour_digest(*roots: Any) -> str:
     Comments, docstrings, layout, line ends, the file's place and the version of Python leave it alone.
     """
     return _digest(roots, _users_parts, _behaviour_facts)
+
+
+def file_digest(source: bytes) -> str:
+    """Changes with what a Python file says, and not with its comments, docstrings, layout or line ends."""
+    try:
+        return digest_of(_spelt(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return digest_of(source.replace(b"\r\n", b"\n"))
 
 
 def _digest(roots: Iterable[Any], parts: Callable[[Any], Iterable[Part]], facts: Callable[[Any], object]) -> str:
@@ -130,8 +138,8 @@ def _spelt(node: Any) -> object:
     if isinstance(node, list):
         return [_spelt(item) for item in node if not _is_prose(item)]
     if isinstance(node, ast.AST):
-        fields = [(name, _spelt(value)) for name, value in ast.iter_fields(node) if value not in (None, [])]
-        return type(node).__name__, sorted(fields)
+        fields = [(name, _spelt(value)) for name, value in sorted(ast.iter_fields(node)) if value is not None]
+        return type(node).__name__, [(name, spelt) for name, spelt in fields if spelt != []]
     return ascii(node)
 
 

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.metadata import version
 from importlib.util import find_spec
 
 from evenhand.sim.core.text import Language, Text
@@ -48,6 +47,8 @@ def obstacle() -> str | None:
 
 
 def _look_for_compiler() -> None:
+    from importlib.metadata import version
+
     for package in ("numba", "llvmlite"):
         if not (find_spec(package) and version(package)):
             raise ModuleNotFoundError(f"No module named '{package}'")

@@ -193,6 +193,11 @@ class Game(ABC):
         """The user's house rules in force, as `path/to/file.py:name`."""
         return ()
 
+    @property
+    def engine_code(self) -> tuple[Any, ...]:
+        """The classes and functions that decide how its games go, apart from players and house rules."""
+        return (type(self),)
+
     def check(self, rules: Rules) -> tuple[str, ...]:
         """Refuses rules whose numbers contradict each other; returns any further notes."""
         return ()

@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from evenhand.sim.core.tally import Tally
 
-from .runner import Request, Runner
+from .runner import GameSource, Request
 
 T = TypeVar("T")
 #: Yields the games that it needs next, is sent their tallies, and returns its answer.
 Plan = Generator[list[Request], list[Tally], T]
 
 
-def carry_out(runner: Runner, plan: Plan[T]) -> T:
+def carry_out(runner: GameSource, plan: Plan[T]) -> T:
     try:
         requests = next(plan)
         while True:

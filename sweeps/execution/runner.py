@@ -1,11 +1,11 @@
-"""Playing batches of matches. Everything that needs games asks a Runner, and never learns where they were played."""
+"""Playing batches of matches. Whatever needs games asks a GameSource, and never learns where they were played."""
 
 import contextlib
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 from evenhand.sim.backends import fallback
 from evenhand.sim.core.errors import InputError
@@ -16,7 +16,7 @@ from evenhand.sim.core.values import read_count
 
 from .progress import Progress
 from .ray.addresses import LOCAL, knock, read_address
-from .schedule import Job, Scheduler
+from .schedule import Scheduler, Workload
 from .threads import CallingThread, Threads, usable_cores
 
 if TYPE_CHECKING:
@@ -41,6 +41,19 @@ class Request:
     @property
     def games(self) -> int:
         return self.deals * len(self.match.players)
+
+
+class GameSource(Protocol):
+    """Where a procedure gets its games: from a `Runner`, or from a `Store` in front of one."""
+
+    games_played: int
+    seconds_playing: float
+
+    def stage(self, description: str, games_left: int | None = None) -> None: ...
+
+    def expect(self, matches: Sequence[Match], games: int) -> None: ...
+
+    def play(self, requests: Sequence[Request]) -> list[Tally]: ...
 
 
 class Runner:
@@ -109,18 +122,18 @@ class Runner:
         """One tally per request. Ask for as much at once as you can: that is what fills the workers."""
         if not requests:
             return []
-        jobs = [_job(request) for request in requests]
+        workloads = [_workload(request) for request in requests]
         games = sum(request.games for request in requests)
         self._progress.expect_at_least(games)
         try:
             self._begin([request.match for request in requests], games)
             playables = self._prepared(requests)
             if any(playable.is_interpreted for playable in playables):
-                tallies = self._play_here(jobs, CallingThread(playables))
+                tallies = self._play_here(workloads, CallingThread(playables))
             elif self._session is None:
-                tallies = self._play_here(jobs, Threads(self._workers or 1, playables))
+                tallies = self._play_here(workloads, Threads(self._workers or 1, playables))
             else:
-                tallies = self._play_on_ray(jobs, playables)
+                tallies = self._play_on_ray(workloads, playables)
         except BaseException:
             # Tasks are still out, and a worker may be stuck. What little is played after this need not wait for Ray.
             self._prefer_ray, self.expected_games = False, 0
@@ -176,19 +189,19 @@ class Runner:
             if not playable.is_interpreted:
                 playable.play(0, 0)
 
-    def _play_here(self, jobs: list[Job], pool: CallingThread | Threads) -> list[Tally]:
+    def _play_here(self, workloads: list[Workload], pool: CallingThread | Threads) -> list[Tally]:
         self._progress.wait_for("")
         tallies: dict[int, Tally] = {}
         started, tasks = time.perf_counter(), self._scheduler.tasks_run
         with contextlib.closing(pool):
-            self._scheduler.run(jobs, pool, self._progress.advance, tallies.__setitem__)
+            self._scheduler.run(workloads, pool, self._progress.advance, tallies.__setitem__)
         self.seconds_playing += time.perf_counter() - started
         self.tasks_run += self._scheduler.tasks_run - tasks
-        return [tallies[number] for number in range(len(jobs))]
+        return [tallies[number] for number in range(len(workloads))]
 
-    def _play_on_ray(self, jobs: list[Job], playables: list[Playable]) -> list[Tally]:
+    def _play_on_ray(self, workloads: list[Workload], playables: list[Playable]) -> list[Tally]:
         assert self._session
-        tallies, finished = self._session.play(jobs, playables, self._progress)
+        tallies, finished = self._session.play(workloads, playables, self._progress)
         self.seconds_playing += finished.seconds
         self.tasks_run += finished.tasks
         self.driver_seconds += finished.driver_seconds
@@ -200,7 +213,7 @@ class Runner:
             session.close()
 
 
-def _job(request: Request) -> Job:
+def _workload(request: Request) -> Workload:
     match = request.match
     if request.deals < 0 or request.first_deal < 0:
         raise ValueError(f"cannot play {request.deals} deals from deal {request.first_deal}")
@@ -213,4 +226,6 @@ def _job(request: Request) -> Job:
     line_up = [name for player in match.players for name in (player.name, *(part.name for _, part in player.parts))]
     # Rules that are not numbers, such as the mode, change the pace most.
     modes = [str(value) for value in match.rules.values() if isinstance(value, str)]
-    return Job(request.first_deal, request.deals, len(match.players), " ".join([match.game.name, *modes, *line_up]))
+    return Workload(
+        request.first_deal, request.deals, len(match.players), " ".join([match.game.name, *modes, *line_up])
+    )

@@ -11,10 +11,10 @@ from typing import NamedTuple, Protocol
 
 from evenhand.sim.core.tally import Tally
 
-#: The first piece of a kind of match, played to learn how long its deals take.
+#: The first chunk of a kind of match, played to learn how long its deals take.
 _PROBE_DEALS = 32
-#: A task's answer has a tally for each piece, so this bounds its size.
-_MOST_PIECES = 32
+#: A task's answer has a tally for each chunk, so this bounds its size.
+_MOST_CHUNKS = 32
 #: Each task takes this share of a worker's part of what is left, so that all workers finish together.
 _SHARE = 1 / 3
 #: Tasks stay between these numbers of seconds, unless there are too many workers to feed that often.
@@ -26,23 +26,23 @@ _MEMORY = 0.7
 
 
 @dataclass(frozen=True)
-class Job:
+class Workload:
     """A request, as much of it as scheduling needs."""
 
     first_deal: int
     deals: int
     games_per_deal: int
-    #: Jobs of one kind are expected to play at about the same pace.
+    #: Workloads of one kind are expected to play at about the same pace.
     kind: str
 
 
-class Piece(NamedTuple):
-    job: int
+class Chunk(NamedTuple):
+    workload: int
     first_deal: int
     deals: int
 
 
-Task = tuple[Piece, ...]
+Task = tuple[Chunk, ...]
 
 
 class Pool(Protocol):
@@ -75,7 +75,7 @@ class _Pace:
 
     @property
     def per_deal(self) -> float:
-        # Some clocks tick too slowly to time a short piece.
+        # Some clocks tick too slowly to time a short chunk.
         return max(self.seconds, 1e-3) / self.deals
 
 
@@ -91,9 +91,13 @@ class Scheduler:
         self._paces: dict[str, _Pace] = {}
 
     def run(
-        self, jobs: Sequence[Job], pool: Pool, on_games: Callable[[int], None], on_done: Callable[[int, Tally], None]
+        self,
+        workloads: Sequence[Workload],
+        pool: Pool,
+        on_games: Callable[[int], None],
+        on_done: Callable[[int, Tally], None],
     ) -> None:
-        batch, out = _Batch(jobs, self._paces), 0
+        batch, out = _Batch(workloads, self._paces), 0
         while batch.waiting or out:
             while batch.waiting and out < pool.room:
                 pool.submit(batch.cut(self._task_seconds or batch.task_seconds(pool)))
@@ -102,22 +106,22 @@ class Scheduler:
             for task, tallies in pool.collect():
                 out -= 1
                 self.tasks_run += 1
-                for piece, tally in zip(task, tallies, strict=True):
-                    games += piece.deals * jobs[piece.job].games_per_deal
-                    if (whole := batch.add(piece, tally)) is not None:
-                        on_done(piece.job, whole)
+                for chunk, tally in zip(task, tallies, strict=True):
+                    games += chunk.deals * workloads[chunk.workload].games_per_deal
+                    if (whole := batch.add(chunk, tally)) is not None:
+                        on_done(chunk.workload, whole)
             on_games(games)
 
 
 class _Batch:
-    def __init__(self, jobs: Sequence[Job], paces: dict[str, _Pace]) -> None:
-        self.waiting = deque(range(len(jobs)))
-        self._jobs, self._paces = jobs, paces
-        self._uncut = [job.deals for job in jobs]
+    def __init__(self, workloads: Sequence[Workload], paces: dict[str, _Pace]) -> None:
+        self.waiting = deque(range(len(workloads)))
+        self._jobs, self._paces = workloads, paces
+        self._uncut = [workload.deals for workload in workloads]
         self._unplayed = list(self._uncut)
         self._uncut_by_kind: Counter[str] = Counter()
-        for job in jobs:
-            self._uncut_by_kind[job.kind] += job.deals
+        for workload in workloads:
+            self._uncut_by_kind[workload.kind] += workload.deals
         self._own_paces: dict[int, _Pace] = {}
         self._sums: dict[int, Tally] = {}
         self._most_work = 0.0
@@ -134,38 +138,39 @@ class _Batch:
         return min(max(work / pool.workers * _SHARE, shortest), max(_LONGEST, 4 * one_round))
 
     def cut(self, seconds: float) -> Task:
-        """The next task: several small jobs, or a part of a big one."""
-        pieces: list[Piece] = []
-        while self.waiting and seconds > 0 and len(pieces) < _MOST_PIECES:
+        """The next task: several small workloads, or a part of a big one."""
+        chunks: list[Chunk] = []
+        while self.waiting and seconds > 0 and len(chunks) < _MOST_CHUNKS:
             number = self.waiting[0]
             pace = self._own_paces.get(number) or self._paces.get(self._jobs[number].kind)
             if pace is None:
-                pieces.append(self._take(number, _PROBE_DEALS))
-                # Other jobs go first while this one's pace is being timed.
-                self.waiting.rotate(-bool(self._uncut[number]))
+                chunks.append(self._take(number, _PROBE_DEALS))
+                # Other workloads go first while this one's pace is being timed.
+                if self._uncut[number]:
+                    self.waiting.rotate(-1)
                 break
-            pieces.append(self._take(number, math.ceil(seconds / pace.per_deal)))
+            chunks.append(self._take(number, math.ceil(seconds / pace.per_deal)))
             if self._uncut[number]:
                 break
-            seconds -= pieces[-1].deals * pace.per_deal
-        return tuple(pieces)
+            seconds -= chunks[-1].deals * pace.per_deal
+        return tuple(chunks)
 
-    def add(self, piece: Piece, tally: Tally) -> Tally | None:
-        """The job's whole tally, if this was its last piece."""
-        number = piece.job
-        if piece.deals:
-            self._paces.setdefault(self._jobs[number].kind, _Pace()).add(tally.seconds, piece.deals)
-        if piece.deals > _PROBE_DEALS:
-            self._own_paces.setdefault(number, _Pace()).add(tally.seconds, piece.deals)
+    def add(self, chunk: Chunk, tally: Tally) -> Tally | None:
+        """The workload's whole tally, if this was its last chunk."""
+        number = chunk.workload
+        if chunk.deals:
+            self._paces.setdefault(self._jobs[number].kind, _Pace()).add(tally.seconds, chunk.deals)
+        if chunk.deals > _PROBE_DEALS:
+            self._own_paces.setdefault(number, _Pace()).add(tally.seconds, chunk.deals)
         self._sums[number] = self._sums[number] + tally if number in self._sums else tally
-        self._unplayed[number] -= piece.deals
+        self._unplayed[number] -= chunk.deals
         return None if self._unplayed[number] else self._sums.pop(number)
 
-    def _take(self, number: int, deals: int) -> Piece:
-        job, uncut = self._jobs[number], self._uncut[number]
+    def _take(self, number: int, deals: int) -> Chunk:
+        workload, uncut = self._jobs[number], self._uncut[number]
         deals = min(deals, uncut)
         self._uncut[number] -= deals
-        self._uncut_by_kind[job.kind] -= deals
+        self._uncut_by_kind[workload.kind] -= deals
         if deals == uncut:
             self.waiting.popleft()
-        return Piece(number, job.first_deal + job.deals - uncut, deals)
+        return Chunk(number, workload.first_deal + workload.deals - uncut, deals)

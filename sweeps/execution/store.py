@@ -1,4 +1,4 @@
-"""A runner that remembers. A deterministic procedure resumes by running again, and is handed the games it had."""
+"""Games kept on disk. A deterministic procedure resumes by running again, and is handed the games that it had."""
 
 import hashlib
 import json
@@ -7,21 +7,28 @@ import time
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from types import TracebackType
+from typing import Self
 
 import numpy as np
 
+from evenhand.sim.backends.digest import source_digest
 from evenhand.sim.core.errors import EvenhandError, InputError
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.tally import BLOCKS, Tally
-from evenhand.sweeps.results.identity import house_identity, player_identity
+from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.text import Text
+from evenhand.sweeps.results.identity import in_format_1, match_identity
 
+from .packing import pack_tally, unpack_tally
 from .runner import Request, Runner
+from .spot_check import SpotCheck
 
 STORE = "games.db"
-STORE_VERSION = 1
+#: Format 2 records which source played each tally, and names a user's code in another way.
+STORE_VERSION = 2
 #: A long request is kept in pieces: the first of this many deals, and later ones an eighth of what came before.
 _PIECE, _GROWTH = 1 << 15, 8
 #: Games are asked for in waves of about this many seconds, which is what a kill can lose.
@@ -32,11 +39,11 @@ _COMMIT_SECONDS = 1.0
 
 
 class Store(Runner):
-    """Plays through `runner` only what `folder` does not hold yet. With no folder it remembers in memory."""
+    """A `GameSource` that plays through `runner` only what `folder` does not hold. With no folder it uses memory."""
 
     def __init__(self, runner: Runner, folder: Path | None) -> None:
-        super().__init__(workers=1)
         self._runner, self._path = runner, folder / STORE if folder else None
+        self.games_played, self.seconds_playing = 0, 0.0
         #: Every game asked for, counted once, whether it was played now or earlier.
         self.games_used = 0
         self._used: set[bytes] = set()
@@ -45,13 +52,14 @@ class Store(Runner):
         self._opened = self._committed = time.monotonic()
         #: Time that went on linking and on starting workers.
         self.seconds_starting = 0.0
+        self._source, self._spot_check = source_digest("sim", "strategies"), SpotCheck()
         with self._explained():
             self._db = sqlite3.connect(self._path or ":memory:")
-            if self._db.execute("PRAGMA user_version").fetchone()[0] > STORE_VERSION:
-                raise InputError(f"{self._path} was written by a newer Evenhand. Upgrade Evenhand to resume it.")
-            self._db.execute("CREATE TABLE IF NOT EXISTS tallies (key BLOB PRIMARY KEY, tally BLOB NOT NULL)")
-            self._db.execute("CREATE TABLE IF NOT EXISTS readings (key TEXT PRIMARY KEY, value REAL NOT NULL)")
-            self._db.execute(f"PRAGMA user_version = {STORE_VERSION}")
+            self._migrate()
+            self._has_format_1 = bool(self._db.execute("SELECT 1 FROM tallies WHERE source IS NULL").fetchone())
+
+    def __enter__(self) -> Self:
+        return self
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
@@ -79,7 +87,7 @@ class Store(Runner):
         keyed = [[(_key(piece), piece) for piece in _pieces(request)] for request in requests]
         pieces = {key: piece for group in keyed for key, piece in group}
         with self._explained():
-            tallies = {key: tally for key in pieces if (tally := self._read(key)) is not None}
+            tallies = {key: tally for key, piece in pieces.items() if (tally := self._read(key, piece)) is not None}
         self._use(pieces, tallies)
         missing = [key for key in pieces if key not in tallies]
         while missing:
@@ -96,6 +104,22 @@ class Store(Runner):
         with self._explained():
             self._db.execute("INSERT OR IGNORE INTO readings VALUES (?, ?)", (key, value))
             return float(self._db.execute("SELECT value FROM readings WHERE key = ?", (key,)).fetchone()[0])
+
+    def _migrate(self) -> None:
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > STORE_VERSION:
+            raise InputError(
+                Text("{path} was written by a newer Evenhand. Upgrade Evenhand to resume it.", path=self._path)
+            )
+        if version < STORE_VERSION:
+            self._db.executescript(f"""
+                BEGIN;
+                CREATE TABLE IF NOT EXISTS tallies (key BLOB PRIMARY KEY, tally BLOB NOT NULL);
+                CREATE TABLE IF NOT EXISTS readings (key TEXT PRIMARY KEY, value REAL NOT NULL);
+                ALTER TABLE tallies ADD COLUMN source TEXT;
+                PRAGMA user_version = {STORE_VERSION};
+                COMMIT;
+            """)
 
     def _use(self, pieces: dict[bytes, Request], tallies: dict[bytes, Tally]) -> None:
         self.games_used += sum(pieces[key].games for key in tallies.keys() - self._used)
@@ -120,17 +144,35 @@ class Store(Runner):
         self._wave_games = fitting if seconds > _WAVE_SECONDS else max(fitting, self._wave_games)
         return tallies
 
-    def _read(self, key: bytes) -> Tally | None:
-        row = self._db.execute("SELECT tally FROM tallies WHERE key = ?", (key,)).fetchone()
-        # A damaged entry fails its checksum, and is played again.
-        with suppress(zlib.error):
-            return unpacked(row[0]) if row else None
-        return None
+    def _read(self, key: bytes, piece: Request) -> Tally | None:
+        if self._has_format_1 and (old_key := _key(piece, is_format_1=True)) != key:
+            self._db.execute(
+                "INSERT OR IGNORE INTO tallies SELECT ?, tally, source FROM tallies WHERE key = ?", (key, old_key)
+            )
+        row = self._db.execute("SELECT tally, source FROM tallies WHERE key = ?", (key,)).fetchone()
+        if row is None:
+            return None
+        try:
+            tally = unpack_tally(row[0])
+        except zlib.error:
+            # A damaged entry fails its checksum, and is played again.
+            return None
+        if row[1] == self._source or key in self._used:
+            return tally
+        if not self._spot_check.agrees(piece, tally):
+            raise InputError(
+                Text(
+                    "{path} holds the games of another study, which differs in Evenhand's own games and strategies: "
+                    "played again, they come out otherwise. Name another folder with `--out`, or delete this one.",
+                    path=self._path,
+                )
+            )
+        return tally if tally.columns == self._spot_check.columns[piece.match] else None
 
     def _write(self, tallies: dict[bytes, Tally]) -> None:
         with self._explained():
-            rows = [(key, packed(tally)) for key, tally in tallies.items()]
-            self._db.executemany("INSERT OR REPLACE INTO tallies VALUES (?, ?)", rows)
+            rows = [(key, pack_tally(replace(tally, seconds=0.0)), self._source) for key, tally in tallies.items()]
+            self._db.executemany("INSERT OR REPLACE INTO tallies VALUES (?, ?, ?)", rows)
             if time.monotonic() - self._committed > _COMMIT_SECONDS:
                 self._db.commit()
                 self._committed = time.monotonic()
@@ -141,11 +183,17 @@ class Store(Runner):
             yield
         except sqlite3.OperationalError as error:
             raise EvenhandError(
-                f"{self._path}: cannot save games ({error}). Those saved so far are safe: "
-                "free some space on the disk, then run the same command again."
+                Text(
+                    "{path}: cannot save games ({error}). Those saved so far are safe: "
+                    "free some space on the disk, then run the same command again.",
+                    path=self._path,
+                    error=error,
+                )
             ) from None
         except sqlite3.DatabaseError as error:
-            raise EvenhandError(f"{self._path} is damaged ({error}). Delete it to play its games again.") from None
+            raise EvenhandError(
+                Text("{path} is damaged ({error}). Delete it to play its games again.", path=self._path, error=error)
+            ) from None
 
 
 def holds_games(folder: Path) -> bool:
@@ -167,32 +215,12 @@ def _pieces(request: Request) -> Iterator[Request]:
             return
 
 
-def _key(request: Request) -> bytes:
-    return hashlib.sha256(f"{_match_key(request.match)} {request.first_deal} {request.deals}".encode()).digest()[:16]
+def _key(request: Request, *, is_format_1: bool = False) -> bytes:
+    match = _match_key(request.match, is_format_1)
+    return hashlib.sha256(f"{match} {request.first_deal} {request.deals}".encode()).digest()[:16]
 
 
-@lru_cache(maxsize=1024)
-def _match_key(match: Match) -> str:
-    game = [match.game.name, *house_identity(match.game)]
-    players = [player_identity(player) for player in match.players]
-    return json.dumps([game, dict(match.rules), match.rules.seats, players, match.seed])
-
-
-def packed(tally: Tally) -> bytes:
-    """A line of JSON, then the numbers of the columns that are not all zero, at the narrowest width that fits."""
-    live = np.flatnonzero(tally.blocks.any(axis=0))
-    numbers = np.concatenate([tally.blocks.T[live].ravel(), *tally.spreads.values()])
-    width = "<i4" if np.abs(numbers).max(initial=0) < 2**31 else "<i8"
-    sizes = {name: len(bins) for name, bins in tally.spreads.items()}
-    head = json.dumps([tally.columns, live.tolist(), sizes, width])
-    return zlib.compress(head.encode() + b"\n" + numbers.astype(width).tobytes(), 1)
-
-
-def unpacked(content: bytes) -> Tally:
-    head, _, body = zlib.decompress(content).partition(b"\n")
-    columns, live, sizes, width = json.loads(head)
-    ends = np.cumsum([BLOCKS * len(live), *sizes.values()])
-    filled, *spreads = np.split(np.frombuffer(body, width).astype(np.int64), ends[:-1])
-    blocks = np.zeros((BLOCKS, len(columns)), np.int64)
-    blocks[:, live] = filled.reshape(len(live), BLOCKS).T
-    return Tally(tuple(columns), blocks, dict(zip(sizes, spreads, strict=True)))
+@lru_cache(maxsize=2048)
+def _match_key(match: Match, is_format_1: bool) -> str:
+    identity = match_identity(match)
+    return json.dumps(in_format_1(identity) if is_format_1 else identity)

@@ -42,7 +42,7 @@ class CallingThread:
         self._task = task
 
     def collect(self) -> list[tuple[Task, list[Tally]]]:
-        return [(self._task, [self._playables[job].play(first, deals) for job, first, deals in self._task])]
+        return [(self._task, [self._playables[workload].play(first, deals) for workload, first, deals in self._task])]
 
     def close(self) -> None:
         """There is no thread to stop."""
@@ -88,7 +88,9 @@ class Threads:
     def _work(self) -> None:
         while (task := self._tasks.get()) is not None and not self._is_closed:
             try:
-                self._answers.put((task, [self._playables[job].play(first, deals) for job, first, deals in task]))
+                self._answers.put(
+                    (task, [self._playables[workload].play(first, deals) for workload, first, deals in task])
+                )
             except Exception as error:
                 self._answers.put(error)
                 return

@@ -10,18 +10,21 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.text import Text, joined
 from evenhand.sweeps.execution.store import STORE, holds_games
 
-from .folder import FORMAT_VERSION, SUMMARY
-from .identity import HOUSE_RULES, PLAYERS
+from .folder import SUMMARY
+from .identity import ENGINE, USERS_CODE, in_format_1
 from .writing import write_whole
 
 IDENTITY = "identity.json"
+#: Format 1 named a user's code by its bytecode, and had a digest of Evenhand's source under this key.
+IDENTITY_VERSION, _SOURCE_IN_FORMAT_1 = 2, "Evenhand's own games and strategies"
 #: Where results go when no folder is named.
 USUAL_ROOT = Path("results")
 _LOCK = ".lock"
-_RESULT_FILES = (SUMMARY, "report.html", "rules.toml", STORE, "*.parquet")
-#: Given a folder of the same study, a reason to leave it alone all the same.
+_RESULT_FILES = (SUMMARY, "report.html", "rules.toml", STORE, "optuna.log", "*.parquet")
+#: Given a folder of the same study, a reason to leave it alone all the same. It follows the folder's name.
 Objection = Callable[[Path], str | None]
 
 
@@ -33,43 +36,60 @@ def claim(
 
     Another study's folder is refused; with `may_move`, `folder-2` is tried instead, then `folder-3`, and so on.
     """
-    wanted = json.loads(json.dumps(identity))
     for number in count(1):
         place = folder if number == 1 else folder.with_name(f"{folder.name}-{number}")
-        if not (reason := _reason_against(place, wanted, objection)):
+        if not (reason := _reason_against(place, identity, objection)):
             with _locked(place):
                 # Another run may have taken it since the first look.
-                if not (reason := _reason_against(place, wanted, objection)):
-                    record = {"format_version": FORMAT_VERSION, "depends_on": wanted}
+                if not (reason := _reason_against(place, identity, objection)):
+                    record = {"format_version": IDENTITY_VERSION, "depends_on": identity}
                     write_whole(place / IDENTITY, json.dumps(record, indent=1).encode())
                     yield place
                     return
         if not may_move:
-            raise InputError(f"{place} {reason}. Nothing in it was changed. Name another folder with `--out`.")
+            raise InputError(
+                Text(
+                    "{folder} {reason}. Nothing in it was changed. Name another folder with `--out`.",
+                    folder=place,
+                    reason=reason,
+                )
+            )
 
 
-def _reason_against(folder: Path, wanted: Mapping[str, Any], objection: Objection | None) -> str | None:
+def _reason_against(folder: Path, identity: Mapping[str, Any], objection: Objection | None) -> str | None:
     try:
         if folder.exists() and not folder.is_dir():
-            return "is a file, not a folder"
+            return Text("is a file, not a folder")
         if not (folder / IDENTITY).exists():
             found = [path.name for pattern in _RESULT_FILES for path in sorted(folder.glob(pattern))]
-            return f"already holds {found[0]}, from something else" if found else None
+            return Text("already holds {file}, from something else", file=found[0]) if found else None
         record = json.loads((folder / IDENTITY).read_bytes())
-        if record["format_version"] > FORMAT_VERSION:
-            return "was written by a newer Evenhand"
+        if record["format_version"] > IDENTITY_VERSION:
+            return Text("was written by a newer Evenhand")
         held = dict(record["depends_on"])
     except OSError as error:
-        raise InputError(f"{folder}: cannot read this folder ({error.strerror}). Name another with `--out`.") from None
+        raise InputError(
+            Text(
+                "{folder}: cannot read this folder ({reason}). Name another with `--out`.",
+                folder=folder,
+                reason=error.strerror,
+            )
+        ) from None
     except (ValueError, KeyError, TypeError):
-        return f"has an unreadable {IDENTITY}"
-    differing = [key for key in {**wanted, **held} if wanted.get(key) != held.get(key)]
+        return Text("has an unreadable {file}", file=IDENTITY)
+    if record["format_version"] == 1:
+        # The store finds out whether Evenhand's games are still the same.
+        held.pop(_SOURCE_IN_FORMAT_1, None)
+        identity = {key: in_format_1(part) for key, part in identity.items() if key != ENGINE}
+    wanted = json.loads(json.dumps(identity))
+    differing = [key for key in {**identity, **held} if wanted.get(key) != held.get(key)]
     # A run that a user's code stopped leaves no results, and its games are kept under that code's name. So the
     # mended code may have the folder.
     if differing and not (folder / SUMMARY).exists():
-        differing = [key for key in differing if key not in (PLAYERS, HOUSE_RULES)] if holds_games(folder) else []
+        differing = [key for key in differing if key not in USERS_CODE] if holds_games(folder) else []
     if differing:
-        return f"holds the results of another study, which differs in {', '.join(differing)}"
+        parts = joined(Text.verbatim(", ", "、"), differing)
+        return Text("holds the results of another study, which differs in {parts}", parts=parts)
     return objection(folder) if objection else None
 
 
@@ -81,9 +101,17 @@ def _locked(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise InputError(f"{folder} is in use by another run. Wait for it, or name another with `--out`.") from None
+        raise InputError(
+            Text("{folder} is in use by another run. Wait for it, or name another with `--out`.", folder=folder)
+        ) from None
     except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
-        raise InputError(f"{folder}: cannot write there ({error.strerror}). Name another with `--out`.") from None
+        raise InputError(
+            Text(
+                "{folder}: cannot write there ({reason}). Name another with `--out`.",
+                folder=folder,
+                reason=error.strerror,
+            )
+        ) from None
     try:
         yield
     finally:

@@ -5,11 +5,14 @@ import socket
 from urllib.parse import urlsplit
 
 from evenhand.sim.core.errors import EvenhandError, InputError
+from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import normalise
 
 #: Ray's own words for a new Ray on this machine, and for the cluster that this machine is a node of.
 LOCAL, AUTO = "local", "auto"
-JOINING = "Run Evenhand on one of the cluster's nodes or with `ray job submit`, or else connect to ray://HOST:10001."
+JOINING = Text(
+    "Run Evenhand on one of the cluster's nodes or with `ray job submit`, or else connect to ray://HOST:10001."
+)
 _CLIENT = "ray://"
 _GCS_PORT, _CLIENT_PORT = 6379, 10001
 _KNOCK_SECONDS = 4.0
@@ -26,16 +29,25 @@ def read_address(given: str | None) -> str | None:
         return address.lower()
     if address.startswith(("http://", "https://")):
         raise InputError(
-            f"`{source}`: {address} is a dashboard's address, which only `ray job submit` takes. Give the head's "
-            f"HOST:{_GCS_PORT} or {_CLIENT}HOST:{_CLIENT_PORT}, or `--ray {LOCAL}` to play on this machine."
+            Text(
+                "`{source}`: {address} is a dashboard's address, which only `ray job submit` takes. Give the head's "
+                "HOST:6379 or ray://HOST:10001, or `--ray local` to play on this machine.",
+                source=source,
+                address=address,
+            )
         )
     try:
         host, port = _host_and_port(address)
     except ValueError:
         raise InputError(
-            f"`{source}`: `{address}` is not a Ray address. Write HOST:PORT, {_CLIENT}HOST:PORT, {AUTO} or {LOCAL}."
+            Text(
+                "`{source}`: `{address}` is not a Ray address. Write HOST:PORT, ray://HOST:PORT, auto or local.",
+                source=source,
+                address=address,
+            )
         ) from None
-    return f"{_CLIENT * address.startswith(_CLIENT)}{f'[{host}]' if ':' in host else host}:{port}"
+    scheme = _CLIENT if address.startswith(_CLIENT) else ""
+    return f"{scheme}[{host}]:{port}" if ":" in host else f"{scheme}{host}:{port}"
 
 
 def knock(address: str) -> None:
@@ -46,14 +58,21 @@ def knock(address: str) -> None:
         connection = socket.create_connection(_host_and_port(address), _KNOCK_SECONDS)
     except OSError as error:
         raise EvenhandError(
-            f"No Ray cluster answers at {address} ({error.strerror or error}). Check the address, and that the "
-            "cluster is up. To play on this machine, leave out `--ray` and unset RAY_ADDRESS."
+            Text(
+                "No Ray cluster answers at {address} ({reason}). Check the address, and that the "
+                "cluster is up. To play on this machine, leave out `--ray` and unset RAY_ADDRESS.",
+                address=address,
+                reason=error.strerror or str(error),
+            )
         ) from None
     with connection:
         if os.environ.get("RAY_USE_TLS", "0").lower() not in ("1", "true") and not _speaks_grpc(connection):
             raise EvenhandError(
-                f"No Ray cluster answers at {address}, though the port is open. Give the head's own port (usually "
-                f"{_GCS_PORT}, or {_CLIENT_PORT} with {_CLIENT}), not the dashboard's. For TLS, set RAY_USE_TLS=1."
+                Text(
+                    "No Ray cluster answers at {address}, though the port is open. Give the head's own port (usually "
+                    "6379, or 10001 with ray://), not the dashboard's. For TLS, set RAY_USE_TLS=1.",
+                    address=address,
+                )
             )
 
 

@@ -22,11 +22,12 @@ import psutil
 
 from evenhand.sim.core.errors import EvenhandError
 from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.text import Text
+from evenhand.sweeps.execution.packing import pack_tally
 from evenhand.sweeps.execution.schedule import Scheduler
 
 from .addresses import JOINING
 from .messages import Advanced, Batch, Connected, Connecting, Finished, Start, Tallied, Waiting, listen, send
-from .parcels import Slim
 
 _OBJECT_STORE, _OBJECT_STORE_PER_WORKER = 200 << 20, 16 << 20
 _TELL_EVERY, _GOODBYE_TIME = 0.1, 3.0
@@ -48,7 +49,9 @@ class _Driver:
             self._tell(error)
         except Exception as error:
             traceback.print_exc()
-            self._tell(EvenhandError(f"Ray failed with {type(error).__name__}: {error}"))
+            self._tell(
+                EvenhandError(Text("Ray failed with {kind}: {error}", kind=type(error).__name__, error=str(error)))
+            )
 
     def _connect(self) -> None:
         import ray
@@ -84,13 +87,13 @@ class _Driver:
         self._reason = ""
         self._tell(Waiting(""))
         started, spent, tasks = time.perf_counter(), time.process_time(), self._scheduler.tasks_run
-        self._scheduler.run(batch.jobs, self._pool, self._advance, self._hand_over)
+        self._scheduler.run(batch.workloads, self._pool, self._advance, self._hand_over)
         self._advance(0, is_last=True)
         seconds, spent = time.perf_counter() - started, time.process_time() - spent
         self._tell(Finished(seconds, self._scheduler.tasks_run - tasks, spent))
 
-    def _hand_over(self, job: int, tally: Tally) -> None:
-        self._tell(Tallied(job, Slim.of(tally)))
+    def _hand_over(self, workload: int, tally: Tally) -> None:
+        self._tell(Tallied(workload, pack_tally(tally, compress=False)))
 
     def _advance(self, games: int, *, is_last: bool = False) -> None:
         self._untold += games
@@ -104,16 +107,19 @@ class _Driver:
             self._tell(Waiting(reason))
 
 
-def _why_not(address: str | None, error: Exception) -> str:
+def _why_not(address: str | None, error: Exception) -> Text:
     reason = " ".join(str(error).split()) or type(error).__name__
     if address is None:
-        return f"Ray did not start: {reason}\nWith `--workers 1`, games are played without Ray."
+        return Text("Ray did not start: {reason}\nWith `--workers 1`, games are played without Ray.", reason=reason)
     if "Authentication" in type(error).__name__ or "UNAUTHENTICATED" in reason:
-        return (
-            f"The Ray cluster at {address} and this machine do not share a token. Put the cluster's token in "
-            "RAY_AUTH_TOKEN, or its file in RAY_AUTH_TOKEN_PATH. If it has none, set RAY_AUTH_MODE=disabled."
+        return Text(
+            "The Ray cluster at {address} and this machine do not share a token. Put the cluster's token in "
+            "RAY_AUTH_TOKEN, or its file in RAY_AUTH_TOKEN_PATH. If it has none, set RAY_AUTH_MODE=disabled.",
+            address=address,
         )
-    return f"Cannot join the Ray cluster at {address}: {reason}\n{JOINING}"
+    return Text(
+        "Cannot join the Ray cluster at {address}: {reason}\n{how}", address=address, reason=reason, how=JOINING
+    )
 
 
 def main() -> None:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO
 
-from evenhand.sweeps.execution.schedule import Job
+from evenhand.sweeps.execution.schedule import Workload
 
-from .parcels import Parcel, Slim
+from .parcels import Parcel
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Start:
 
 @dataclass(frozen=True)
 class Batch:
-    jobs: list[Job]
+    workloads: list[Workload]
     parcels: list[Parcel]
     #: Those that no earlier batch brought.
     programs: list[Parcel]
@@ -55,8 +55,8 @@ class Advanced:
 
 @dataclass(frozen=True)
 class Tallied:
-    job: int
-    tally: Slim
+    workload: int
+    packed_tally: bytes
 
 
 @dataclass(frozen=True)

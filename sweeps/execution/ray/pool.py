@@ -9,6 +9,8 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from evenhand.sim.core.errors import EvenhandError
 from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.text import Text, joined
+from evenhand.sweeps.execution.packing import unpack_tally
 from evenhand.sweeps.execution.schedule import Task
 
 from . import remote
@@ -18,7 +20,8 @@ from .parcels import Parcel
 _RETRIES = 5
 _WAIT, _RECOUNT_EVERY, _STALLED_AFTER = 0.2, 2.0, 30.0
 _NAMED_NODES = 5
-_NO_CORES = "waiting for a Ray node with a core"
+_NODE_FACTS = {"code": Text("Evenhand code"), "processor": Text("processor"), "system": Text("system")}
+_NO_CORES = Text("waiting for a Ray node with a core")
 
 
 class RayPool:
@@ -53,7 +56,7 @@ class RayPool:
     def check_nodes(self) -> None:
         """Refuses the cluster if any node that could play differs from this machine."""
         ask = ray.remote(remote.objection)
-        objections = [text for text in self._on_each_node(ask, self._identity) if text]
+        objections = [found for found in self._on_each_node(ask, self._identity) if found]
         if objections:
             raise _refusal(objections)
 
@@ -83,9 +86,9 @@ class RayPool:
             (self._out.pop(reference), _checked(answer)) for reference, answer in zip(ready, _got(ready), strict=True)
         ]
 
-    def _arguments(self, pieces: Sequence[tuple[int, int, int]]) -> tuple[Any, ...]:
-        keys = list({self._parcels[job].program_key for job, _, _ in pieces})
-        contents = [(self._parcels[job].content, first, deals) for job, first, deals in pieces]
+    def _arguments(self, chunks: Sequence[tuple[int, int, int]]) -> tuple[Any, ...]:
+        keys = list({self._parcels[workload].program_key for workload, _, _ in chunks})
+        contents = [(self._parcels[workload].content, first, deals) for workload, first, deals in chunks]
         return self._identity, contents, keys, *(self._programs[key] for key in keys)
 
     def _on_each_node(self, function: Any, *arguments: Any) -> list[Any]:
@@ -122,29 +125,45 @@ class RayPool:
             if not has_heard and not self._cores:
                 self._on_waiting(_NO_CORES)
             elif not has_heard and is_stalled:
-                self._on_waiting("waiting for Ray's workers")
+                self._on_waiting(Text("waiting for Ray's workers"))
 
 
 def _got(references: list[Any]) -> list[Any]:
     try:
         return list(ray.get(references)) if references else []
     except ray.exceptions.RayTaskError as error:
-        raise EvenhandError(f"A Ray worker failed with {type(error.cause).__name__}: {error.cause}") from None
+        raise EvenhandError(
+            Text("A Ray worker failed with {kind}: {error}", kind=type(error.cause).__name__, error=str(error.cause))
+        ) from None
     except (ray.exceptions.WorkerCrashedError, ray.exceptions.OutOfMemoryError):
         raise EvenhandError(
-            f"Ray's workers died {_RETRIES + 1} times over the same games. Check that the nodes have memory to spare."
+            Text(
+                "Ray's workers died {times} times over the same games. Check that the nodes have memory to spare.",
+                times=_RETRIES + 1,
+            )
         ) from None
 
 
 def _checked(answer: Any) -> list[Tally]:
-    if isinstance(answer, str):
+    if isinstance(answer, dict):
         raise _refusal([answer])
     if isinstance(answer, EvenhandError):
         raise answer
-    return [slim.whole() for slim in answer]
+    return [unpack_tally(content) for content in answer]
 
 
-def _refusal(objections: list[str]) -> EvenhandError:
-    more = [f"So do {len(objections) - _NAMED_NODES} more."] * (len(objections) > _NAMED_NODES)
-    fix = "Install the same Evenhand on every node, and use nodes of one architecture."
-    return EvenhandError("\n".join([*objections[:_NAMED_NODES], *more, fix]))
+def _refusal(objections: list[dict[str, Any]]) -> EvenhandError:
+    lines = [_objection(**objection) for objection in objections[:_NAMED_NODES]]
+    if len(objections) > _NAMED_NODES:
+        lines.append(Text("So do {count} more.", count=len(objections) - _NAMED_NODES))
+    lines.append(Text("Install the same Evenhand on every node, and use nodes of one architecture."))
+    return EvenhandError(joined("\n", lines))
+
+
+def _objection(node: str, differences: list[tuple[str, str, str]]) -> Text:
+    parts = [
+        Text("{what} {there} there, {here} here", what=_NODE_FACTS.get(what, what), there=there, here=here)
+        for what, there, here in differences
+    ]
+    listed = joined(Text.verbatim("; ", "；"), parts)
+    return Text("The Ray node {node} differs from this machine: {differences}.", node=node, differences=listed)

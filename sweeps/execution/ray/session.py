@@ -14,10 +14,12 @@ from evenhand.sim.backends.llvm import cache
 from evenhand.sim.core.errors import EvenhandError
 from evenhand.sim.core.game import Playable
 from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.text import Text, joined, sentences
+from evenhand.sweeps.execution.packing import unpack_tally
 from evenhand.sweeps.execution.progress import Progress
-from evenhand.sweeps.execution.schedule import Job
+from evenhand.sweeps.execution.schedule import Workload
 
-from . import local as embedding
+from . import local
 from .addresses import JOINING
 from .messages import Advanced, Batch, Connected, Connecting, Finished, Start, Tallied, Waiting, listen, send
 from .parcels import Parcel, pack, pack_program
@@ -35,7 +37,7 @@ class Session:
 
     def __init__(self, address: str | None, workers: int | None, task_seconds: float | None) -> None:
         self._address = address
-        self._folder = embedding.private_folder()
+        self._folder = local.private_folder()
         self._program_keys: dict[Any, str] = {}
         self._inbox: SimpleQueue[object] = SimpleQueue()
         self._is_connected = False
@@ -53,7 +55,9 @@ class Session:
         listen(self._process.stdout, self._inbox.put, lambda: self._inbox.put(_ENDED))
         self._send(Start(address, workers, str(self._folder), task_seconds, os.getpid()))
 
-    def play(self, jobs: list[Job], playables: Sequence[Playable], progress: Progress) -> tuple[list[Tally], Finished]:
+    def play(
+        self, workloads: list[Workload], playables: Sequence[Playable], progress: Progress
+    ) -> tuple[list[Tally], Finished]:
         programs: list[Parcel] = []
         parcels = []
         for playable in playables:
@@ -62,10 +66,12 @@ class Session:
                 key = self._program_keys[playable.program] = programs[-1].program_key
             parcels.append(pack(playable, key))
         if not self._is_connected:
-            progress.wait_for(f"joining Ray at {self._address}" if self._address else "starting Ray")
+            progress.wait_for(
+                Text("joining Ray at {address}", address=self._address) if self._address else Text("starting Ray")
+            )
             self._await_connection()
-        progress.wait_for("loading the game on Ray's workers" if programs else "")
-        self._send(Batch(jobs, parcels, programs))
+        progress.wait_for(Text("loading the game on Ray's workers") if programs else "")
+        self._send(Batch(workloads, parcels, programs))
         tallies: dict[int, Tally] = {}
         while True:
             match self._receive():
@@ -73,10 +79,10 @@ class Session:
                     progress.wait_for(reason)
                 case Advanced(games):
                     progress.advance(games)
-                case Tallied(job, tally):
-                    tallies[job] = tally.whole()
+                case Tallied(workload, tally):
+                    tallies[workload] = unpack_tally(tally)
                 case Finished() as finished:
-                    return [tallies[job] for job in range(len(jobs))], finished
+                    return [tallies[workload] for workload in range(len(workloads))], finished
 
     def close(self) -> None:
         assert self._process.stdin
@@ -89,16 +95,14 @@ class Session:
                     pass
         finally:
             # The driver is waited for last: until then, its id cannot pass to another process.
-            embedding.clear_up(self._process.pid, self._folder)
+            local.clear_up(self._process.pid, self._folder)
             self._process.wait()
 
     def _environment(self) -> dict[str, str]:
         if self._address is None:
-            environment = embedding.private_environment(self._folder) | {
-                "EVENHAND_CACHE": str(cache.folder().resolve())
-            }
+            environment = local.private_environment(self._folder) | {"EVENHAND_CACHE": str(cache.folder().resolve())}
         else:
-            environment = {**os.environ, **embedding.QUIET, "RAY_ADDRESS": self._address}
+            environment = {**os.environ, **local.QUIET, "RAY_ADDRESS": self._address}
         # The driver works in another folder.
         for name in _PATH_VARIABLES:
             if environment.get(name):
@@ -113,9 +117,13 @@ class Session:
                     allowed = _JOINING_TIME
         except Empty:
             if self._address is None:
-                raise EvenhandError(f"Ray did not start in {allowed:g} seconds.{self._last_words()}") from None
-            problem = f"The Ray cluster at {self._address} did not take this run in {allowed:g} seconds."
-            raise EvenhandError(f"{problem} {JOINING}{self._last_words()}") from None
+                raise self._failure(Text("Ray did not start in {seconds:g} seconds.", seconds=allowed)) from None
+            problem = Text(
+                "The Ray cluster at {address} did not take this run in {seconds:g} seconds.",
+                address=self._address,
+                seconds=allowed,
+            )
+            raise self._failure(sentences(problem, JOINING)) from None
         self._is_connected = True
 
     def _send(self, message: object) -> None:
@@ -136,13 +144,17 @@ class Session:
             raise message
         if message is _ENDED:
             self._inbox.put(_ENDED)
-            where = f"at {self._address}" if self._address else "on this machine"
-            raise EvenhandError(f"Lost the connection to Ray {where}. Run the command again.{self._last_words()}")
+            if self._address is None:
+                raise self._failure(Text("Lost the connection to Ray on this machine. Run the command again."))
+            raise self._failure(
+                Text("Lost the connection to Ray at {address}. Run the command again.", address=self._address)
+            )
         return message
 
-    def _last_words(self) -> str:
-        try:
+    def _failure(self, problem: Text) -> EvenhandError:
+        """The problem, with the end of Ray's own log."""
+        lines = []
+        with contextlib.suppress(OSError):
             lines = (self._folder / _LOG).read_text("utf-8", "replace").strip().splitlines()
-        except OSError:
-            return ""
-        return "".join(f"\n  Ray: {line[:300]}" for line in lines[-_LOG_LINES:])
+        quoted = [f"  Ray: {line[:300]}" for line in lines[-_LOG_LINES:]]
+        return EvenhandError(joined("\n", [problem, *quoted]))

@@ -99,7 +99,7 @@ def test_a_node_with_other_code_or_another_processor_is_refused_by_name(site, tm
     for name in ("", "commands", "reports", "sim", "strategies", "sweeps"):
         source = importlib.util.find_spec(f"evenhand.{name}".rstrip(".")).submodule_search_locations[0]
         shutil.copytree(source, tmp_path / "evenhand" / name, dirs_exist_ok=True)
-    with Path(tmp_path, "evenhand/sim/streams.py").open("a") as file:
+    with Path(tmp_path, "evenhand/sim/core/streams.py").open("a") as file:
         file.write("_STEP += 2\n")
     (tmp_path / "sitecustomize.py").write_text(STRANGER.format(folder=str(tmp_path)))
     with site.run_there(*rig.LONG_RUN, "--games", "1e12") as run:

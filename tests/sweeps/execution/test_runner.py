@@ -6,8 +6,9 @@ import pytest
 import ray_rig as rig
 
 from evenhand.sim.core.errors import EvenhandError, InputError, PluginError
-from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.tally import BLOCKS, Tally
 from evenhand.sweeps.config.players import read_player
+from evenhand.sweeps.execution.packing import pack_tally, unpack_tally
 from evenhand.sweeps.execution.progress import Progress
 from evenhand.sweeps.execution.ray import parcels, session
 from evenhand.sweeps.execution.ray.addresses import read_address
@@ -45,13 +46,16 @@ def test_a_parcel_leaves_its_program_out_and_plays_the_same(toy):
     content = parcels.pack(launch, key).content
     assert launch.program.engine.bitcode in pickle.dumps(launch) and launch.program.engine.bitcode not in content
     [answer] = parcels.play_parcels([(content, 3, 500)], {key: program})
-    assert answer.whole() == launch.play(3, 500)
+    assert unpack_tally(answer) == launch.play(3, 500)
 
 
 @pytest.mark.parametrize("largest", [0, 2**31 - 1, 2**31, -(2**31) - 1, 2**62])
-def test_a_slimmed_tally_loses_nothing(largest):
-    tally = Tally(("a", "b", "c"), np.array([[0, largest, 1], [0, 0, -1]]), {"lengths": np.array([0, 2])})
-    assert parcels.Slim.of(tally).whole() == tally
+def test_a_packed_tally_loses_nothing(largest):
+    blocks = np.resize([[0, largest, 1], [0, 0, -1]], (BLOCKS, 3))
+    tally = Tally(("a", "b", "c"), blocks, {"lengths": np.array([0, 2])}, seconds=1.5)
+    for compress in (True, False):
+        unpacked = unpack_tally(pack_tally(tally, compress=compress))
+        assert (unpacked, unpacked.seconds) == (tally, 1.5)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.sim.core.tally import Tally
-from evenhand.sweeps.execution.schedule import Job, Scheduler
+from evenhand.sweeps.execution.schedule import Scheduler, Workload
 
 
 def pretend(piece, seconds):
@@ -30,7 +30,7 @@ class Simulated:
 
     def submit(self, task):
         self.now += self.overhead
-        seconds = [piece.deals * self.paces[piece.job] for piece in task]
+        seconds = [piece.deals * self.paces[piece.workload] for piece in task]
         ends = max(heapq.heappop(self.free_at), self.now) + sum(seconds)
         heapq.heappush(self.free_at, ends)
         heapq.heappush(self.out, (ends, len(self.tasks), task, list(map(pretend, task, seconds))))
@@ -58,7 +58,7 @@ def run(jobs, pool, scheduler=None):
     return dict(done)
 
 
-JOBS = st.builds(Job, st.integers(0, 10**12), st.integers(0, 2000), st.integers(2, 6), st.sampled_from("abc"))
+JOBS = st.builds(Workload, st.integers(0, 10**12), st.integers(0, 2000), st.integers(2, 6), st.sampled_from("abc"))
 
 
 @given(st.lists(st.tuples(JOBS, st.sampled_from([0, 1e-7, 1e-5, 1e-3])), max_size=12), st.integers(1, 9))
@@ -72,18 +72,18 @@ def test_every_deal_is_played_once_in_whatever_order_tasks_end(paced, workers):
 
 def test_small_requests_share_tasks():
     pool = Simulated(2, [1e-6] * 1000)
-    run([Job(0, 1000, 2, "a")] * 1000, pool)
+    run([Workload(0, 1000, 2, "a")] * 1000, pool)
     assert len(pool.tasks) < 60
 
 
 def test_slow_games_come_in_tasks_short_enough_to_interrupt():
     pool = Simulated(2, [0.01])
-    run([Job(0, 10_000, 2, "a")], pool)
+    run([Workload(0, 10_000, 2, "a")], pool)
     assert max(piece.deals for task in pool.tasks for piece in task) <= 51
 
 
 def test_a_later_batch_needs_no_probes():
-    scheduler, jobs = Scheduler(), [Job(0, 10**6, 2, "a")]
+    scheduler, jobs = Scheduler(), [Workload(0, 10**6, 2, "a")]
     run(jobs, Simulated(2, [1e-6]), scheduler)
     run(jobs, pool := Simulated(2, [1e-6]), scheduler)
     assert pool.tasks[0][0].deals > 10_000
@@ -94,5 +94,5 @@ def test_workers_are_kept_busy(workers, seconds, requests):
     paces = [1e-6 * (1 + number % 5) for number in range(requests)]
     deals = round(workers * seconds / sum(paces))
     pool = Simulated(workers, paces)
-    run([Job(0, deals, 2, "a")] * requests, pool)
+    run([Workload(0, deals, 2, "a")] * requests, pool)
     assert pool.busy / (pool.now * workers) > 0.9
