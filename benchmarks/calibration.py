@@ -9,8 +9,7 @@ from evenhand.sweeps.config.variant_keys import read_variants
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.stats.intervals import estimate
-from evenhand.sweeps.stats.precision import play_to_precision
-from evenhand.sweeps.stats.sizes import Size
+from evenhand.sweeps.stats.precision import Size, play_to_precision
 
 #: One trick between random cards of 1 to N: it is tied once in N, and each seat wins half of the rest.
 ONE_TRICK = {"mode": "ten_number", "rounds": 1, "hand_size": 1}

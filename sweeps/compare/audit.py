@@ -11,7 +11,7 @@ from evenhand.sweeps.config.study import Lineup
 from evenhand.sweeps.config.variants import Variant
 from evenhand.sweeps.execution.plans import Plan, together
 from evenhand.sweeps.execution.runner import Request
-from evenhand.sweeps.exploit.best_response import Search, best_reply
+from evenhand.sweeps.exploit.best_response import BestResponseSearch, best_response
 from evenhand.sweeps.exploit.knobs import extremes
 from evenhand.sweeps.results.summary import AuditedRule, AuditVerdict
 from evenhand.sweeps.stats.deals import FITTING_DEALS
@@ -142,8 +142,10 @@ class RuleAudit:
         """A rule is no trap just because a player uses it badly: fit the knobs that act only through the rule."""
         on, player = self._alone, self.first_user
         games, rivals = max(round(self.size.games * _FIT_SHARE), PROBE_GAMES), [(None, self._barred(player))]
-        search = Search(on.game, on.two_sided, [player], rivals, on.seed, _FIT_TRIALS, games, knobs=idle_knobs)
-        reply = yield from best_reply(search)
+        search = BestResponseSearch(
+            on.game, on.two_sided, [player], rivals, on.seed, _FIT_TRIALS, games, knobs=idle_knobs
+        )
+        reply = yield from best_response(search)
         if reply.player not in map(on.in_full, self._users.values()):
             self.fitted[reply.player.spec] = reply.player
 

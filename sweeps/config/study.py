@@ -1,6 +1,5 @@
 """A checked study: what a designer asks, with every name resolved. `study_file.load_study` makes one."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +9,10 @@ from evenhand.sim.core.game import Game, Match, Player
 from evenhand.sim.core.parameters import Rules, Value
 from evenhand.sim.core.tally import Metric
 from evenhand.sim.core.text import Language, Text
-from evenhand.sweeps.stats.intervals import Estimate
+from evenhand.sweeps.stats.intervals import Band, Estimate
 
 from .table_time import metrics_with_minutes
-from .toml_file import Section
+from .toml_file import TomlTable
 
 if TYPE_CHECKING:
     from optuna.samplers import BaseSampler
@@ -22,9 +21,10 @@ if TYPE_CHECKING:
 SAMPLERS = ("surrogate", "tpe", "random", "qmc", "nsga2")
 #: One of `SAMPLERS`, or any Optuna sampler.
 Sampler: TypeAlias = "str | BaseSampler"
-Verdict = Literal["met", "missed", "undecided"]
+Attainment = Literal["met", "missed", "undecided"]
+_ATTAINMENTS: dict[str, Attainment] = {"inside": "met", "outside": "missed", "unclear": "undecided"}
 Lineup = tuple[str, ...]
-#: The metric that stands for the score of the best reply found to a field of players.
+#: The metric that stands for the score of the best response found to a population of players.
 EXPLOIT = "exploit"
 
 
@@ -47,7 +47,7 @@ class Term:
 
     @property
     def lineup(self) -> Lineup:
-        """Who sits down together. An exploit's `players` are a field, each of whom is met alone."""
+        """Who sits down together. An exploit's `players` are a population, each of whom is met alone."""
         return self.players[:1] * 2 if self.metric == EXPLOIT else self.players
 
 
@@ -91,12 +91,9 @@ class Target:
     def distance_to_edge(self, value: float) -> float:
         return min(abs(value - self.low), abs(value - self.high))
 
-    def verdict(self, estimate: Estimate) -> Verdict:
-        if math.isnan(estimate.value):
-            return "undecided"
-        if self.low <= estimate.low and estimate.high <= self.high:
-            return "met"
-        return "missed" if estimate.high < self.low or estimate.low > self.high else "undecided"
+    def verdict(self, estimate: Estimate) -> Attainment:
+        """Only the whole interval decides."""
+        return _ATTAINMENTS[Band(self.low, self.high).judge(estimate)]
 
 
 @dataclass(frozen=True)
@@ -132,7 +129,7 @@ class Study:
     #: Minutes at the table for each unit of `length`.
     minutes_each: float | None = None
     #: The study as typed. Its `exploit`, `variants` and `audit` are left for the commands that use them to read.
-    file: Section
+    file: TomlTable
     #: None for a study given as a mapping.
     path: Path | None = None
     #: The study as TOML.

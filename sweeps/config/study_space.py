@@ -12,7 +12,7 @@ from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import format_value, normalise_key, read_number
 
 from .study import SAMPLERS, Dimension, Sampler, Study
-from .toml_file import Section
+from .toml_file import TomlTable
 
 MAX_DIMENSIONS = 20
 MAX_LISTED = 10_000
@@ -43,15 +43,22 @@ def read_sampler(value: object) -> Sampler:
     )
 
 
-def read_space(game: Game, tune: Section) -> tuple[Dimension, ...]:
+def read_space(game: Game, tune: TomlTable) -> tuple[Dimension, ...]:
+    """The rules to tune, each with the values that it may take."""
     if len(tune.entries) > MAX_DIMENSIONS:
-        raise tune.error(f"a study tunes at most {MAX_DIMENSIONS} rules, not {len(tune.entries)}. Fix some in [rules].")
+        raise tune.error(
+            Text(
+                "a study tunes at most {most} rules, not {count}. Fix some in [rules].",
+                most=MAX_DIMENSIONS,
+                count=len(tune.entries),
+            )
+        )
     dimensions: dict[str, Dimension] = {}
     for key, given in tune.entries.items():
         with tune.at(key):
-            declared = find(game.parameters, key, f"a rule of `{game.name}`")
+            declared = find(game.parameters, key, Text("a rule of `{game}`", game=game.name))
             if declared.key in dimensions:
-                raise InputError(f"`{declared.key}` is tuned twice. Keep one.")
+                raise InputError(Text("`{key}` is tuned twice. Keep one.", key=declared.key))
             values = _range(declared, tune.section(key)) if isinstance(given, Mapping) else _listed(declared, given)
         dimensions[declared.key] = Dimension(declared.key, values, declared.is_number)
     return tuple(dimensions.values())
@@ -60,32 +67,37 @@ def read_space(game: Game, tune: Section) -> tuple[Dimension, ...]:
 def _listed(declared: Parameter, given: object) -> Sequence[Value]:
     if not isinstance(given, list):
         raise InputError(
-            f"`{format_value(given)}` is neither a list nor a range. Write [1, 2, 3] or {{ min = 1, max = 3 }}, "
-            "or move a fixed value to [rules]."
+            Text(
+                "`{value}` is neither a list nor a range. Write [1, 2, 3] or {{ min = 1, max = 3 }}, "
+                "or move a fixed value to [rules].",
+                value=format_value(given),
+            )
         )
     if not 1 <= len(given) <= MAX_LISTED:
-        raise InputError(f"list from 1 to {MAX_LISTED:,} values, not {len(given):,}.")
+        raise InputError(Text("list from 1 to {most:,} values, not {count:,}.", most=MAX_LISTED, count=len(given)))
     values = list(dict.fromkeys(map(declared.read, given)))
     return tuple(sorted(values) if declared.is_number else values)
 
 
-def _range(declared: Parameter, keys: Section) -> Sequence[Value]:
+def _range(declared: Parameter, keys: TomlTable) -> Sequence[Value]:
     keys.allow("min", "max", "step")
     if not declared.is_number:
-        raise InputError(f"it is not a number, so it has no range. List values from: {declared.span}.")
+        raise InputError(Text("it is not a number, so it has no range. List values from: {span}.", span=declared.span))
     low, high = (Decimal(str(keys.need(end, declared.read))) for end in ("min", "max"))
     if low > high:
-        raise InputError(f"`min` ({low}) is above `max` ({high}). Swap them.")
+        raise InputError(Text("`min` ({low}) is above `max` ({high}). Swap them.", low=low, high=high))
     is_whole = isinstance(declared.default, int)
     with keys.at("step"):
         usual = 1 if is_whole or low == high else (high - low) / DECIMAL_STEPS
         step = keys.get("step", read_number, Decimal(usual))
-        if step <= 0 or (is_whole and step != step.to_integral_value()):
-            raise InputError(f"{step} will not do. Use a {'whole ' * is_whole}number above 0.")
         if is_whole:
+            if step <= 0 or step != step.to_integral_value():
+                raise InputError(Text("{step} will not do. Use a whole number above 0.", step=step))
             return range(int(low), int(high) + 1, int(step))
+        if step <= 0:
+            raise InputError(Text("{step} will not do. Use a number above 0.", step=step))
         if (count := int((high - low) / step) + 1) > MAX_LISTED:
-            raise InputError(f"it makes more than {MAX_LISTED:,} values. Take a larger step.")
+            raise InputError(Text("it makes more than {most:,} values. Take a larger step.", most=MAX_LISTED))
     return tuple(float(low + step * number) for number in range(count))
 
 
@@ -97,11 +109,11 @@ def check_candidate(study: Study, changes: Mapping[str, Value]) -> None:
         study.match(term.lineup, {**changes, **dict(term.rules)})
 
 
-def check_space(study: Study, tune: Section) -> None:
+def check_space(study: Study, tune: TomlTable) -> None:
     """A few unplayable candidates are skipped later; a rule that can never be changed is a mistake."""
     before = study.rules()
     unmoved = {dimension.key for dimension in study.tune if any(v != before[dimension.key] for v in dimension.values)}
-    reasons: dict[str, str] = {}
+    reasons: dict[str, InputError] = {}
     for changes in _samples(study):
         if not unmoved:
             return
@@ -110,9 +122,11 @@ def check_space(study: Study, tune: Section) -> None:
             check_candidate(study, changes)
             unmoved -= moved
         except InputError as error:
-            reasons = dict.fromkeys(moved, str(error)) | reasons
-    for key in sorted(unmoved, key=lambda key: (key not in reasons.get(key, ""), key))[:1]:
-        raise tune.error(f"none of its other values can be played. {reasons.get(key, '')}", key)
+            reasons = dict.fromkeys(moved, error) | reasons
+    if unmoved:
+        # A rule that its own reason names is the likeliest culprit.
+        key = min(unmoved, key=lambda key: (key not in str(reasons.get(key, "")), key))
+        raise tune.error(Text("none of its other values can be played. {reason}", reason=reasons.get(key, "")), key)
 
 
 def _samples(study: Study) -> Iterator[dict[str, Value]]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.tally import Metric
-from evenhand.sim.core.text import LANGUAGES, Language, Text
+from evenhand.sim.core.text import LANGUAGES, Text, joined
 from evenhand.sim.core.values import (
     format_value,
     normalise_key,
@@ -21,7 +21,7 @@ from evenhand.sweeps.exploit.best_response import contenders
 
 from .study import EXPLOIT, Lineup, Refit, Study, Target, Term
 from .table_time import MINUTES
-from .toml_file import Section
+from .toml_file import TomlTable
 
 MAX_TARGETS = 50
 MAX_REFIT_TRIALS = 10_000
@@ -40,60 +40,66 @@ REFIT_KEYS = ("trials", "games", "knobs")
 _TERM_KEYS = ("metric", "players", "rules")
 _EXPLOIT_KEYS = ("exploiters", *REFIT_KEYS)
 _KEYS = (*_TERM_KEYS, "value", "min", "max", "tolerance", "minus", "over", "label", "label_zh", *_EXPLOIT_KEYS)
-_BEST_REPLY = Metric(EXPLOIT, Text("the best exploit's score"), "")
-_JOINTS = {"minus": Text("{a}, less {b}"), "over": Text("{a}, divided by {b}")}
+_BEST_RESPONSE = Metric(EXPLOIT, Text("the best exploit's score"), "")
 
-Kind = Literal["share", "difference", "mean", "ratio"]
+TargetKind = Literal["share", "difference", "mean", "ratio"]
 #: Turns a list of names into a line-up, and adds any player that is given by its spec to the study.
-Seat = Callable[[object], Lineup]
+ReadLineup = Callable[[object], Lineup]
 
 
-def read_targets(study: Study, seat: Seat, usual: Lineup | None) -> tuple[Target, ...]:
+def read_targets(study: Study, seat: ReadLineup, usual: Lineup | None) -> tuple[Target, ...]:
     """`usual` is the line-up of a target that names none, if that is obvious."""
     listed = study.file.sections("targets")
     if len(listed) > MAX_TARGETS:
-        raise study.file.error(f"a study has at most {MAX_TARGETS}, not {len(listed)}. Split it.", "targets")
+        raise study.file.error(
+            Text("a study has at most {most}, not {count}. Split it.", most=MAX_TARGETS, count=len(listed)), "targets"
+        )
     return tuple(_target(study, keys.allow(*_KEYS), seat, usual) for keys in listed)
 
 
-def both_languages(keys: Section, key: str) -> Text | None:
+def both_languages(keys: TomlTable, key: str) -> Text | None:
     """`key` and `key_zh`. Either stands in for the other."""
     given = [text for name in (key, f"{key}_zh") if (text := keys.get(name, read_text, ""))]
     return Text.verbatim(given[0], given[-1]) if given else None
 
 
-def _target(study: Study, keys: Section, seat: Seat, usual: Lineup | None) -> Target:
+def _target(study: Study, keys: TomlTable, seat: ReadLineup, usual: Lineup | None) -> Target:
     name = keys.need("metric", read_text, '"score"')
     if not (players := keys.get("players", seat, usual)):
-        raise keys.error(f"`players` is missing. Name its matchup from: {', '.join(study.players)}.")
+        raise keys.error(Text("`players` is missing. Name its matchup from: {names}.", names=", ".join(study.players)))
     if "minus" in keys and "over" in keys:
-        raise keys.error("it has both `minus` and `over`. Keep one.")
+        raise keys.error(Text("it has both `minus` and `over`. Keep one."))
     typed = _laid_over(study, Term(name, players), keys)
     term, metric = _checked(study, typed, keys)
     label = _label(term, metric)
-    kind: Kind = metric.kind
+    kind: TargetKind = metric.kind
     others: dict[str, Term] = {}
-    for key in (key for key in _JOINTS if key in keys):
+    if "minus" in keys or "over" in keys:
+        key = "minus" if "minus" in keys else "over"
         others[key], other = _second(study, typed, keys, key, seat)
         if others[key] == term:
-            raise keys.error("this is the target's own figure. Name other players, rules or another metric.", key)
+            raise keys.error(Text("this is the target's own figure. Name other players, rules or another metric."), key)
         if EXPLOIT in (metric.name, other.name):
-            raise keys.error("an exploit's score cannot be combined with another figure. Make it two targets.", key)
-        kind = "ratio" if key == "over" else "difference" if metric.kind == other.kind == "share" else "mean"
-        second = _label(others[key], other)
-        label = Text.verbatim(*(_JOINTS[key].say(lang, a=label.say(lang), b=second.say(lang)) for lang in LANGUAGES))
+            raise keys.error(
+                Text("an exploit's score cannot be combined with another figure. Make it two targets."), key
+            )
+        if key == "over":
+            kind, label = "ratio", Text("{a}, divided by {b}", a=label, b=_label(others[key], other))
+        else:
+            kind = "difference" if metric.kind == other.kind == "share" else "mean"
+            label = Text("{a}, less {b}", a=label, b=_label(others[key], other))
     asked, low, high, tolerance = _band(keys, kind, *_limits(kind, metric, bool(others)))
     label = both_languages(keys, "label") or label
     exploit = _exploit(study, keys, term, seat)
     return Target(term, label, kind, low, high, tolerance, asked, others.get("minus"), others.get("over"), exploit)
 
 
-def _laid_over(study: Study, term: Term, keys: Section) -> Term:
+def _laid_over(study: Study, term: Term, keys: TomlTable) -> Term:
     rules = dict(term.rules) | keys.section("rules").as_rules(study.game)
     return replace(term, rules=tuple(sorted(rules.items())))
 
 
-def _second(study: Study, first: Term, keys: Section, key: str, seat: Seat) -> tuple[Term, Metric]:
+def _second(study: Study, first: Term, keys: TomlTable, key: str, seat: ReadLineup) -> tuple[Term, Metric]:
     """The first figure with another metric (a name), other players (a list), or any of the three (a table)."""
     given = keys.need(key, lambda value: value)
     if not isinstance(given, Mapping):
@@ -105,13 +111,13 @@ def _second(study: Study, first: Term, keys: Section, key: str, seat: Seat) -> t
     return _checked(study, _laid_over(study, term, keys), keys)
 
 
-def _checked(study: Study, typed: Term, keys: Section) -> tuple[Term, Metric]:
+def _checked(study: Study, typed: Term, keys: TomlTable) -> tuple[Term, Metric]:
     is_exploit = normalise_key(typed.metric) == EXPLOIT
     term = replace(typed, metric=EXPLOIT) if is_exploit else typed
     with keys.at("rules" if "rules" in keys else "players"):
         match = study.match(term.lineup, dict(term.rules))
     with keys.at("metric"):
-        metric = _BEST_REPLY if is_exploit else find_metric(study.metrics(match), term.metric, term.players)
+        metric = _BEST_RESPONSE if is_exploit else find_metric(study.metrics(match), term.metric, term.players)
     return replace(term, metric=metric.name), metric
 
 
@@ -124,32 +130,27 @@ def find_metric(metrics: Mapping[str, Metric], name: str, players: Lineup) -> Me
         if candidate in metrics:
             return metrics[candidate]
     if key == MINUTES:
-        raise InputError("`minutes` needs the pace of play. Add `minutes_each = 0.5` at the top of the study.")
+        raise InputError(Text("`minutes` needs the pace of play. Add `minutes_each = 0.5` at the top of the study."))
     known = dict.fromkeys([*(known.removesuffix(".0") for known in metrics), EXPLOIT])
-    raise InputError(f"`{name}` is not a metric of this matchup. {did_you_mean(key, known)}")
+    raise InputError(Text("`{name}` is not a metric of this matchup. {hint}", name=name, hint=did_you_mean(key, known)))
 
 
 def _label(term: Term, metric: Metric) -> Text:
+    own = metric.player
+    others = [name for at, name in enumerate(term.players) if at != (own or 0)]
+    if term.metric == EXPLOIT:
+        label = Text("{label} against {rest}", label=metric.label, rest=joined(Text(", "), term.players))
+    elif own is None:
+        first, rest = term.players[0], joined(Text(", "), others)
+        label = Text("{label} when {first} plays {rest}", label=metric.label, first=first, rest=rest)
+    else:
+        named = Text.verbatim(*(metric.label.say(lang, player=term.players[own]) for lang in LANGUAGES))
+        label = Text.in_context("in brackets", "{label} against {rest}", label=named, rest=joined(Text(", "), others))
     rules = ", ".join(f"{key}={format_value(value)}" for key, value in term.rules)
-
-    def worded(lang: Language) -> str:
-        if metric.player is None and term.metric != EXPLOIT:
-            pattern = Text("{label} when {first} plays {rest}")
-            label, first, rest = metric.label.say(lang), term.players[0], term.players[1:]
-        elif metric.player is None:
-            pattern = Text("{label} against {rest}")
-            label, first, rest = metric.label.say(lang), "", term.players
-        else:
-            pattern, first = Text.in_context("in brackets", "{label} against {rest}"), term.players[metric.player]
-            label = metric.label.say(lang, player=first)
-            rest = term.players[: metric.player] + term.players[metric.player + 1 :]
-        text = pattern.say(lang, label=label, first=first, rest=Text(", ").say(lang).join(rest))
-        return text + (Text(" with {rules}").say(lang, rules=rules) if rules else "")
-
-    return Text.verbatim(*map(worded, LANGUAGES))
+    return Text("{label} with {rules}", label=label, rules=rules) if rules else label
 
 
-def _limits(kind: Kind, metric: Metric, is_combined: bool) -> tuple[float, float]:
+def _limits(kind: TargetKind, metric: Metric, is_combined: bool) -> tuple[float, float]:
     """The values that the figure can take at all."""
     if kind == "share":
         return metric.offset, 1 + metric.offset
@@ -157,7 +158,7 @@ def _limits(kind: Kind, metric: Metric, is_combined: bool) -> tuple[float, float
 
 
 def _band(
-    keys: Section, kind: Kind, floor: float, ceiling: float
+    keys: TomlTable, kind: TargetKind, floor: float, ceiling: float
 ) -> tuple[tuple[tuple[str, float], ...], float, float, float]:
     """What was asked for, the ends of the band, and the tolerance."""
     is_share = kind in ("share", "difference")
@@ -165,21 +166,28 @@ def _band(
     def figure(value: object, low: float = floor, high: float = ceiling) -> float:
         number = read_share(value, -1) if is_share else read_amount(value)
         if not low <= number <= high:
-            raise InputError(f"{format_value(value)} is out of range. Use a value from {low:g} to {high:g}.")
+            raise InputError(
+                Text(
+                    "{value} is out of range. Use a value from {low:g} to {high:g}.",
+                    value=format_value(value),
+                    low=low,
+                    high=high,
+                )
+            )
         return number
 
     asked = {key: keys.need(key, figure) for key in ("value", "min", "max") if key in keys}
     if not asked:
-        raise keys.error("it asks for nothing. Add `value`, `min` or `max`.")
+        raise keys.error(Text("it asks for nothing. Add `value`, `min` or `max`."))
     if "value" in asked and len(asked) > 1:
-        raise keys.error("it has both `value` and a limit. Keep `value`, or `min` and `max`.")
+        raise keys.error(Text("it has both `value` and a limit. Keep `value`, or `min` and `max`."))
     low, high = asked.get("min", asked.get("value", -math.inf)), asked.get("max", asked.get("value", math.inf))
     if low > high:
-        raise keys.error(f"`min` ({low:g}) is above `max` ({high:g}). Swap them.")
+        raise keys.error(Text("`min` ({low}) is above `max` ({high}). Swap them.", low=f"{low:g}", high=f"{high:g}"))
     if "tolerance" in keys:
         tolerance = keys.need("tolerance", lambda value: figure(value, FINEST_TOLERANCE, LARGEST))
         if is_share and tolerance >= 1:
-            raise keys.error('any rate would meet this. For one point, write 0.01 or "1%".', "tolerance")
+            raise keys.error(Text('any rate would meet this. For one point, write 0.01 or "1%".'), "tolerance")
     else:
         size = max(map(abs, asked.values()))
         tolerance = USUAL_TOLERANCE if is_share or not size else max(size * USUAL_RELATIVE_TOLERANCE, FINEST_TOLERANCE)
@@ -190,25 +198,32 @@ def _band(
     return tuple(asked.items()), round(low - tolerance, 12), round(high + tolerance, 12), round(tolerance, 12)
 
 
-def _exploit(study: Study, keys: Section, term: Term, seat: Seat) -> Refit | None:
+def _exploit(study: Study, keys: TomlTable, term: Term, seat: ReadLineup) -> Refit | None:
     if term.metric == EXPLOIT:
         return read_refit(study, keys, keys.get("exploiters", seat, ()), EXPLOIT_TRIALS)
-    for key in (key for key in _EXPLOIT_KEYS if key in keys):
-        raise keys.error('this belongs to `metric = "exploit"`. Leave it out.', key)
+    for key in _EXPLOIT_KEYS:
+        if key in keys:
+            raise keys.error(Text('this belongs to `metric = "exploit"`. Leave it out.'), key)
     return None
 
 
-def read_refit(study: Study, keys: Section, players: Lineup, usual_trials: int) -> Refit:
+def read_refit(study: Study, keys: TomlTable, players: Lineup, usual_trials: int) -> Refit:
     """With no `players`, any strategy of the game may be fitted."""
     game, rules = study.game, study.game.rules(study.given)
     fitted = [study.players[name] for name in players] or contenders(game, (), rules)
     known = dict.fromkeys(knob for player in fitted for knob in game.in_full(player, rules).parameters)
     if players and not known:
-        raise keys.error(f"`{players[0]}` has no knobs to fit. Name a player whose strategy has some.")
+        raise keys.error(Text("`{name}` has no knobs to fit. Name a player whose strategy has some.", name=players[0]))
     knobs = tuple(map(normalise_key, keys.get("knobs", read_texts, ())))
-    for knob in (knob for knob in knobs if knob not in known):
-        whose = " or ".join(players) or "any strategy"
-        raise keys.error(f"`{knob}` is not a knob of {whose}. {did_you_mean(knob, known)}", "knobs")
+    for knob in knobs:
+        if knob not in known:
+            whose, hint = (
+                joined(Text.in_context("between names", " or "), players) or Text("any strategy"),
+                did_you_mean(knob, known),
+            )
+            raise keys.error(
+                Text("`{knob}` is not a knob of {whose}. {hint}", knob=knob, whose=whose, hint=hint), "knobs"
+            )
     trials = keys.get("trials", lambda value: read_count(value, 2, MAX_REFIT_TRIALS), usual_trials)
     games = keys.get("games", lambda value: read_count(value, 100, MAX_REFIT_GAMES), REFIT_GAMES)
     return Refit(players, trials, games, knobs)

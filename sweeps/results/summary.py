@@ -105,6 +105,8 @@ class SkipReason(Struct, kw_only=True):
 
 
 class SearchSummary(Struct, kw_only=True):
+    #: A built-in sampler's name, or the class of any other. None in results from before there was a choice.
+    sampler: str | None = None
     trials: int
     skipped: int
     skip_reasons: list[SkipReason]

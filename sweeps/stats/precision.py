@@ -6,17 +6,20 @@ against a target, and none depends on the workers.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import BLOCKS, Tally
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import format_value, is_percentage, read_number
+from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.execution.plans import Plan, carry_out
 from evenhand.sweeps.execution.runner import Request, Runner
 
 from .intervals import CONFIDENCE, Measure, measure, t_quantile
+from .measures import Played, playing
 
 FINEST, COARSEST = 0.00001, 0.25
 #: A variance from 128 blocks is off by about an eighth, so this many times the need makes a top-up rare.
@@ -111,6 +114,43 @@ def play_until(
             return tallies
         for at, more in zip(requests, (yield list(requests.values())), strict=True):
             tallies[at] += more
+
+
+@dataclass(frozen=True)
+class Size:
+    """How much to play: a count of games, or a precision."""
+
+    #: Games for each match. With a precision, only for the figures that it does not cover.
+    games: int
+    precision: float | None = None
+
+    @staticmethod
+    def of(study: Study, usual_games: int) -> "Size":
+        if study.precision:
+            return Size(min(usual_games, games_for(study.precision)), study.precision)
+        return Size(study.games or usual_games)
+
+    def expected_games(self, confidence: float = CONFIDENCE, *, is_difference: bool = False) -> int:
+        """For each match. A difference between runs that share no luck needs twice the games."""
+        return games_for(self.precision, confidence) * (1 + is_difference) if self.precision else self.games
+
+    def play(
+        self,
+        matches: Iterable[Match],
+        watch: Callable[[Mapping[Match, Played]], Iterable[Measure]],
+        confidence: float = CONFIDENCE,
+    ) -> Plan[dict[Match, Played]]:
+        """`watch` gives the measures that a precision applies to."""
+        distinct = list(dict.fromkeys(matches))
+        if not self.precision:
+            return (yield from playing(distinct, self.games))
+        tallies = yield from precise(
+            distinct,
+            self.precision,
+            watch=lambda tallies: watch(dict(zip(distinct, map(Played, distinct, tallies), strict=True))),
+            confidence=confidence,
+        )
+        return dict(zip(distinct, map(Played, distinct, tallies), strict=True))
 
 
 def _shares(matches: Sequence[Match], tallies: Sequence[Tally]) -> Iterable[Measure]:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
@@ -15,17 +14,19 @@ from evenhand.sweeps.execution.forecast import seconds_for
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.results.evidence import games_needed
-from evenhand.sweeps.results.study_summary import summary_of
+from evenhand.sweeps.results.study_summary import new_summary
+from evenhand.sweeps.results.summary import Summary
+from evenhand.sweeps.stats.deals import MOST_DEALS, TUNING_DEALS
 from evenhand.sweeps.stats.precision import games_for
 
-from .confirming import half_width
-from .figures import FEWEST_DEALS, MOST_DEALS, SEARCH_DEALS, Figures, Reading
+from .confirmation import half_width
+from .objective import FEWEST_DEALS, Evaluation, Objective
 from .search import usual_trials
 from .space import Space
 
 #: Games for each matchup of the report's tables: beside a search, and when measuring is the whole job.
 TABLE_GAMES, MEASURING_GAMES = 20_000, 100_000
-#: Typical costs, in confirmations: of a trial, of the last race, and of surveying one rule.
+#: Typical costs, in confirmations: of a trial, of the last rungs, and of surveying one rule.
 _PER_TRIAL, _CHOOSING, _PER_RULE = 0.02, 1.0, 1.8
 #: Confirming the recommendation, with a second look now and then, and measuring the designer's rules.
 _CONFIRMING = 1.5
@@ -56,50 +57,52 @@ def table_games(study: Study) -> int:
     return study.games or (TABLE_GAMES if study.targets else MEASURING_GAMES)
 
 
-def forecast(study: Study, pilot: Sequence[Reading | None] | None = None) -> Forecast:
-    """`pilot` has a reading for each target under the designer's rules, if any games have been played."""
+def forecast(study: Study, pilot: Sequence[Evaluation | None] | None = None) -> Forecast:
+    """`pilot` has an evaluation for each target under the designer's rules, if any games have been played."""
     space, needs = Space(study), dict[object, float]()
-    for target, reading in zip(study.targets, pilot or [None] * len(study.targets), strict=True):
-        deals = _deals_to_confirm(study, target, reading)
+    for target, evaluation in zip(study.targets, pilot or [None] * len(study.targets), strict=True):
+        deals = _deals_to_confirm(study, target, evaluation)
         for term in target.terms:
             seats = 2 * len(term.players) if target.exploit else len(term.players)
             table = (term.players, term.rules, bool(target.exploit))
             needs[table] = max(needs.get(table, 0), deals * seats)
-    confirmation, glance = sum(needs.values()), 2 * FEWEST_DEALS * len(needs)
+    confirmation, first_rung = sum(needs.values()), 2 * FEWEST_DEALS * len(needs)
     trials = min(study.budget.trials or usual_trials(space), space.size) if study.tune else 0
     fit = _fitting_games(study)
-    searching = trials * (glance + _PER_TRIAL * confirmation + fit) + _CHOOSING * confirmation * bool(trials)
+    searching = trials * (first_rung + _PER_TRIAL * confirmation + fit) + _CHOOSING * confirmation * bool(trials)
     twice = 2 if study.adapt and study.tune else 1
     variants = (BASELINE, TUNED) if study.tune else (BASELINE,)
     return Forecast(
         trials,
-        round(min(searching, study.budget.games or math.inf) * (1 if fit else twice)),
-        round((_CONFIRMING * confirmation + fit) * twice),
-        round(len(study.tune) * (_PER_RULE * confirmation + _SURVEYED * fit)),
-        games_needed(study.players, study.matchups, variants, table_games(study)),
+        searching=round(min(searching, study.budget.games or math.inf) * (1 if fit else twice)),
+        confirming=round((_CONFIRMING * confirmation + fit) * twice),
+        surveying=round(len(study.tune) * (_PER_RULE * confirmation + _SURVEYED * fit)),
+        tables=games_needed(study.players, study.matchups, variants, table_games(study)),
     )
 
 
-def dry_run(study: Study, runner: Runner, cores: int) -> dict[str, Any]:
+def dry_run(study: Study, runner: Runner, cores: int) -> Summary:
     """Plays a few games on `runner`, for the figures' spread and the game's pace, and estimates the rest."""
     # An exploit is a share, whose spread is known well enough without searching for one.
-    plain = Figures(replace(study, targets=tuple(t for t in study.targets if not t.exploit)), adapting=False)
+    plain = Objective(replace(study, targets=tuple(t for t in study.targets if not t.exploit)), adapting=False)
     runner.expect(extremes(study), forecast(study).games)
-    readings = iter(carry_out(runner, plain.first_look({}, SEARCH_DEALS))[1])
-    plan = forecast(study, [None if target.exploit else next(readings) for target in study.targets])
+    evaluations = iter(carry_out(runner, plain.first_rung({}, TUNING_DEALS))[1])
+    plan = forecast(study, [None if target.exploit else next(evaluations) for target in study.targets])
     lineups = [study.match(lineup) for lineup in study.matchups]
     pace = seconds_for(runner, lineups, plan.games) / max(plan.games, 1) / cores
     if study.budget.minutes:
         plan = replace(plan, searching=min(plan.searching, round(study.budget.minutes * 60 / pace)))
-    estimate = {"dry_run": True, "status": "undecided", "seconds": plan.games * pace, "workers": cores}
-    return summary_of(study, "sweep", plan.games) | estimate | {"parts": asdict(plan)}
+    summary = new_summary(study, "sweep")
+    summary.dry_run, summary.status, summary.workers = True, "undecided", cores
+    summary.games, summary.seconds, summary.parts = plan.games, plan.games * pace, asdict(plan)
+    return summary
 
 
-def _deals_to_confirm(study: Study, target: Target, reading: Reading | None) -> float:
+def _deals_to_confirm(study: Study, target: Target, evaluation: Evaluation | None) -> float:
     width, is_share = half_width(study, target), target.kind in ("share", "difference")
     spread = _SHARE_SPREAD if is_share else _RELATIVE_SPREAD * max(abs(number) for _, number in target.asked)
     deals = (2 * spread / width) ** 2
-    if reading and math.isfinite(need := reading.deals_for(width)):
+    if evaluation and math.isfinite(need := evaluation.deals_for(width)):
         # A share of few games says little: the recommended rules will hardly make them so few.
         deals = min(need, _RARE * deals) if is_share else need
     return min(max(deals, FEWEST_DEALS), MOST_DEALS)
@@ -107,19 +110,20 @@ def _deals_to_confirm(study: Study, target: Target, reading: Reading | None) -> 
 
 def _fitting_games(study: Study) -> int:
     """For one set of rules."""
-    figures = Figures(study)
-    searches = [figures.exploit_search(target, {}) for target in study.targets if target.exploit]
+    objective = Objective(study)
+    searches = [objective.exploit_search(target, {}) for target in study.targets if target.exploit]
     for lineup, own in {(term.players, term.rules) for t in study.targets if not t.exploit for term in t.terms}:
-        searches += [figures.adapting_search(name, lineup, dict(own), {}) for name in figures.adapters(lineup)]
+        searches += [objective.adapting_search(name, lineup, dict(own), {}) for name in objective.adapters(lineup)]
     return sum(search.most_games for search in searches)
 
 
 def extremes(study: Study) -> list[Match]:
     """Matches that between them have every strategy and every setting of a switch that the sweep will meet."""
-    figures = Figures(study)
+    objective = Objective(study)
     everyone = dict(study.players)
-    for target in (target for target in study.targets if target.exploit):
-        everyone |= {player.spec: player for player in figures.exploiters(target)}
+    for target in study.targets:
+        if target.exploit:
+            everyone |= {player.spec: player for player in objective.exploiters(target)}
     size = len(study.matchups[0])
     matches = Variant(BASELINE, study.game, study.given, everyone, study.seed, size).background()
     terms = [term for target in study.targets for term in target.terms]

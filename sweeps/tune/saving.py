@@ -21,11 +21,10 @@ from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.execution.store import Store
 from evenhand.sweeps.results.folder import SUMMARY, Results
 from evenhand.sweeps.results.identity import identity_of
-from evenhand.sweeps.results.summary import Summary, Timing
+from evenhand.sweeps.results.summary import Timing
 from evenhand.sweeps.results.writing import write_whole
 
 from . import write_tables, write_up
-from .dashboard import JOURNAL, journal
 from .forecast import dry_run, forecast
 from .sweep import Sweep
 
@@ -62,10 +61,10 @@ class SweepJob(Job):
         return forecast(self.study).games
 
     def forecast(self, runner: Runner, cores: int) -> Results:
-        return Results(Summary.from_dict(dry_run(self.study, runner, cores)))
+        return Results(dry_run(self.study, runner, cores))
 
     def run(self, store: Store, folder: Path | None, games_after: int) -> Results:
-        self._started, self._sweep = time.monotonic(), Sweep(self.study, store, games_after)
+        self._started, self._sweep = time.monotonic(), Sweep(self.study, store, games_after, folder)
         self._sweep.run()
         return self._written_up(self._sweep)
 
@@ -76,8 +75,6 @@ class SweepJob(Job):
         return None
 
     def save(self, results: Results, folder: Path, draw: Draw) -> Path:
-        if self._sweep and self._sweep.search and self._sweep.search.candidates:
-            write_whole(folder / JOURNAL, journal(self._sweep.search))
         write_whole(folder / RULES, results.summary.rules_toml.encode())
         report = super().save(results, folder, draw)
         # Drawing the report is part of the time that a sweep takes.
@@ -98,7 +95,7 @@ class SweepJob(Job):
         return None
 
     def _written_up(self, sweep: Sweep) -> Results:
-        summary = Summary.from_dict(write_up.summary(sweep))
+        summary = write_up.summary(sweep)
         summary.commands = [f"{summary.commands[0]} {shlex.join(self._flags)}".strip()]
         summary.timing = self._timing()
         return Results(summary, write_tables.tables(sweep))

@@ -10,8 +10,9 @@ from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.parameters import Value
 from evenhand.sweeps.config.study import Dimension
 from evenhand.sweeps.execution.plans import Plan
+from evenhand.sweeps.stats.deals import TUNING_DEALS
 
-from .figures import FEWEST_DEALS, SEARCH_DEALS, Figures, Setup
+from .objective import FEWEST_DEALS, Objective, Setup
 from .space import Changes, Space
 
 _ROUND_STEPS = (100, 50, 25, 10, 5)
@@ -19,17 +20,17 @@ _ROUND_STEPS = (100, 50, 25, 10, 5)
 _TWIN_DEALS = 4096
 
 
-def simplest_twin(space: Space, figures: Figures, setup: Setup) -> Plan[Changes]:
+def simplest_twin(space: Space, objective: Objective, setup: Setup) -> Plan[Changes]:
     for dimension in space.dimensions:
         for value in _simpler(dimension, setup.changes[dimension.key], space.before[dimension.key]):
             try:
                 changes = space.folded({**setup.changes, dimension.key: value})
             except InputError:
                 continue
-            if (yield from _are_twins(figures, setup, figures.moved(setup, changes))):
+            if (yield from _are_twins(objective, setup, objective.moved(setup, changes))):
                 # Players who adapt may still find a difference.
-                other = yield from figures.setup(changes)
-                if (yield from _are_twins(figures, setup, other)):
+                other = yield from objective.setup(changes)
+                if (yield from _are_twins(objective, setup, other)):
                     setup = other
                     break
     return setup.changes
@@ -48,9 +49,9 @@ def _simpler(dimension: Dimension, value: Value, own: Value) -> Iterator[Value]:
     yield from (option for option in dict.fromkeys(options) if option in dimension.values)
 
 
-def _are_twins(figures: Figures, first: Setup, second: Setup) -> Plan[bool]:
+def _are_twins(objective: Objective, first: Setup, second: Setup) -> Plan[bool]:
     for deals in (FEWEST_DEALS, _TWIN_DEALS):
-        own = yield from figures.fingerprint(first, deals, SEARCH_DEALS)
-        if own != (yield from figures.fingerprint(second, deals, SEARCH_DEALS)):
+        own = yield from objective.fingerprint(first, deals, TUNING_DEALS)
+        if own != (yield from objective.fingerprint(second, deals, TUNING_DEALS)):
             return False
     return True

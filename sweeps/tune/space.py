@@ -3,16 +3,19 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.parameters import Rules, Value
 from evenhand.sweeps.config.study import Dimension, Study
 
 Point = tuple[int, ...]
-Points = NDArray[np.int64]
+PointArray = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Changes = Mapping[str, Value]
 
@@ -40,6 +43,11 @@ class Space:
         self._places = [_places(n, d) for n, d in zip(self._numbers, study.tune, strict=True)]
         #: The point nearest the designer's own rules.
         self.home = self.nearest(self.before)
+
+    @cached_property
+    def distributions(self) -> dict[str, BaseDistribution]:
+        """The space as Optuna sees it: each rule under its own name, with its real values."""
+        return {dimension.key: _distribution(dimension) for dimension in self.dimensions}
 
     def values(self, point: Sequence[int]) -> dict[str, Value]:
         return {dimension.key: dimension.values[at] for dimension, at in zip(self.dimensions, point, strict=True)}
@@ -85,7 +93,7 @@ class Space:
         moved = [(at, d) for at, d in enumerate(self.dimensions) if folded[d.key] != self._folded_before[d.key]]
         return sum(float(self._move(at, np.array(folded[d.key] if d.is_number else 0, float))) for at, d in moved)
 
-    def changes_of(self, points: Points) -> Floats:
+    def changes_of(self, points: PointArray) -> Floats:
         """`change` for many points at once, without folding them."""
         total = np.zeros(len(points))
         for at, dimension in enumerate(self.dimensions):
@@ -100,11 +108,11 @@ class Space:
         moves: Floats = _PER_RULE + np.abs(numbers - float(self.before[self.dimensions[at].key])) / span
         return moves
 
-    def places(self, points: Points) -> Floats:
+    def places(self, points: PointArray) -> Floats:
         """Coordinates from 0 to 1 for numbers, and the position itself for choices."""
         return np.column_stack([places[points[:, at]] for at, places in enumerate(self._places)])
 
-    def at_places(self, shares: Floats) -> Points:
+    def at_places(self, shares: Floats) -> PointArray:
         """The points nearest to coordinates that all run from 0 to 1."""
         columns = []
         for at, places in enumerate(self._places):
@@ -120,6 +128,20 @@ class Space:
         if self.sizes[at] <= count or not self.is_number[at]:
             return list(range(min(self.sizes[at], 2 * count)))
         return sorted(set(self.at_places(np.tile(np.linspace(0, 1, count)[:, None], len(self.sizes)))[:, at].tolist()))
+
+
+def _distribution(dimension: Dimension) -> BaseDistribution:
+    """Numbers at uneven steps can only be choices."""
+    values = dimension.values
+    if isinstance(values, range):
+        return IntDistribution(values[0], values[-1], step=values.step)
+    if dimension.is_number:
+        steps = {Decimal(str(high)) - Decimal(str(low)) for low, high in itertools.pairwise(values)}
+        if len(steps) == 1 and isinstance(values[0], int):
+            return IntDistribution(values[0], int(values[-1]), step=int(steps.pop()))
+        if len(steps) == 1:
+            return FloatDistribution(float(values[0]), float(values[-1]), step=float(steps.pop()))
+    return CategoricalDistribution(values)
 
 
 def _places(numbers: Floats, dimension: Dimension) -> Floats:

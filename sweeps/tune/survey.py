@@ -1,4 +1,4 @@
-"""The lie of the land around a recommendation, measured on deals of its own."""
+"""Sensitivity analysis: how the figures change around a recommendation, one rule at a time, on deals of its own."""
 
 import itertools
 import math
@@ -13,12 +13,13 @@ from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.parameters import Value
 from evenhand.sweeps.config.study import Target
 from evenhand.sweeps.execution.plans import Plan, together
-from evenhand.sweeps.stats.intervals import Estimate
+from evenhand.sweeps.stats.deals import SURVEY_DEALS
+from evenhand.sweeps.stats.intervals import Band, Estimate
 
-from .aims import Aims
-from .candidates import Beliefs, Candidate
-from .confirming import Confirmation, Wanted, is_hopeless, measured
-from .figures import FEWEST_DEALS, SURVEY_DEALS, Figures
+from .bands import TargetBands
+from .candidates import Candidate, Posterior
+from .confirmation import Confirmation, Wanted, is_hopeless, measured
+from .objective import FEWEST_DEALS, Objective
 from .space import Changes, Space
 
 #: Points along a rule's line: usually, and where each costs a search for players.
@@ -32,13 +33,13 @@ _RUN_PRECISION = 1 / 4
 #: A rule is said to change no game only after this many deals at each setting, around this many other candidates too.
 _IDLE_DEALS, _IDLE_BASES = 2048, 3
 
-Line = Mapping[Value, Sequence[Estimate]]
+EffectLine = Mapping[Value, Sequence[Estimate]]
 
 
 @dataclass(frozen=True)
-class Findings:
+class SurveyResult:
     #: By rule: each target's figure at several values, with the other rules as recommended.
-    lines: Mapping[str, Line]
+    lines: Mapping[str, EffectLine]
     #: The two rules that matter most, and the figures over a grid of their values.
     map_keys: tuple[str, ...]
     map: Mapping[tuple[Value, ...], Sequence[Estimate]]
@@ -46,28 +47,28 @@ class Findings:
     still_meets: Mapping[str, Sequence[Value]]
     idle: frozenset[str]
     #: For each target: the lowest and highest figure, and whether any candidate was inside its band.
-    reachable: Sequence[tuple[float, float]]
+    reachable: Sequence[Band]
     reached: Sequence[bool]
 
 
-class Survey:
-    def __init__(self, space: Space, figures: Figures, best: Confirmation, candidates: Sequence[Candidate]) -> None:
-        self._space, self._figures, self._best, self._candidates = space, figures, best, candidates
+class RuleSurvey:
+    def __init__(self, space: Space, objective: Objective, best: Confirmation, candidates: Sequence[Candidate]) -> None:
+        self._space, self._objective, self._best, self._candidates = space, objective, best, candidates
         self._changes = best.setup.changes
         self._centre = space.nearest(self._changes)
 
-    def findings(self) -> Plan[Findings]:
+    def run(self) -> Plan[SurveyResult]:
         rules = range(len(self._space.dimensions))
         keys = [dimension.key for dimension in self._space.dimensions]
         lines = dict(zip(keys, (yield from together([self._line(at) for at in rules])), strict=True))
-        runs = yield from together([self._run(at) for at in rules if self._best.status == "met"])
+        runs = yield from together([self._range_that_meets(at) for at in rules if self._best.status == "met"])
         is_idle = yield from together([self._is_idle(at) for at in rules])
         map_keys, grid = yield from self._map(lines)
         # A line also shows the designer's own value, which the study may not allow.
         allowed = [point for d in self._space.dimensions for value, point in lines[d.key].items() if value in d.values]
         reachable, reached = yield from self._reach([*grid.values(), *allowed])
         idle = frozenset(itertools.compress(keys, is_idle))
-        return Findings(lines, map_keys, grid, dict(zip(keys, runs, strict=False)), idle, reachable, reached)
+        return SurveyResult(lines, map_keys, grid, dict(zip(keys, runs, strict=False)), idle, reachable, reached)
 
     def _at(self, changes: Changes, wanted: Wanted, *, is_judged: bool = False) -> Plan[Confirmation | None]:
         """None for rules that cannot be played."""
@@ -77,28 +78,30 @@ class Survey:
             return None
         if folded == self._changes:
             return self._best
-        plan = partial(measured, self._figures, folded, SURVEY_DEALS, wanted, most_deals=self._best.deals)
-        return (
-            yield from plan(growth=4, is_enough=partial(is_hopeless, margin=_JUDGING_WIDTH)) if is_judged else plan()
-        )
+        plan = partial(measured, self._objective, folded, SURVEY_DEALS, wanted, most_deals=self._best.deals)
+        if is_judged:
+            plan = partial(plan, growth=4, is_enough=partial(is_hopeless, margin=_JUDGING_WIDTH))
+        return (yield from plan())
 
-    def _line(self, at: int) -> Plan[Line]:
+    def _line(self, at: int) -> Plan[EffectLine]:
         dimension = self._space.dimensions[at]
-        spread = self._space.spread(at, _COSTLY_LINE if self._figures.fits_players else _LINE)
+        spread = self._space.spread(at, _COSTLY_LINE if self._objective.fits_players else _LINE)
         marked = (self._changes[dimension.key], self._space.before[dimension.key])
         values = list(dict.fromkeys([*(dimension.values[position] for position in spread), *marked]))
         values = sorted(values) if dimension.is_number else values
         found = yield from together([self._at({dimension.key: value}, _within(_LINE_WIDTH)) for value in values])
         return {value: one.estimates for value, one in zip(values, found, strict=True) if one}
 
-    def _map(self, lines: Mapping[str, Line]) -> Plan[tuple[tuple[str, ...], dict[tuple[Value, ...], list[Estimate]]]]:
+    def _map(
+        self, lines: Mapping[str, EffectLine]
+    ) -> Plan[tuple[tuple[str, ...], dict[tuple[Value, ...], list[Estimate]]]]:
         def sway(at: int) -> float:
             line = lines[self._space.dimensions[at].key].values()
             figures = np.nan_to_num([[estimate.value for estimate in point] for point in line])
-            return float((np.ptp(figures, axis=0) / [target.tolerance for target in self._figures.targets]).sum())
+            return float((np.ptp(figures, axis=0) / [target.tolerance for target in self._objective.targets]).sum())
 
         movable = [at for at, size in enumerate(self._space.sizes) if size > 1]
-        if len(movable) < 2 or self._figures.fits_players:
+        if len(movable) < 2 or self._objective.fits_players:
             return (), {}
         pair = sorted(sorted(movable, key=sway, reverse=True)[:2])
         keys = tuple(self._space.dimensions[at].key for at in pair)
@@ -112,7 +115,7 @@ class Survey:
         found = yield from self._at({dimension.key: dimension.values[position]}, _until_plain, is_judged=True)
         return found is not None and found.status == "met"
 
-    def _run(self, at: int) -> Plan[list[Value]]:
+    def _range_that_meets(self, at: int) -> Plan[list[Value]]:
         dimension, own = self._space.dimensions[at], self._changes[self._space.dimensions[at].key]
         if not dimension.is_number:
             verdicts = yield from together([self._meets(at, position) for position in range(len(dimension.values))])
@@ -127,10 +130,18 @@ class Survey:
     def _stretch(self, at: int, positions: range) -> Plan[int]:
         """How many of `positions` meet the targets: single steps first, then strides, then halving."""
         good, bad = 0, len(positions) + 1
-        while bad - good > max(1, good * _RUN_PRECISION * (bad <= len(positions))):
-            stride = good + max(1, good // (1 if self._figures.fits_players else 2))
-            probe = min(stride, len(positions)) if bad > len(positions) else (good + bad) // 2
-            good, bad = (probe, bad) if (yield from self._meets(at, positions[probe - 1])) else (good, probe)
+        while bad - good > 1:
+            if bad > len(positions):
+                stride = good if self._objective.fits_players else good // 2
+                probe = min(good + max(stride, 1), len(positions))
+            elif bad - good > good * _RUN_PRECISION:
+                probe = (good + bad) // 2
+            else:
+                break
+            if (yield from self._meets(at, positions[probe - 1])):
+                good = probe
+            else:
+                bad = probe
         return good
 
     def _is_idle(self, at: int) -> Plan[bool]:
@@ -144,18 +155,18 @@ class Survey:
             setups = []
             for value in values:
                 with suppress(InputError):
-                    setups.append(self._figures.moved(self._best.setup, {**base, dimension.key: value}))
-            prints = yield from together([self._figures.fingerprint(one, deals, SURVEY_DEALS) for one in setups])
+                    setups.append(self._objective.moved(self._best.setup, {**base, dimension.key: value}))
+            prints = yield from together([self._objective.fingerprint(one, deals, SURVEY_DEALS) for one in setups])
             if len(set(prints)) > 1:
                 return False
         return True
 
-    def _reach(self, known: Sequence[Sequence[Estimate]]) -> Plan[tuple[list[tuple[float, float]], list[bool]]]:
+    def _reach(self, known: Sequence[Sequence[Estimate]]) -> Plan[tuple[list[Band], list[bool]]]:
         """The search's extremes are lucky ones, so they are measured again, with the closest to each band."""
-        targets = self._figures.targets
-        own = Beliefs.of([candidate.readings for candidate in self._candidates], targets)
+        targets = self._objective.targets
+        own = Posterior.of([candidate.evaluations for candidate in self._candidates], targets)
         values, errors = own.values, own.errors
-        keys = (values + errors, errors - values, Aims.bands(targets).gaps(values) + errors)
+        keys = (values + errors, errors - values, TargetBands.of(targets).gaps(values) + errors)
         rows = sorted({int(row) for key in keys for row in np.argsort(key, axis=0, kind="stable")[0]})
         found = yield from together([self._at(self._candidates[row].changes, _within(_LINE_WIDTH)) for row in rows])
         points = [*known, self._best.estimates, *(one.estimates for one in found if one)]
@@ -163,7 +174,7 @@ class Survey:
         for at, target in enumerate(targets):
             figures = [point[at] for point in points if math.isfinite(point[at].value)]
             sharp = [one.value for one in figures if one.half_width <= _within(_LINE_WIDTH)(target, one)]
-            reachable.append((min(sharp, default=math.nan), max(sharp, default=math.nan)))
+            reachable.append(Band(min(sharp), max(sharp)) if sharp else Band())
             reached.append(any(target.low <= value <= target.high for value in sharp))
         return reachable, reached
 

@@ -1,166 +1,183 @@
 """A sweep's summary and its recommended rules, from as much of it as has run."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
 
 import tomli_w
 
 from evenhand.sim.core.parameters import Value
-from evenhand.sweeps.config.study import Dimension, Study, Target, Term
-from evenhand.sweeps.results.study_summary import summary_of
-from evenhand.sweeps.stats.intervals import CONFIDENCE, Estimate
+from evenhand.sim.core.text import Text
+from evenhand.sweeps.config.study import SAMPLERS, Dimension, Study, Term
+from evenhand.sweeps.results.study_summary import new_summary
+from evenhand.sweeps.results.summary import (
+    AdaptedPlayer,
+    FixedPlayersSummary,
+    FixedTarget,
+    SearchSummary,
+    SkipReason,
+    Summary,
+    TargetSummary,
+    TermSummary,
+    TunedRule,
+    ValueSpan,
+)
+from evenhand.sweeps.stats.intervals import UNMEASURED, Band
 
-from .confirming import Confirmation
-from .search import Search
+from .confirmation import Confirmation
+from .search import RuleSearch
 from .space import Changes
 from .sweep import FixedPlayers, Sweep
 
-_NOTHING = Estimate(math.nan, math.nan, math.nan)
 _MOST_REASONS = 10
-Entry = dict[str, Any]
 
 
-def standing(sweep: Sweep) -> Confirmation | None:
-    """The confirmed answer; before there is one, the search's leader so far."""
+def summary(sweep: Sweep) -> Summary:
+    """Until the sweep has finished, it is provisional and gives no verdict."""
+    study, best = sweep.study, _best_so_far(sweep)
+    changes = best.setup.changes if best else sweep.space.before
+    result = new_summary(study, "sweep", changes=changes)
+    result.games, result.provisional, result.budget = (
+        sweep.store.games_used,
+        not sweep.is_finished,
+        asdict(study.budget),
+    )
+    if study.targets:
+        result.status = best.status if best and sweep.is_finished else "undecided"
+    # A sampler that was given as an object has no flag, and only `search.sampler` names it.
+    if isinstance(study.sampler, str) and (study.sampler != SAMPLERS[0] or "sampler" in study.file):
+        result.commands[0] += f" --sampler {study.sampler}"
+    result.targets = [_target(sweep, best, number) for number in range(len(study.targets))]
+    result.tuned = [_tuned(sweep, dimension, changes) for dimension in study.tune]
+    result.search = _search(sweep, sweep.search) if sweep.search else None
+    if result.status == "missed" and len(study.targets) > 1 and sweep.survey:
+        result.conflict = all(sweep.survey.reached)
+    result.adapted = _adapted(study, best) if best else []
+    result.fixed_players = _fixed_players(study, sweep.fixed) if sweep.fixed else None
+    result.rules_toml = _rules_toml(study, result.rules, result.status if sweep.is_finished else "provisional")
+    return result
+
+
+def _best_so_far(sweep: Sweep) -> Confirmation | None:
+    """The confirmed answer; before there is one, the search's leader."""
     if sweep.best or not (sweep.search and sweep.search.candidates):
         return sweep.best
-    race = sweep.search.standings()
-    leader = race.candidates[race.leader]
-    return Confirmation(sweep.study.targets, leader.setup, leader.readings)
+    board = sweep.search.standings()
+    leader = board.candidates[board.leader]
+    return Confirmation(sweep.study.targets, leader.setup, leader.evaluations)
 
 
-def summary(sweep: Sweep) -> Entry:
-    study, best = sweep.study, standing(sweep)
-    changes = best.setup.changes if best else sweep.space.before
-    entry = summary_of(study, "sweep", sweep.store.games_used, changes)
-    if study.targets:
-        entry["status"] = best.status if best and sweep.is_finished else "undecided"
-    is_conflict = entry["status"] == "missed" and len(study.targets) > 1
-    return entry | {
-        "provisional": not sweep.is_finished,
-        "targets": [_target(sweep, best, number) for number in range(len(study.targets))],
-        "tuned": [_tuned(sweep, dimension, changes) for dimension in study.tune],
-        "search": sweep.search and _search(sweep, sweep.search),
-        "budget": asdict(study.budget),
-        "conflict": bool(is_conflict and sweep.findings and all(sweep.findings.reached)),
-        "adapted": _adapted(study, best) if best else [],
-        "fixed_players": sweep.fixed and _fixed_players(study, sweep.fixed),
-        "rules_toml": rules_toml(study, entry["rules"], "provisional" if not sweep.is_finished else entry["status"]),
-    }
-
-
-def rules_toml(study: Study, rules: Mapping[str, Value], status: str) -> str:
+def _rules_toml(study: Study, rules: Mapping[str, Value], status: str) -> str:
     heading = {
-        "met": "These rules met every target.",
-        "missed": "These rules came closest, and miss a target.",
-        "undecided": "These rules are too near the edge of a target to tell whether they meet it.",
-        "measured": "These rules were measured as they are.",
-        "provisional": "Provisional: the sweep was interrupted. Run it again to finish.",
+        "met": Text("These rules met every target."),
+        "missed": Text("These rules came closest, and miss a target."),
+        "undecided": Text("These rules are too near the edge of a target to tell whether they meet it."),
+        "measured": Text("These rules were measured as they are."),
+        "provisional": Text("Provisional: the sweep was interrupted. Run it again to finish."),
     }[status]
-    lines = [heading, "Use them with `--rules FILE`, or with `extends` in a study or a gate."]
-    lines += ["They need the study's house rules too."] if study.game.house_files else []
-    return "".join(f"# {line}\n" for line in lines) + tomli_w.dumps({"game": study.game.name, "rules": dict(rules)})
+    lines = [heading, Text("Use them with `--rules FILE`, or with `extends` in a study or a gate.")]
+    if study.game.house_files:
+        lines.append(Text("They need the study's house rules too."))
+    comments = "".join(f"# {line.say(study.lang)}\n" for line in lines)
+    return comments + tomli_w.dumps({"game": study.game.name, "rules": dict(rules)})
 
 
-def _target(sweep: Sweep, best: Confirmation | None, number: int) -> Entry:
+def _target(sweep: Sweep, best: Confirmation | None, number: int) -> TargetSummary:
     target, study = sweep.study.targets[number], sweep.study
-    before = sweep.pilot[number].estimate if sweep.pilot else _NOTHING
-    before = sweep.before.estimates[number] if sweep.before else before
+    asked = dict(target.asked)
     match = best.setup.matches(number)[0] if best else study.match(target.term.lineup, dict(target.term.rules))
-    reach = sweep.findings and sweep.findings.reachable[number]
-    return {
-        "label": target.label.to_dict(),
-        **_term(target.term),
-        "minus": target.minus and _term(target.minus),
-        "over": target.over and _term(target.over),
-        "kind": target.kind,
-        **(dict.fromkeys(("value", "min", "max")) | dict(target.asked)),
-        "tolerance": target.tolerance,
-        "band": _ends(target.low, target.high),
-        "before": before.to_dict(),
-        "before_verdict": target.verdict(before) if sweep.is_finished else "undecided",
-        "measured": (best.estimates[number] if best else _NOTHING).to_dict(),
-        "verdict": best.verdicts[number] if best and sweep.is_finished else "undecided",
-        "confidence": best.confidence if best else CONFIDENCE,
-        "games": best.readings[number].games if best else 0,
-        "reachable": _ends(*reach) if reach else None,
-        "exploiter": match.players[0].spec if best and target.exploit else None,
-        "command": match.command("play") + _pace(study, target),
-    }
+    result = TargetSummary(
+        label=target.label,
+        metric=target.term.metric,
+        players=target.term.players,
+        rules=dict(target.term.rules),
+        minus=_term(target.minus),
+        over=_term(target.over),
+        kind=target.kind,
+        value=asked.get("value"),
+        min=asked.get("min"),
+        max=asked.get("max"),
+        tolerance=target.tolerance,
+        band=Band(target.low, target.high),
+        before=sweep.pilot[number].estimate if sweep.pilot else UNMEASURED,
+        measured=UNMEASURED,
+        verdict="undecided",
+        reachable=sweep.survey.reachable[number] if sweep.survey else None,
+        command=match.command("play"),
+    )
+    if any(term.metric == "minutes" for term in target.terms):
+        result.command += f" --minutes-each {study.minutes_each:g}"
+    if sweep.before:
+        result.before = sweep.before.estimates[number]
+    if best:
+        result.measured, result.confidence = best.estimates[number], best.confidence
+        result.games = best.evaluations[number].games
+        result.exploiter = match.players[0].spec if target.exploit else None
+    if sweep.is_finished:
+        result.before_verdict, result.verdict = target.verdict(result.before), target.verdict(result.measured)
+    return result
 
 
-def _pace(study: Study, target: Target) -> str:
-    is_needed = any(term.metric == "minutes" for term in target.terms)
-    return f" --minutes-each {study.minutes_each:g}" if is_needed else ""
+def _term(term: Term | None) -> TermSummary | None:
+    return TermSummary(metric=term.metric, players=term.players, rules=dict(term.rules)) if term else None
 
 
-def _term(term: Term) -> Entry:
-    return {"metric": term.metric, "players": list(term.players), "rules": dict(term.rules)}
+def _tuned(sweep: Sweep, dimension: Dimension, changes: Changes) -> TunedRule:
+    key, game, survey = dimension.key, sweep.study.game, sweep.survey
+    still_meets = survey.still_meets.get(key) if survey else None
+    return TunedRule(
+        key=key,
+        chinese=game.parameters[key].chinese,
+        unit=game.parameters[key].unit,
+        before=sweep.space.before[key],
+        after=changes[key],
+        at_the_table=game.at_the_table(sweep.study.rules(changes), key),
+        searched=_span(dimension, dimension.values),
+        still_meets=_span(dimension, still_meets) if still_meets else None,
+        changed_no_game=survey is not None and key in survey.idle,
+    )
 
 
-def _ends(low: float, high: float) -> Entry:
-    return {name: end if math.isfinite(end) else None for name, end in (("low", low), ("high", high))}
+def _span(dimension: Dimension, values: Sequence[Value]) -> ValueSpan:
+    return ValueSpan(min=values[0], max=values[-1]) if dimension.is_number else ValueSpan(values=list(values))
 
 
-def _tuned(sweep: Sweep, dimension: Dimension, changes: Changes) -> Entry:
-    key, game, findings = dimension.key, sweep.study.game, sweep.findings
-    at_the_table = game.at_the_table(sweep.study.rules(changes), key)
-    run = findings.still_meets.get(key) if findings else None
-    return {
-        "key": key,
-        "chinese": game.parameters[key].chinese,
-        "unit": game.parameters[key].unit,
-        "before": sweep.space.before[key],
-        "after": changes[key],
-        "at_the_table": at_the_table and at_the_table.to_dict(),
-        "searched": _span(dimension, dimension.values),
-        "still_meets": _span(dimension, run) if run else None,
-        "changed_no_game": bool(findings and key in findings.idle),
-    }
+def _search(sweep: Sweep, search: RuleSearch) -> SearchSummary:
+    reasons = search.pool.skipped.most_common(_MOST_REASONS)
+    return SearchSummary(
+        sampler=sweep.study.sampler_name,
+        trials=len(search.candidates),
+        skipped=search.pool.skipped.total(),
+        skip_reasons=[SkipReason(reason=reason, count=count) for reason, count in reasons],
+        space=search.space.size,
+        exhaustive=search.stopped_by == "space",
+        stopped_by=search.stopped_by,
+        games=search.games,
+        confirmations=sweep.confirmations,
+    )
 
 
-def _span(dimension: Dimension, values: Sequence[Value]) -> Entry:
-    return {"min": values[0], "max": values[-1]} if dimension.is_number else {"values": list(values)}
-
-
-def _search(sweep: Sweep, search: Search) -> Entry:
-    reasons = search.skipped.most_common(_MOST_REASONS)
-    return {
-        "trials": len(search.candidates),
-        "skipped": search.skipped.total(),
-        "skip_reasons": [{"reason": reason, "count": count} for reason, count in reasons],
-        "space": search.space.size,
-        "exhaustive": search.is_exhaustive and search.stopped_by != "interrupt",
-        "stopped_by": search.stopped_by,
-        "games": search.games,
-        "confirmations": sweep.confirmations,
-    }
-
-
-def _adapted(study: Study, best: Confirmation) -> list[Entry]:
-    entries = []
+def _adapted(study: Study, best: Confirmation) -> list[AdaptedPlayer]:
+    players = []
     for (lineup, own), fitted in best.setup.adapted.items():
         for name, player in fitted.items():
-            against = [other for at, other in enumerate(lineup) if at != lineup.index(name)]
-            specs = {"spec_before": study.players[name].spec, "spec": player.spec}
-            entries.append({"name": name, "against": against, "rules": dict(own), **specs})
-    return entries
+            at, before = lineup.index(name), study.players[name].spec
+            against = lineup[:at] + lineup[at + 1 :]
+            players.append(
+                AdaptedPlayer(name=name, against=against, rules=dict(own), spec_before=before, spec=player.spec)
+            )
+    return players
 
 
-def _fixed_players(study: Study, fixed: FixedPlayers) -> Entry:
+def _fixed_players(study: Study, fixed: FixedPlayers) -> FixedPlayersSummary:
     kept, adapting = fixed.confirmed, fixed.adapting
-    return {
-        "rules": {**study.given, **kept.setup.changes},
-        "targets": [
-            {
-                "measured": kept.estimates[number].to_dict(),
-                "verdict": kept.verdicts[number],
-                "adapting": adapting.estimates[number].to_dict(),
-                "adapting_verdict": adapting.verdicts[number],
-            }
-            for number in range(len(study.targets))
-        ],
-        "adapted": _adapted(study, adapting),
-    }
+    targets = [
+        FixedTarget(
+            measured=kept.estimates[number],
+            verdict=kept.verdicts[number],
+            adapting=adapting.estimates[number],
+            adapting_verdict=adapting.verdicts[number],
+        )
+        for number in range(len(study.targets))
+    ]
+    rules = {**study.given, **kept.setup.changes}
+    return FixedPlayersSummary(rules=rules, targets=targets, adapted=_adapted(study, adapting))

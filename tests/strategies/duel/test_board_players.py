@@ -6,7 +6,7 @@ from board_script import DUEL, match_of, played, value
 from evenhand.sim.core.errors import InputError, PluginError
 from evenhand.sweeps.config.players import read_player
 from evenhand.sweeps.config.study_file import load_study
-from evenhand.sweeps.exploit.best_response import Search, contenders
+from evenhand.sweeps.exploit.best_response import BestResponseSearch, contenders
 
 BOARDS = ("recruit", "recruit_xiangqi", "sixteen_xiangqi")
 #: Wakes one piece with its first trick won, and bets too little to wake a second with it.
@@ -79,7 +79,7 @@ def test_a_card_player_brings_a_board_player(spec, brought):
 
 def test_a_search_for_the_best_reply_reaches_every_board_player_and_its_knobs():
     rules, rival = DUEL.presets["recruit"].rules, read_player(DUEL, "counter")
-    starts = Search(DUEL, rules, contenders(DUEL, (), DUEL.rules(rules)), [(None, rival)]).starts
+    starts = BestResponseSearch(DUEL, rules, contenders(DUEL, (), DUEL.rules(rules)), [(None, rival)]).starts
     assert {dict(start.parts)["board"].name for start in starts} == {"greedy", "search", "random"}
     assert {"board.forward", "board.depth"} <= {knob for start in starts for knob in start.parameters}
 

@@ -11,7 +11,7 @@ from evenhand import InputError
 from evenhand.sweeps.config.study_file import load_study
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.execution.store import Store
-from evenhand.sweeps.tune.figures import CONFIRMING_DEALS
+from evenhand.sweeps.stats.deals import CONFIRMING_DEALS
 from evenhand.sweeps.tune.sweep import Sweep
 
 pytestmark = pytest.mark.usefixtures("toy", "no_report")
@@ -31,6 +31,7 @@ def tuned(keys):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_it_finds_a_planted_optimum_among_millions_of_candidates(seed):
     def truth(sides, head_start, push_gain, push_cost):
         def across_seats(edge):
@@ -50,8 +51,8 @@ def test_it_finds_a_planted_optimum_among_millions_of_candidates(seed):
     assert sweep.best.status == "met" and sweep.search.stopped_by == "settled"
     assert truth(**sweep.best.setup.changes) == pytest.approx(planted, abs=0.015)
     assert all(estimate.half_width <= 0.015 / 4 for estimate in sweep.best.estimates)
-    games = sorted(one.setup.games(one.readings) for one in sweep.search.candidates)
-    assert games[len(games) // 2] * 20 < sweep.best.setup.games(sweep.best.readings)
+    games = sorted(one.setup.games(one.evaluations) for one in sweep.search.candidates)
+    assert games[len(games) // 2] * 20 < sweep.best.setup.games(sweep.best.evaluations)
 
 
 def test_only_fresh_deals_are_reported_and_no_deal_is_played_twice(monkeypatch):
@@ -59,7 +60,7 @@ def test_only_fresh_deals_are_reported_and_no_deal_is_played_twice(monkeypatch):
     monkeypatch.setattr(Runner, "play", lambda self, requests: asked.extend(requests) or play(self, requests))
     sweep = tuned(study(budget={"trials": 40}))
     fresh = [request for request in asked if request.first_deal >= CONFIRMING_DEALS]
-    assert sum(request.games for request in fresh) == sweep.best.readings[0].games
+    assert sum(request.games for request in fresh) == sweep.best.evaluations[0].games
     assert {request.match.rules["sides"] for request in fresh} == {sweep.best.setup.changes["sides"]}
     ends = {}
     for request in sorted(asked, key=lambda request: request.first_deal):
@@ -111,6 +112,7 @@ def test_a_hopeless_target_does_not_cost_the_others():
     ]
 
 
+@pytest.mark.slow
 def test_luck_seldom_passes_rules_just_outside_the_band():
     """Each of the candidates is a hair outside, and any may be confirmed in turn."""
     edge = target(round(odds(10, 100) + 0.0501, 4), 0.05)

@@ -4,13 +4,21 @@ Optuna's own needs PyTorch and one noise level for all trials. Here each candida
 share deals share their errors. The model only steers the search: nothing that it predicts is ever reported.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .space import Floats
+from evenhand.sweeps.config.study import Target
 
+from .bands import UNMEASURED, TargetBands
+from .candidates import Candidate, Posterior
+from .space import Floats, PointArray, Space
+
+#: The models see no more candidates than this: the first few, which cover the space, and the best of the rest.
+_MODELLED, _FIRST_FEW = 96, 16
+_LEAST_MODELLED = 4
 #: Beyond this many tolerances from the aim, figures are compressed, so that wild ones do not swamp the fit.
 _LINEAR_REACH = 30.0
 #: Priors on the logs of the settings: a smooth trend, and a little roughness from whole chips and cards.
@@ -33,7 +41,7 @@ class Observations:
     blocks: Floats
 
 
-class Model:
+class GaussianProcess:
     def __init__(self, is_number: NDArray[np.bool_]) -> None:
         self._is_number = is_number
         #: The logs of each rule's length scale, of the trend's size and of the roughness.
@@ -106,6 +114,45 @@ class Model:
             settings, last = settings + signs * steps, signs
             settings[-1] = max(settings[-1], np.log(_LEAST_ROUGHNESS))
         self._settings = settings
+
+
+class Surrogate:
+    """One model for each target."""
+
+    def __init__(self, space: Space, targets: Sequence[Target]) -> None:
+        self._space, self._targets, self._bands = space, targets, TargetBands.safe(targets)
+        self._models = [GaussianProcess(space.is_number) for _ in targets]
+        self._is_fitted = [False] * len(targets)
+
+    def fit(self, candidates: Sequence[Candidate], *, retune: bool) -> Posterior:
+        """Returns the candidates' own figures, sharpened by their neighbours'."""
+        own = Posterior.of([candidate.evaluations for candidate in candidates], self._targets)
+        values, errors = own.values.copy(), own.errors.copy()
+        rank = self._bands.miss(own.values) + own.errors.mean(axis=1)
+        rank[:_FIRST_FEW] = -UNMEASURED
+        chosen = np.sort(np.argsort(rank, kind="stable")[:_MODELLED])
+        for at, (model, centre) in enumerate(zip(self._models, self._bands.centre, strict=True)):
+            rows = chosen[np.isfinite(own.values[chosen, at])]
+            self._is_fitted[at] = len(rows) >= _LEAST_MODELLED
+            if self._is_fitted[at]:
+                places = self._space.places(np.array([candidates[row].point for row in rows]))
+                blocks = np.array([candidates[row].evaluations[at].measure.errors for row in rows])
+                seen = Observations(places, own.values[rows, at] - centre, own.errors[rows, at], blocks)
+                model.fit(seen, retune=retune)
+                smooth, errors[rows, at] = model.smoothed()
+                values[rows, at] = smooth + centre
+        return Posterior(values, errors)
+
+    def predict(self, points: PointArray) -> Posterior:
+        """A target with no model yet is taken to be met everywhere, so that the others steer."""
+        places = self._space.places(points)
+        values = np.tile(self._bands.centre, (len(points), 1))
+        errors = np.ones_like(values)
+        for at, model in enumerate(self._models):
+            if self._is_fitted[at]:
+                offsets, errors[:, at] = model.predict(places)
+                values[:, at] += offsets
+        return Posterior(values, errors)
 
 
 def _product(left: Floats, right: Floats) -> Floats:

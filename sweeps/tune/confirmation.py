@@ -1,6 +1,6 @@
 """Measuring a recommendation on deals that the search never saw. Only these figures get a verdict.
 
-Trying again after a failure would let luck pass a bad candidate. So the first look has a 95% interval and each of at
+Trying again after a failure would let luck pass a bad candidate. So the first attempt has a 95% interval and each of at
 most four more a 99% one: a target that is truly outside its band is called met less than 2.5% + 4 x 0.5% of the time.
 """
 
@@ -8,36 +8,36 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.sweeps.config.study import Study, Target, Verdict
+from evenhand.sweeps.config.study import Attainment, Study, Target
 from evenhand.sweeps.execution.plans import Plan, carry_out
 from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.stats.deals import MOST_CONFIRMATIONS, MOST_DEALS, confirming_deals
 from evenhand.sweeps.stats.intervals import CONFIDENCE, Estimate
 
-from .aims import Aims
-from .candidates import Beliefs, Candidate
-from .figures import MOST_DEALS, Figures, Reading, Setup, confirming_deals
-from .racing import MOST_DEALS_UNDEFINED
-from .search import Search
+from .bands import TargetBands
+from .candidates import Candidate, Posterior
+from .objective import Evaluation, Objective, Setup
+from .search import RuleSearch
 from .space import Changes
+from .successive_halving import MOST_DEALS_UNDEFINED
 
-LOOKS = 5
 LATER_CONFIDENCE = 0.99
 #: The half-width of a confirmation, in tolerances.
 QUARTER = 0.25
 #: A figure this many half-widths from the band's edges, after this many deals, gets no more: its verdict is plain.
 _PLAIN_DISTANCE, _PLAIN_DEALS = 10, 1 << 20
 _FEW_DEALS = 1 << 14
-#: Another candidate is tried only if the search puts it within this many tolerances of its aims.
+#: Another candidate is tried only if the search puts it within this many tolerances of its bands.
 _WORTH_TRYING = 0.4
 #: A search that had settled goes on after a failure if some candidate is within this many.
 _WORTH_SEARCHING_ON = 2.0
-#: A look multiplies its deals by at most this, and gives up on a figure this many half-widths outside its band.
+#: An interim analysis multiplies the deals by at most this, and gives up on a figure this many half-widths outside.
 _GROWTH, _PLAINLY = 8, 1.3
 #: An undecided figure gets a closer look if it is this many tolerances from the edge.
 _WORTH_A_CLOSER_LOOK = 0.12
 #: A closer look's half-width is this part of the distance to the edge.
 _CLOSER = 0.75
-
+#: A need of over this many times the deals so far is first played only to this part.
 _FAR, _FIRST_STEP = 2, 0.75
 
 #: Given a target and what is known of it, the half-width still wanted; infinite for no more.
@@ -46,27 +46,31 @@ Wanted = Callable[[Target, Estimate], float]
 
 @dataclass(frozen=True, eq=False)
 class Confirmation:
+    """Every target under one set of rules, on deals that did not choose them."""
+
     targets: Sequence[Target]
     setup: Setup
-    readings: Sequence[Reading]
+    evaluations: Sequence[Evaluation]
     confidence: float = CONFIDENCE
 
     @property
     def estimates(self) -> list[Estimate]:
-        return [reading.measure.interval(self.confidence) for reading in self.readings]
+        return [evaluation.measure.interval(self.confidence) for evaluation in self.evaluations]
 
     @property
-    def verdicts(self) -> list[Verdict]:
+    def verdicts(self) -> list[Attainment]:
         return [target.verdict(estimate) for target, estimate in zip(self.targets, self.estimates, strict=True)]
 
     @property
-    def status(self) -> Verdict:
-        return "missed" if "missed" in self.verdicts else "undecided" if "undecided" in self.verdicts else "met"
+    def status(self) -> Attainment:
+        if "missed" in self.verdicts:
+            return "missed"
+        return "undecided" if "undecided" in self.verdicts else "met"
 
     @property
     def gaps(self) -> list[float]:
         """How many tolerances each figure is outside its band; negative inside."""
-        return list(Aims.bands(self.targets).gaps(Beliefs.of([self.readings], self.targets).values)[0])
+        return list(TargetBands.of(self.targets).gaps(Posterior.of([self.evaluations], self.targets).values)[0])
 
     @property
     def shortfall(self) -> tuple[int, float]:
@@ -76,11 +80,11 @@ class Confirmation:
     @property
     def deals(self) -> int:
         """No other rules are worth more deals than the recommendation, however rare a figure is under them."""
-        return max(_FEW_DEALS, *(reading.deals for reading in self.readings))
+        return max(_FEW_DEALS, *(evaluation.deals for evaluation in self.evaluations))
 
 
 def measured(
-    figures: Figures,
+    objective: Objective,
     changes: Changes,
     first_deal: int,
     wanted: Wanted,
@@ -90,25 +94,24 @@ def measured(
     most_deals: int = MOST_DEALS,
 ) -> Plan[Confirmation]:
     """Plays until each interval is as narrow as wanted, multiplying the deals by at most `growth` at a time."""
-    setup, readings = yield from figures.first_look(changes, first_deal)
 
-    def deals(target: Target, reading: Reading) -> float:
-        estimate = reading.measure.interval(confidence)
+    def deals(target: Target, evaluation: Evaluation) -> float:
+        estimate = evaluation.measure.interval(confidence)
         if not math.isfinite(estimate.half_width):
-            return min(4 * reading.deals, MOST_DEALS_UNDEFINED)
+            return min(4 * evaluation.deals, MOST_DEALS_UNDEFINED)
         is_plain = target.distance_to_edge(estimate.value) > _PLAIN_DISTANCE * estimate.half_width
-        need = reading.deals_for(wanted(target, estimate), confidence)
+        need = evaluation.deals_for(wanted(target, estimate), confidence)
         # A need judged from few games may be a third too high, so it is approached in two steps.
-        need *= _FIRST_STEP if need > _FAR * reading.deals else 1
-        return min(need, growth * reading.deals, _PLAIN_DEALS if is_plain else MOST_DEALS, most_deals)
+        need *= _FIRST_STEP if need > _FAR * evaluation.deals else 1
+        return min(need, growth * evaluation.deals, _PLAIN_DEALS if is_plain else MOST_DEALS, most_deals)
 
-    while True:
-        counts = list(map(deals, figures.targets, readings))
-        result = Confirmation(figures.targets, setup, readings, confidence)
-        is_precise = all(count <= reading.deals for count, reading in zip(counts, readings, strict=True))
-        if is_precise or (is_enough and is_enough(result)):
-            return result
-        readings = yield from figures.improved(setup, readings, counts, first_deal)
+    def stopping_rule(setup: Setup, evaluations: list[Evaluation]) -> list[float]:
+        if is_enough and is_enough(Confirmation(objective.targets, setup, evaluations, confidence)):
+            return [0] * len(evaluations)
+        return list(map(deals, objective.targets, evaluations))
+
+    setup, evaluations = yield from objective.evaluate_until(changes, first_deal, stopping_rule)
+    return Confirmation(objective.targets, setup, evaluations, confidence)
 
 
 def half_width(study: Study, target: Target) -> float:
@@ -117,53 +120,53 @@ def half_width(study: Study, target: Target) -> float:
     return min(QUARTER * target.tolerance, study.precision if study.precision and is_share else math.inf)
 
 
-def confirm(runner: Runner, figures: Figures, search: Search | None) -> tuple[Confirmation, int]:
-    """The best rules' last look, and how many sets of rules were tried. With no search, the study's own rules."""
-    tried: list[tuple[_Look, Confirmation]] = []
-    widths = tuple(half_width(figures.study, target) for target in figures.targets)
-    confidences = iter([CONFIDENCE, *[LATER_CONFIDENCE] * (LOOKS - 1)])
-    for confidence in confidences:
+def confirm(runner: Runner, objective: Objective, search: RuleSearch | None) -> tuple[Confirmation, int]:
+    """The best rules' last attempt, and how many sets of rules were tried. With no search, the study's own rules."""
+    tried: list[tuple[_Attempt, Confirmation]] = []
+    widths = tuple(half_width(objective.study, target) for target in objective.targets)
+    confidences = [CONFIDENCE, *[LATER_CONFIDENCE] * (MOST_CONFIRMATIONS - 1)]
+    while confidences:
         candidate = _finalist(search, is_first=not tried) if search else None
         if tried and not candidate:
             break
         changes = carry_out(runner, search.simplified(candidate)) if search and candidate else {}
-        look = _Look(figures, changes, confirming_deals(len(tried)), widths, confidence)
-        result = carry_out(runner, look.taken(may_give_up=search is not None))
-        if _deserves_a_closer_look(result) and (confidence := next(confidences, 0)):
-            look = replace(look, widths=_closer(result, widths), confidence=confidence)
-            result = carry_out(runner, look.taken(may_give_up=False))
-        tried.append((look, result))
+        attempt = _Attempt(objective, changes, confirming_deals(len(tried)), widths, confidences.pop(0))
+        result = carry_out(runner, attempt.played(may_give_up=search is not None))
+        if confidences and _deserves_a_closer_look(result):
+            attempt = replace(attempt, widths=_closer(result, widths), confidence=confidences.pop(0))
+            result = carry_out(runner, attempt.played(may_give_up=False))
+        tried.append((attempt, result))
         if result.status == "met":
             return result, len(tried)
         if search and candidate:
-            search.refute(candidate, result.readings)
+            search.refute(candidate, result.evaluations)
     closest, _ = min(tried, key=lambda pair: pair[1].shortfall)
-    return carry_out(runner, closest.taken(may_give_up=False)), len(tried)
+    return carry_out(runner, closest.played(may_give_up=False)), len(tried)
 
 
-def _finalist(search: Search, *, is_first: bool) -> Candidate | None:
+def _finalist(search: RuleSearch, *, is_first: bool) -> Candidate | None:
     """The smallest good change; after a failure, whichever is likeliest to pass, if any is."""
     if is_first:
-        race = search.choose()
-        return race.candidates[race.leader]
+        board = search.choose()
+        return board.candidates[board.leader]
     if search.stopped_by == "settled" and search.standings().misses.min() <= _WORTH_SEARCHING_ON:
         search.explore()
-    race = search.choose()
-    candidate = race.candidates[race.safest]
-    return None if candidate.is_refuted or race.misses[race.safest] > _WORTH_TRYING else candidate
+    board = search.choose()
+    candidate = board.candidates[board.safest]
+    return None if candidate.is_refuted or board.misses[board.safest] > _WORTH_TRYING else candidate
 
 
 @dataclass(frozen=True)
-class _Look:
-    figures: Figures
+class _Attempt:
+    objective: Objective
     changes: Changes
     first_deal: int
     widths: Sequence[float]
     confidence: float
 
-    def taken(self, *, may_give_up: bool) -> Plan[Confirmation]:
+    def played(self, *, may_give_up: bool) -> Plan[Confirmation]:
         """Giving up early on a plain miss saves games, and can never turn a miss into a pass."""
-        widths = dict(zip(map(id, self.figures.targets), self.widths, strict=True))
+        widths = dict(zip(map(id, self.objective.targets), self.widths, strict=True))
 
         def is_lost(result: Confirmation) -> bool:
             return may_give_up and is_hopeless(result, 0)
@@ -171,7 +174,7 @@ class _Look:
         def wanted(target: Target, _: Estimate) -> float:
             return widths[id(target)]
 
-        return measured(self.figures, self.changes, self.first_deal, wanted, self.confidence, _GROWTH, is_lost)
+        return measured(self.objective, self.changes, self.first_deal, wanted, self.confidence, _GROWTH, is_lost)
 
 
 def is_hopeless(result: Confirmation, margin: float) -> bool:

@@ -1,4 +1,4 @@
-"""The targets as arrays, in units of their tolerances. The last axis of every argument runs over the targets."""
+"""Target bands as arrays, in units of their tolerances. The last axis of every argument runs over the targets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,43 +12,46 @@ from .space import Floats
 
 #: A confirmation's half-width is a quarter of a tolerance, so a figure nearer the edge than this would rarely pass.
 MARGIN = 0.3
-#: However narrow the band, the aim keeps this far on each side of its middle.
+#: However narrow the band, a narrowed one keeps this far on each side of its middle.
 _LEAST_REACH = 0.15
 #: Stands for the miss of a figure that could not be measured.
 UNMEASURED = 1e6
 
 
 @dataclass(frozen=True)
-class Aims:
+class TargetBands:
     low: Floats
     high: Floats
     weights: Floats | float = 1.0
 
     @staticmethod
-    def bands(targets: Sequence[Target]) -> "Aims":
-        return Aims(np.array([t.low / t.tolerance for t in targets]), np.array([t.high / t.tolerance for t in targets]))
+    def of(targets: Sequence[Target]) -> "TargetBands":
+        """The bands that a verdict is judged by."""
+        return TargetBands(
+            np.array([t.low / t.tolerance for t in targets]), np.array([t.high / t.tolerance for t in targets])
+        )
 
     @staticmethod
-    def safe(targets: Sequence[Target]) -> "Aims":
+    def safe(targets: Sequence[Target]) -> "TargetBands":
         """Where a confirmation is likely to pass. A `min` or `max` is aimed at as written, without its tolerance."""
-        inner = Aims.bands(targets).narrowed(MARGIN)
+        inner = TargetBands.of(targets).narrowed(MARGIN)
         written = [dict(target.asked) for target in targets]
         low = [asked.get("min", -np.inf) / target.tolerance for asked, target in zip(written, targets, strict=True)]
         high = [asked.get("max", np.inf) / target.tolerance for asked, target in zip(written, targets, strict=True)]
         is_roomy = np.subtract(high, low) > 2 * (1 - MARGIN)
-        return Aims(
+        return TargetBands(
             np.where(is_roomy, np.maximum(inner.low, low), inner.low),
             np.where(is_roomy, np.minimum(inner.high, high), inner.high),
         )
 
-    def narrowed(self, margin: float) -> "Aims":
+    def narrowed(self, margin: float) -> "TargetBands":
         step = np.clip((self.high - self.low) / 2 - _LEAST_REACH, 0, margin)
-        return Aims(self.low + step, self.high - step, self.weights)
+        return TargetBands(self.low + step, self.high - step, self.weights)
 
-    def in_view_of(self, values: Floats) -> "Aims":
+    def in_view_of(self, values: Floats) -> "TargetBands":
         """A target that none of these candidates comes near counts for less, or it would drag the others out too."""
         weights = 1 / (1 + 2 * np.maximum(self.gaps(values).min(axis=0), 0))
-        return Aims(self.low, self.high, weights / weights.max())
+        return TargetBands(self.low, self.high, weights / weights.max())
 
     @property
     def centre(self) -> Floats:

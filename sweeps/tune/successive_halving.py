@@ -1,4 +1,8 @@
-"""Which candidates deserve more games. Each step doubles them, so a hopeless candidate costs only its first few."""
+"""Successive halving: which candidates go up a rung, to twice their games. A hopeless one costs only its first few.
+
+Jamieson and Talwalkar (2016), "Non-stochastic best arm identification and hyperparameter optimization", keep a fixed
+share at each rung. Here the errors are known, so a candidate goes up only while it could still take the lead.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,16 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.sweeps.config.study import Target
+from evenhand.sweeps.stats.deals import MOST_DEALS
 
-from .aims import Aims
-from .candidates import Beliefs, Candidate
-from .figures import MOST_DEALS
-from .proposals import CHANGE_WEIGHT
+from .bands import TargetBands
+from .candidates import CHANGE_WEIGHT, Candidate, Posterior
 from .space import Floats
 
 #: The designer's own rules are kept if they are this far inside every band, which is as near as a confirmation passes.
 _OWN_MARGIN = 0.25
-#: A figure needs no smaller error than this part of its distance inside the aim, or outside it.
+#: A figure needs no smaller error than this part of its distance inside the band, or outside it.
 _OF_DEPTH, _OF_GAP = 1 / 3, 1 / 8
 #: Nor does one need more games once it has this chance of being inside.
 _SETTLED = 0.97
@@ -31,44 +34,53 @@ MOST_DEALS_UNDEFINED = 1 << 13
 class Strictness:
     #: No error need be smaller than this, in tolerances.
     finest: float
-    #: The chance of being inside every aim that makes a candidate good, and the most error that its own games leave.
+    #: The chance of being inside every band that makes a candidate good, and the most error that its own games leave.
     sure: float
     known: float
-    #: A candidate stays in the race while it is within this many errors of being good.
+    #: A candidate stays in the running while it is within this many errors of being good.
     reach: float
     #: Against a good one, it must also be expected to save this much change.
     gain: float
-    #: Whether the models may sharpen a candidate's own figures.
+    #: The most rounds of promotion, and the fewest candidates that a round may promote.
+    rounds: int
+    at_once: int = 2
+    #: Whether the surrogate may sharpen a candidate's own figures.
     is_modelled: bool = True
 
 
-EXPLORING = Strictness(finest=0.6, sure=0.5, known=1.2, reach=1.0, gain=0.01)
-CHOOSING = Strictness(finest=0.3, sure=0.8, known=0.8, reach=1.0, gain=0.04)
-SECOND_OPINION = Strictness(finest=0.3, sure=0.8, known=0.6, reach=1.5, gain=0.04, is_modelled=False)
-THOROUGH = Strictness(finest=0.18, sure=0.9, known=0.5, reach=2.5, gain=1e-9, is_modelled=False)
+EXPLORING = Strictness(finest=0.6, sure=0.5, known=1.2, reach=1.0, gain=0.01, rounds=3)
+CHOOSING = Strictness(finest=0.3, sure=0.8, known=0.8, reach=1.0, gain=0.04, rounds=12, at_once=1)
+SECOND_OPINION = Strictness(finest=0.3, sure=0.8, known=0.6, reach=1.5, gain=0.04, rounds=12, is_modelled=False)
+THOROUGH = Strictness(finest=0.18, sure=0.9, known=0.5, reach=2.5, gain=1e-9, rounds=60, is_modelled=False)
 
 
-class Race:
-    """One look at the field. `beliefs` may draw on the models; only a candidate's own games can make it good."""
+class Leaderboard:
+    """The candidates at one moment. `posterior` may be the surrogate's, but only its own games make one good."""
 
     def __init__(
-        self, candidates: Sequence[Candidate], targets: Sequence[Target], beliefs: Beliefs, strictness: Strictness
+        self, candidates: Sequence[Candidate], targets: Sequence[Target], posterior: Posterior, strictness: Strictness
     ) -> None:
-        self.candidates, self._beliefs, self._strictness = candidates, beliefs, strictness
-        own = Beliefs.of([candidate.readings for candidate in candidates], targets)
+        self.candidates, self._posterior, self._strictness = candidates, posterior, strictness
+        own = Posterior.of([candidate.evaluations for candidate in candidates], targets)
         self._changes = np.array([candidate.change for candidate in candidates])
-        safe, kept, is_own = Aims.safe(targets), Aims.bands(targets).narrowed(_OWN_MARGIN), self._changes[:, None] == 0
+        safe, kept, is_own = (
+            TargetBands.safe(targets),
+            TargetBands.of(targets).narrowed(_OWN_MARGIN),
+            self._changes[:, None] == 0,
+        )
         self.weights = safe.in_view_of(own.values).weights
-        self._aims = Aims(np.where(is_own, kept.low, safe.low), np.where(is_own, kept.high, safe.high), self.weights)
-        gaps = self._aims.gaps(own.values)
-        deals = np.array([[reading.deals for reading in candidate.readings] for candidate in candidates])
+        self._bands = TargetBands(
+            np.where(is_own, kept.low, safe.low), np.where(is_own, kept.high, safe.high), self.weights
+        )
+        gaps = self._bands.gaps(own.values)
+        deals = np.array([[evaluation.deals for evaluation in candidate.evaluations] for candidate in candidates])
         enough = np.maximum(strictness.finest, np.where(gaps < 0, -gaps * _OF_DEPTH, gaps * _OF_GAP))
-        chances = self._aims.chances(beliefs.values, beliefs.errors)
+        chances = self._bands.chances(posterior.values, posterior.errors)
         is_known = (own.errors <= np.maximum(strictness.known, 2 * enough - strictness.finest)) & (gaps <= own.errors)
         is_rough = (own.errors > enough) & (deals < MOST_DEALS) & ~(is_known & (chances >= _SETTLED))
         self._is_rough = np.where(np.isnan(own.values), deals < MOST_DEALS_UNDEFINED, is_rough)
         self._deals, self._chances = deals, chances.prod(axis=1)
-        self.misses = self._aims.miss(beliefs.values)
+        self.misses = self._bands.miss(posterior.values)
         is_likely = np.where(self._is_rough.any(axis=1), self._chances >= strictness.sure, self.misses == 0)
         self._is_running = np.array([not candidate.is_refuted for candidate in candidates])
         self.is_good = is_known.all(axis=1) & is_likely & self._is_running
@@ -83,7 +95,7 @@ class Race:
         """The smallest change among the good; with none, among those level with the closest."""
         if self.is_good.any():
             return _first(self.is_good, self._changes, -self._chances)
-        likely = self._aims.miss(self._beliefs.values, -self._beliefs.errors / 2)
+        likely = self._bands.miss(self._posterior.values, -self._posterior.errors / 2)
         likely += _REFUTED * ~self._is_running
         level = min(_LEVEL, float(likely.min()) / 10)
         return _first(likely <= likely.min() + level, self._changes, likely)
@@ -94,7 +106,7 @@ class Race:
 
     def promotions(self, count: int, *, twins_too: bool) -> list[tuple[Candidate, list[float]]]:
         """Up to `count` candidates that could still take the lead, and the deals that each target should reach."""
-        hopes = self._aims.miss(self._beliefs.values, self._strictness.reach * self._beliefs.errors)
+        hopes = self._bands.miss(self._posterior.values, self._strictness.reach * self._posterior.errors)
         if self.is_good.any():
             gains = (self._changes[self.leader] - self._changes) * self._chances
             is_open, order = (hopes == 0) & (gains >= self._strictness.gain), -gains
@@ -108,7 +120,7 @@ class Race:
         return [(self.candidates[row], (2.0 * self._deals[row] * self._is_rough[row]).tolist()) for row in chosen]
 
     def _stands_for_its_twins(self) -> NDArray[np.bool_]:
-        """Of candidates whose games were the same, only the smallest change races."""
+        """Of candidates whose games were the same, only the smallest change goes on."""
         by_change = np.argsort(self._changes, kind="stable")
         rows = {self.candidates[row].fingerprint: row for row in by_change[::-1]}
         return np.isin(np.arange(len(self.candidates)), list(rows.values()))

@@ -1,7 +1,7 @@
-"""Measuring a study's targets under any rules, with players re-fitted where the study asks for it."""
+"""The objective of a sweep: its targets measured under any rules, with players re-fitted where the study says."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,17 +11,14 @@ from evenhand.sim.core.tally import Metric, Tally
 from evenhand.sweeps.config.study import Lineup, Refit, Study, Target, Term
 from evenhand.sweeps.execution.plans import Plan, together
 from evenhand.sweeps.execution.runner import Request
-from evenhand.sweeps.exploit.best_response import Search, best_reply, contenders
+from evenhand.sweeps.exploit.best_response import BestResponseSearch, best_response, contenders
+from evenhand.sweeps.stats.deals import MOST_DEALS
 from evenhand.sweeps.stats.intervals import CONFIDENCE, Estimate, Measure, measure
 from evenhand.sweeps.stats.measures import mean_of
 
 from .space import Changes
 
-#: Each purpose has deals of its own, this far apart. The report's tables use the first, and fitting the second.
-_LANE = 1 << 40
-SEARCH_DEALS, SURVEY_DEALS, CONFIRMING_DEALS = 2 * _LANE, 3 * _LANE, 4 * _LANE
 FEWEST_DEALS = 256
-MOST_DEALS = 1 << 36
 #: Counts of deals double up to here, and then go up by eighths.
 _FINE_FROM = 1 << 14
 #: A little over the estimated need, so that top-ups are few.
@@ -31,10 +28,6 @@ _ERRORS_PER_HALF_WIDTH = 2.0
 Overlay = tuple[tuple[str, Value], ...]
 #: Equal for two setups whose games were the same, over the same deals.
 Fingerprint = tuple[tuple[int, ...], ...]
-
-
-def confirming_deals(attempt: int) -> int:
-    return CONFIRMING_DEALS + attempt * _LANE
 
 
 def rungs(deals: float) -> list[int]:
@@ -47,8 +40,8 @@ def rungs(deals: float) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Figure:
-    """A term, ready to play. An exploit has a match for each player of its field, and takes their mean."""
+class TermMatches:
+    """A term, ready to play. An exploit has a match for each player of its population, and takes their mean."""
 
     matches: tuple[Match, ...]
     metric: Metric
@@ -59,28 +52,28 @@ class Setup:
     """One set of rules, with a figure for each term of each target."""
 
     changes: Changes
-    figures: tuple[tuple[Figure, ...], ...]
+    figures: tuple[tuple[TermMatches, ...], ...]
     #: The players who adapted to it, by line-up.
     adapted: Mapping[tuple[Lineup, Overlay], Mapping[str, Player]] = field(default_factory=dict)
 
     def matches(self, target: int) -> list[Match]:
         return [match for figure in self.figures[target] for match in figure.matches]
 
-    def games(self, readings: Sequence["Reading"]) -> int:
+    def games(self, evaluations: Sequence["Evaluation"]) -> int:
         deals: dict[Match, int] = {}
-        for target, reading in enumerate(readings):
-            deals |= {match: max(reading.deals, deals.get(match, 0)) for match in self.matches(target)}
+        for target, evaluation in enumerate(evaluations):
+            deals |= {match: max(evaluation.deals, deals.get(match, 0)) for match in self.matches(target)}
         return sum(count * len(match.players) for match, count in deals.items())
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Evaluation:
     """What is known of one target under one setup."""
 
     measure: Measure
     deals: int
     games: int
-    #: Equal for two readings of the same deals when the games were the same.
+    #: Equal for two evaluations of the same deals when the games were the same.
     fingerprint: tuple[int, ...]
 
     @cached_property
@@ -101,11 +94,11 @@ class Reading:
         return self.deals * ratio**2 * (_SPARE if ratio > 1 else 1)
 
 
-def fingerprint_of(readings: Iterable[Reading]) -> Fingerprint:
-    return tuple((reading.deals, *reading.fingerprint) for reading in readings)
+def fingerprint_of(evaluations: Iterable[Evaluation]) -> Fingerprint:
+    return tuple((evaluation.deals, *evaluation.fingerprint) for evaluation in evaluations)
 
 
-class Figures:
+class Objective:
     """With `adapting` off, the players keep their knobs whatever the study says."""
 
     def __init__(self, study: Study, *, adapting: bool = True) -> None:
@@ -120,16 +113,17 @@ class Figures:
         return bool(self.adapt) or any(target.exploit for target in self.targets)
 
     def setup(self, changes: Changes) -> Plan[Setup]:
+        """Fits whoever adapts to these rules or exploits them, once."""
         if (key := tuple(changes.items())) not in self._setups:
             terms = [term for target in self.targets if not target.exploit for term in target.terms]
             tables = list(dict.fromkeys((term.players, term.rules) for term in terms))
             fits = yield from together([self._adapted(lineup, {**changes, **dict(own)}) for lineup, own in tables])
             adapted = dict(zip(tables, fits, strict=True))
-            figures = yield from together([self._figures(target, changes, adapted) for target in self.targets])
+            figures = yield from together([self._terms(target, changes, adapted) for target in self.targets])
             self._setups[key] = Setup(changes, tuple(figures), {table: fit for table, fit in adapted.items() if fit})
         return self._setups[key]
 
-    def read(self, setup: Setup, deals: Sequence[float], first_deal: int) -> Plan[dict[int, Reading]]:
+    def read(self, setup: Setup, deals: Sequence[float], first_deal: int) -> Plan[dict[int, Evaluation]]:
         """Each target on at least its count of `deals`, and on more where another target plays its matches anyway."""
         wanted: dict[Match, float] = {}
         for number, count in enumerate(deals):
@@ -138,39 +132,52 @@ class Figures:
         asked = {match: list(_between(match, counts, first_deal)) for match, counts in ends.items()}
         played = iter((yield [request for requests in asked.values() for request in requests]))
         pieces = {match: [next(played) for _ in requests] for match, requests in asked.items()}
-        readings = {}
+        evaluations = {}
         for number, target in enumerate(self.targets):
             if all(match in pieces for match in setup.matches(number)):
                 shared = min(len(pieces[match]) for match in setup.matches(number))
                 tallies = {match: sum(pieces[match][1:shared], pieces[match][0]) for match in setup.matches(number)}
-                readings[number] = _reading(target, setup.figures[number], tallies)
-        return readings
+                evaluations[number] = _evaluation(target, setup.figures[number], tallies)
+        return evaluations
 
-    def first_look(self, changes: Changes, first_deal: int) -> Plan[tuple[Setup, list[Reading]]]:
+    def first_rung(self, changes: Changes, first_deal: int) -> Plan[tuple[Setup, list[Evaluation]]]:
+        """Every target on the fewest deals."""
         setup = yield from self.setup(changes)
-        readings = yield from self.read(setup, [FEWEST_DEALS] * len(self.targets), first_deal)
-        return setup, list(readings.values())
+        evaluations = yield from self.read(setup, [FEWEST_DEALS] * len(self.targets), first_deal)
+        return setup, list(evaluations.values())
+
+    def evaluate_until(
+        self, changes: Changes, first_deal: int, wanted: Callable[[Setup, list[Evaluation]], Sequence[float]]
+    ) -> Plan[tuple[Setup, list[Evaluation]]]:
+        """From the first rung, adds deals until each target has as many as the stopping rule `wanted` gives."""
+        setup, evaluations = yield from self.first_rung(changes, first_deal)
+        while True:
+            deals = wanted(setup, evaluations)
+            if all(count <= one.deals for count, one in zip(deals, evaluations, strict=True)):
+                return setup, evaluations
+            evaluations = yield from self.improved(setup, evaluations, deals, first_deal)
 
     def improved(
-        self, setup: Setup, readings: Sequence[Reading], deals: Sequence[float], first_deal: int
-    ) -> Plan[list[Reading]]:
-        more = [count if count > reading.deals else 0 for count, reading in zip(deals, readings, strict=True)]
+        self, setup: Setup, evaluations: Sequence[Evaluation], deals: Sequence[float], first_deal: int
+    ) -> Plan[list[Evaluation]]:
+        """`evaluations`, each on at least its count of `deals`."""
+        more = [count if count > one.deals else 0 for count, one in zip(deals, evaluations, strict=True)]
         new = yield from self.read(setup, more, first_deal)
-        return [max(old, new.get(at, old), key=lambda reading: reading.deals) for at, old in enumerate(readings)]
+        return [max(old, new.get(at, old), key=lambda one: one.deals) for at, old in enumerate(evaluations)]
 
     def moved(self, setup: Setup, changes: Changes) -> Setup:
         """The same players, fitted as they are, under other rules. Raises InputError if those cannot be played."""
 
-        def figure(term: Term, old: Figure) -> Figure:
+        def figure(term: Term, old: TermMatches) -> TermMatches:
             rules = {**changes, **dict(term.rules)}
-            return Figure(tuple(self.study.match(match.players, rules) for match in old.matches), old.metric)
+            return TermMatches(tuple(self.study.match(match.players, rules) for match in old.matches), old.metric)
 
         pairs = zip(self.targets, setup.figures, strict=True)
         return Setup(changes, tuple(tuple(map(figure, target.terms, own)) for target, own in pairs), setup.adapted)
 
     def fingerprint(self, setup: Setup, deals: int, first_deal: int) -> Plan[Fingerprint]:
-        readings = yield from self.read(setup, [deals] * len(self.targets), first_deal)
-        return fingerprint_of(readings.values())
+        evaluations = yield from self.read(setup, [deals] * len(self.targets), first_deal)
+        return fingerprint_of(evaluations.values())
 
     def exploiters(self, target: Target) -> tuple[Player, ...]:
         assert target.exploit
@@ -178,7 +185,7 @@ class Figures:
         named = tuple(players[name] for name in target.exploit.players)
         return named or contenders(self.study.game, (players[name] for name in target.term.players), self.study.rules())
 
-    def exploit_search(self, target: Target, changes: Changes) -> Search:
+    def exploit_search(self, target: Target, changes: Changes) -> BestResponseSearch:
         assert target.exploit
         lineups = [(None, self.study.players[name]) for name in target.term.players]
         return self._search(target.exploit, {**changes, **dict(target.term.rules)}, self.exploiters(target), lineups)
@@ -187,7 +194,9 @@ class Figures:
         names = self.adapt.players if self.adapt else ()
         return [name for name in dict.fromkeys(lineup) if name in names and self.study.players[name].parameters]
 
-    def adapting_search(self, name: str, lineup: Lineup, changes: Changes, fitted: Mapping[str, Player]) -> Search:
+    def adapting_search(
+        self, name: str, lineup: Lineup, changes: Changes, fitted: Mapping[str, Player]
+    ) -> BestResponseSearch:
         assert self.adapt
         row: list[Player | None] = [fitted.get(other, self.study.players[other]) for other in lineup]
         row[lineup.index(name)] = None
@@ -195,32 +204,34 @@ class Figures:
 
     def _search(
         self, refit: Refit, changes: Changes, starts: Sequence[Player], lineups: Sequence[Sequence[Player | None]]
-    ) -> Search:
+    ) -> BestResponseSearch:
         study = self.study
         rules = {**study.given, **changes}
-        return Search(study.game, rules, starts, lineups, study.seed, refit.trials, refit.games, knobs=refit.knobs)
+        return BestResponseSearch(
+            study.game, rules, starts, lineups, study.seed, refit.trials, refit.games, knobs=refit.knobs
+        )
 
     def _adapted(self, lineup: Lineup, changes: Changes) -> Plan[dict[str, Player]]:
-        """Each adapting player in turn finds its best reply to the others as they then are."""
+        """Each adapting player in turn finds its best response to the others as they then are."""
         fitted: dict[str, Player] = {}
         for name in self.adapters(lineup):
-            fitted[name] = (yield from best_reply(self.adapting_search(name, lineup, changes, fitted))).player
+            fitted[name] = (yield from best_response(self.adapting_search(name, lineup, changes, fitted))).player
         return fitted
 
-    def _figures(
+    def _terms(
         self, target: Target, changes: Changes, adapted: Mapping[tuple[Lineup, Overlay], Mapping[str, Player]]
-    ) -> Plan[tuple[Figure, ...]]:
+    ) -> Plan[tuple[TermMatches, ...]]:
         if not target.exploit:
             return tuple(self._figure(term, changes, adapted[term.players, term.rules]) for term in target.terms)
         search = self.exploit_search(target, changes)
-        matches = search.matches((yield from best_reply(search)).player)
-        return (Figure(tuple(matches), matches[0].metrics["score.0"]),)
+        matches = search.matches((yield from best_response(search)).player)
+        return (TermMatches(tuple(matches), matches[0].metrics["score.0"]),)
 
-    def _figure(self, term: Term, changes: Changes, fitted: Mapping[str, Player]) -> Figure:
+    def _figure(self, term: Term, changes: Changes, fitted: Mapping[str, Player]) -> TermMatches:
         match = self.study.match([fitted.get(name, name) for name in term.players], {**changes, **dict(term.rules)})
         if (key := (term.metric, match.rules.seats)) not in self._metrics:
             self._metrics[key] = self.study.metrics(match)[term.metric]
-        return Figure((match,), self._metrics[key])
+        return TermMatches((match,), self._metrics[key])
 
 
 def _between(match: Match, counts: Sequence[int], first_deal: int) -> Iterator[Request]:
@@ -228,9 +239,9 @@ def _between(match: Match, counts: Sequence[int], first_deal: int) -> Iterator[R
         yield Request(match, end - start, first_deal + start)
 
 
-def _reading(target: Target, figures: Sequence[Figure], tallies: Mapping[Match, Tally]) -> Reading:
+def _evaluation(target: Target, figures: Sequence[TermMatches], tallies: Mapping[Match, Tally]) -> Evaluation:
     first, *rest = (mean_of([measure(one.metric, tallies[match]) for match in one.matches]) for one in figures)
     combined = first - rest[0] if target.minus else first / rest[0] if target.over else first
     played = list(tallies.values())
     fingerprint = tuple(tallies[match].total("fingerprint") for figure in figures for match in figure.matches)
-    return Reading(combined, played[0].deals, sum(tally.games for tally in played), fingerprint)
+    return Evaluation(combined, played[0].deals, sum(tally.games for tally in played), fingerprint)
