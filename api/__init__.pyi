@@ -18,8 +18,9 @@ from .reports.study_result import StudyResult as StudyResult
 from .reports.study_result import SweepResult as SweepResult
 from .sim.authoring.layout import Row as Row
 from .sim.authoring.layout import row as row
-from .sim.core.batch import ANY as ANY
 from .sim.core.batch import counter as counter
+from .sim.core.decisions import ANY as ANY
+from .sim.core.decisions import PASS as PASS
 from .sim.core.errors import EvenhandError as EvenhandError
 from .sim.core.errors import InputError as InputError
 from .sim.core.parameters import knob as knob
@@ -44,7 +45,6 @@ from .sim.games.duel.boards.interfaces import BoardPlayer as BoardPlayer
 from .sim.games.duel.codes import DRAW as DRAW
 from .sim.games.duel.codes import HIDDEN as HIDDEN
 from .sim.games.duel.codes import NOBODY as NOBODY
-from .sim.games.duel.codes import PASS as PASS
 from .sim.games.duel.codes import TOTAL as TOTAL
 from .sim.games.duel.codes import UNDECIDED as UNDECIDED
 from .sim.games.duel.codes import UNSEEN as UNSEEN

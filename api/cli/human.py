@@ -14,7 +14,7 @@ from typing import Any
 from evenhand.commands.arguments import File, read_match
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.prompts import AUTO, NO, YES, Question
+from evenhand.sim.core.prompts import AUTO, NO, YES, Prompt
 from evenhand.sim.core.story import Card, Zone, drawn
 from evenhand.sim.core.text import Language, Text
 from evenhand.sweeps.config.match_config import MATCH_KEYS
@@ -106,78 +106,78 @@ class _Sitting:
             outcome = self._game.outcome() if self._game.is_over else None
             write_whole(self._path, saved_game(self._game.match, self._moves, outcome, self._path.parent).encode())
 
-    def _decide(self, seat: int, question: Question) -> int | None:
-        moment = (seat, clock := self._prompts.clock, verb := question.verbs[0])
-        if question.is_delegated or moment in self._left_to_bots:
+    def _decide(self, seat: int, prompt: Prompt) -> int | None:
+        moment = (seat, clock := self._prompts.clock, verb := prompt.verbs[0])
+        if prompt.is_delegated or moment in self._left_to_bots:
             return None
         ahead = self._ahead.pop(moment, ())
-        found = question.read(verb, ahead) if ahead else None
-        if found is None and question.only_answer is not None:
-            found = question.only_answer, ()
+        found = prompt.read(verb, ahead) if ahead else None
+        if found is None and prompt.only_answer is not None:
+            found = prompt.only_answer, ()
         elif found is None and ahead:
             print(self._say("mistyped", typed=ahead[0]))
-        answer, self._ahead[moment] = found or self._ask(seat, question)
+        answer, self._ahead[moment] = found or self._ask(seat, prompt)
         if answer is None:
             self._left_to_bots.add(moment)
-        self._moves.append((clock, f"{seat} {f'{verb} {AUTO}' if answer is None else question.written(answer)}"))
+        self._moves.append((clock, f"{seat} {f'{verb} {AUTO}' if answer is None else prompt.written(answer)}"))
         return answer
 
-    def _ask(self, seat: int, question: Question) -> tuple[int | None, Sequence[str]]:
+    def _ask(self, seat: int, prompt: Prompt) -> tuple[int | None, Sequence[str]]:
         self._save()
         if seat != self._seat:
             self._hand_over(seat)
         self._catch_up()
         self._show_table()
         while True:
-            words = self._prompts.words(typed := self._read(self._worded(question)))
+            words = self._prompts.words(typed := self._read(self._worded(prompt)))
             if words and words[0] in _HELP:
                 print(self._prompts.HELP.say(self._lang))
                 self._show_table(again=True)
-                if len(question.listed) > _MOST_LISTED:
-                    print(textwrap.fill(" / ".join(self._labels(question).values()), _width()))
-            elif words == [AUTO] and question.allows_auto:
+                if len(prompt.listed) > _MOST_LISTED:
+                    print(textwrap.fill(" / ".join(self._labels(prompt).values()), _width()))
+            elif words == [AUTO] and prompt.allows_auto:
                 return None, ()
-            elif found := self._understood(question, words):
+            elif found := self._understood(prompt, words):
                 return found
             elif words:
                 print(self._say("mistyped", typed="".join(filter(str.isprintable, typed.strip()))[:40]))
 
-    def _understood(self, question: Question, words: list[str]) -> tuple[int, Sequence[str]] | None:
+    def _understood(self, prompt: Prompt, words: list[str]) -> tuple[int, Sequence[str]] | None:
         if not words:
-            return None if question.passive is None else (question.passive, ())
-        numbered = {str(number): option.answer for number, option in enumerate(question.options)}
-        if question.is_menu and len(words) == 1 and words[0] in numbered:
+            return None if prompt.passive is None else (prompt.passive, ())
+        numbered = {str(number): option.answer for number, option in enumerate(prompt.options)}
+        if prompt.is_menu and len(words) == 1 and words[0] in numbered:
             return numbered[words[0]], ()
-        if (verb := self._prompts.verb(words[0])) in question.verbs:
-            found = question.read(verb, words[1:])
+        if (verb := self._prompts.verb(words[0])) in prompt.verbs:
+            found = prompt.read(verb, words[1:])
         else:
-            found = question.read(question.verbs[0], words)
+            found = prompt.read(prompt.verbs[0], words)
         # Only a question that comes several times running takes several answers at once.
-        return None if found and found[1] and not question.repeats else found
+        return None if found and found[1] and not prompt.repeats else found
 
-    def _worded(self, question: Question) -> str:
-        if question.is_menu:
-            lines = [f"  {number}) {option.label}" for number, option in enumerate(question.options)]
+    def _worded(self, prompt: Prompt) -> str:
+        if prompt.is_menu:
+            lines = [f"  {number}) {option.label}" for number, option in enumerate(prompt.options)]
             choices = [self._say("span", low=0, high=len(lines) - 1)]
-            usual = next((str(n) for n, option in enumerate(question.options) if option.answer == question.passive), "")
+            usual = next((str(n) for n, option in enumerate(prompt.options) if option.answer == prompt.passive), "")
         else:
-            labels = self._labels(question)
+            labels = self._labels(prompt)
             lines, listed = [], [*labels.values()]
             choices = listed if len(listed) <= _MOST_LISTED else [*listed[:_FEW], "..."]
-            if numbers := question.numbers:
+            if numbers := prompt.numbers:
                 choices.append(self._say("span", low=numbers[0], high=numbers[-1]))
-            usual = "" if question.passive is None else labels.get(question.passive, str(question.passive))
+            usual = "" if prompt.passive is None else labels.get(prompt.passive, str(prompt.passive))
         hint = " / ".join(choices) + (f"; {self._say('usual', word=usual)}" if usual else "")
-        hint += f"; {self._say('auto')}" if question.allows_auto else ""
+        hint += f"; {self._say('auto')}" if prompt.allows_auto else ""
         return "\n".join(
-            [question.text, *lines, f"[{hint}] > "] if lines or len(hint) > 30 else [f"{question.text} [{hint}] > "]
+            [prompt.text, *lines, f"[{hint}] > "] if lines or len(hint) > 30 else [f"{prompt.text} [{hint}] > "]
         )
 
-    def _labels(self, question: Question) -> dict[int, str]:
+    def _labels(self, prompt: Prompt) -> dict[int, str]:
         def label(words: Sequence[str]) -> str:
             return " ".join(self._say(word) if word in (YES, NO) else word for word in words)
 
-        return {option.answer: option.label or label(option.words[1:]) for option in question.listed}
+        return {option.answer: option.label or label(option.words[1:]) for option in prompt.listed}
 
     def _read(self, prompt: str) -> str:
         print(prompt, end="", flush=True)

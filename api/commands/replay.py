@@ -72,7 +72,9 @@ def replay(
     seat = read_argument("seat", seat, 0, match.rules.seats - 1)
     if where:
         limit = read_argument("games", games, 1, MAX_GAMES) or DEFAULT_SEARCH
-        index = find_game(match, read_conditions(match, read_texts(where)), index, limit, show_progress=progress)
+        index = find_game(
+            match, read_conditions(match, read_texts(where)), index, limit, show_progress=progress, lang=language
+        )
     elif games is not None:
         raise InputError(Text("`games` is how far `where` searches. Add a condition, or pick one game with `index`."))
     return Replay(match, index, lambda lang: match.game.tell(match, index, seat=seat, lang=lang), language)

@@ -1,15 +1,17 @@
 """What every kind of player has in common: knobs, memory and a random stream of its own."""
 
 import inspect
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from evenhand.sim.core.decisions import Options, Question
 from evenhand.sim.core.parameters import WIDEST, Parameter
 from evenhand.sim.core.streams import Stream
 from evenhand.sim.core.text import Text
 
 from .layout import Field, Spec
-from .plugin import Plugin, header
+from .plugin import Plugin, decisions_of, header, is_interface
 
 
 class Configurable(Plugin):
@@ -59,3 +61,29 @@ class Strategy(Configurable):
 
 def open_stream(player: Strategy, deal_key: int, seat: int, round_number: int, purpose: int) -> None:
     player._stream.open(deal_key, seat, round_number, purpose)
+
+
+class GenericStrategy(Strategy):
+    """A player that answers every decision of any game in one method, `choose`.
+
+    A class joins it to a game by extending both: `class Random(Uniform, DuelStrategy)`. A named decision that such a
+    class defines is still answered by that method.
+    """
+
+    def choose(self, view: Any, question: Question) -> int:
+        """One of `question.options`."""
+        raise NotImplementedError
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for interface in filter(is_interface, cls.__mro__):
+            for name, declared in decisions_of(interface).items():
+                if declared.options and getattr(cls, name) is getattr(interface, name):
+                    setattr(cls, name, _left_to_choose(declared.number, declared.options))
+
+
+def _left_to_choose(decision: int, options: Callable[[Any], Options]) -> Callable[..., int]:
+    def answer(self: GenericStrategy, view: Any, *details: int) -> int:
+        return self.choose(view, Question(decision, options(view), details))
+
+    return answer

@@ -8,8 +8,9 @@ from typing import Any
 
 from evenhand.sim.authoring.layout import Codes, Row, Spec, Struct, switch
 from evenhand.sim.authoring.plugin import Plugin, decision
-from evenhand.sim.authoring.primitives import shift_right, wrapping_add
+from evenhand.sim.authoring.primitives import either, shift_right, wrapping_add
 
+from .decisions import ANY
 from .streams import key_of_deal, mix
 from .text import Text, as_text
 
@@ -17,8 +18,8 @@ MAX_SEATS = 6
 MAX_HOUSE_RULES = 4
 #: Longer games share the last bin of the length distribution.
 MAX_LENGTH = 4096
-#: A referee's or a player's "whatever chance brings".
-ANY = -1
+#: Payoffs, where only winning counts.
+WIN, LOSS = 1, -1
 _FINGERPRINT_BITS = 20
 
 
@@ -79,6 +80,8 @@ class Run(Struct):
     #: Games by the set of seats that won them, or that shared a draw: one bit per seat.
     won: Row[int] = Counter(shape=(1 << MAX_SEATS,))  # type: ignore[assignment]
     drawn: Row[int] = Counter(shape=(1 << MAX_SEATS,))  # type: ignore[assignment]
+    #: By seat: the sum of its payoffs.
+    payoffs: Row[int] = Counter(shape=(MAX_SEATS,))  # type: ignore[assignment]
     length: int = total()
     #: Equal sums mean that the same games were played, all but certainly.
     fingerprint: int = total()
@@ -89,7 +92,12 @@ class Run(Struct):
         return self.deal < self.stop
 
     def end_game(self, seats: int, is_draw: bool, length: int, final_state: int) -> None:
-        """`seats` has a bit for each seat that won, or that shares the draw; `final_state` is any digest of it."""
+        """`seats` has a bit for each seat that won, or that shares the draw; `final_state` is any digest of it.
+
+        Each seat's payoff follows from the result: a win pays 1, a loss -1, and a draw pays nobody anything.
+        """
+        for seat in range(self.seats):
+            self.payoffs[seat] += either(is_draw, 0, either(seats >> seat & 1 != 0, WIN, LOSS))
         self.drawn[seats] += is_draw
         self.won[seats] += not is_draw
         self.length += length

@@ -1,7 +1,7 @@
 """From a kernel's counters, which are by seat, to a tally's columns and the metrics that every game has."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,8 +9,8 @@ import numpy as np
 from evenhand.sim.authoring.layout import WORD, Field, Struct
 from evenhand.sim.authoring.plugin import Plugin
 
-from .batch import Counter, Run
-from .tally import POINTS, Integers, Metric, Tier
+from .batch import LOSS, WIN, Counter, Run
+from .tally import POINTS, Integers, Metric, Tally, Tier
 from .text import Text
 
 #: The points that the `own` seats earn when `seats` win or draw; both are sets of bits.
@@ -72,6 +72,7 @@ def collector(counters: list[Found], run_at: int, seating: tuple[int, ...], cred
             terms |= {f"{name}.{code.key}": [(found.word + code, 1)] for code in spec.labels}
         elif not spec.shape:
             terms[name] = [(found.word, 1)]
+    terms |= _payoff_terms(run_at, seating)
     words, weights = np.array([term for column in terms.values() for term in column], dtype=np.int64).T
     starts = np.cumsum([0, *map(len, terms.values())], dtype=np.int64)[:-1]
     return Collector(tuple(terms), words.copy(), weights.copy(), starts, tuple(spreads))
@@ -96,6 +97,28 @@ def _outcome_terms(run_at: int, seating: tuple[int, ...], credit: Credit) -> dic
     return terms
 
 
+def _payoff_terms(run_at: int, seating: tuple[int, ...]) -> dict[str, list[tuple[int, int]]]:
+    won, payoffs = ((run_at + Run.FIELDS[name].offset) // WORD for name in ("won", "payoffs"))
+    terms = {f"seat_payoff.{seat}": [(payoffs + seat, 1)] for seat in range(len(seating))}
+    for player in sorted(set(seating)):
+        own = sum(1 << seat for seat, sits in enumerate(seating) if sits == player)
+        # A side of several seats wins when any of them does.
+        of_side = [(won + seats, WIN if seats & own else LOSS) for seats in range(1, 1 << len(seating))]
+        terms[f"payoff.{player}"] = of_side if own.bit_count() > 1 else [(payoffs + seating.index(player), 1)]
+    return terms
+
+
+def with_payoffs(tally: Tally) -> Tally:
+    """A stored tally from before games had payoffs, with the columns that follow from its results."""
+    if "payoff.0" in tally.columns:
+        return tally
+    wins = [column for column in tally.columns if column.startswith(("seat_wins.", "wins."))]
+    losses = [tally["games"] - tally["draws"] - tally[column] for column in wins]
+    payoffs = [WIN * tally[column] + LOSS * lost for column, lost in zip(wins, losses, strict=True)]
+    names = (column.replace("wins", "payoff") for column in wins)
+    return replace(tally, columns=(*tally.columns, *names), blocks=np.column_stack([tally.blocks, *payoffs]))
+
+
 def outcome_metrics(players: int, seats: int, fair: float, unit: Text, endings: Mapping[str, Text]) -> Iterator[Metric]:
     """`fair` is one seat's fair score."""
     for i in range(players):
@@ -108,6 +131,11 @@ def outcome_metrics(players: int, seats: int, fair: float, unit: Text, endings: 
         yield Metric(
             f"seat_score.{i}", Text("seat {seat}'s score", seat=i), f"seat_points.{i}", scale=POINTS, tier=tier
         )
+    payoff = partial(Metric, kind="mean", is_signed=True, tier="redundant")
+    for i in range(players):
+        yield payoff(f"payoff.{i}", Text("{player}'s payoff"), f"payoff.{i}", player=i)
+    for i in range(seats):
+        yield payoff(f"seat_payoff.{i}", Text("seat {seat}'s payoff", seat=i), f"seat_payoff.{i}")
     label = Text("the first seat's advantage")
     yield Metric("seat_advantage", label, "seat_points.0", scale=POINTS, offset=-fair, tier="headline")
     yield Metric("draw_rate", Text("the draw rate"), "draws", tier="headline")

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict, Unpack
 from evenhand.sim.authoring.layout import Codes, Spec, Struct
 
 from .errors import InputError, did_you_mean
-from .text import Text, as_text
+from .text import Text, as_text, joined, sentences
 from .values import format_value, is_percentage, normalise_key, read_flag, read_number, read_whole
 
 Value = int | bool | float | str
@@ -46,15 +46,17 @@ class Need:
     """A condition on the other rules."""
 
     #: Completes "this needs ...".
-    what: str
+    what: Text
     holds: Callable[[Rules], bool]
     #: Rules that would make it hold, where switching on another optional rule is enough.
     remedy: tuple[tuple[str, Value], ...] = ()
 
 
-def when(key: str, *values: Value, why: str = "") -> Need:
+def when(key: str, *values: Value, why: Text | None = None) -> Need:
     """`key` has one of `values`."""
-    what = " or ".join(f"`{key}={format_value(value)}`" for value in values) + (why and f" ({why})")
+    what = joined(Text(" or "), (f"`{key}={format_value(value)}`" for value in values))
+    if why:
+        what = Text("{what} ({why})", what=what, why=why)
     return Need(what, lambda rules: rules[key] in values, ((key, True),) if values[0] is True else ())
 
 
@@ -113,31 +115,38 @@ class Parameter(Spec):
         try:
             return self._read(value)
         except InputError as error:
-            raise InputError(f"`{self.key}`: {error}") from None
+            raise InputError(Text("`{key}`: {problem}", key=self.key, problem=error)) from None
 
     def _read(self, value: object) -> Value:
         if self.codes:
             if (word := normalise_key(str(value))) not in self.choices:
-                raise InputError(
-                    f"`{format_value(value)}` is not one of its values. {did_you_mean(word, self.choices)}"
-                )
+                problem = Text("`{value}` is not one of its values.", value=format_value(value))
+                raise InputError(sentences(problem, did_you_mean(word, self.choices)))
             return word
         if isinstance(self.default, bool):
             return read_flag(value)
         if is_percentage(value) and self.unit != "percent":
-            raise InputError(f"it is not a percentage. Write a plain number from {self.span}.")
+            raise InputError(Text("it is not a percentage. Write a plain number from {span}.", span=self.span))
         if self.unit == "percent" and 0 < (share := read_number(value)) < 1:
-            raise InputError(f"it is in whole percent. If `{value}` means {share:.0%}, write {share * 100:.0f}.")
+            raise InputError(
+                Text(
+                    "it is in whole percent. If `{value}` means {percent}%, write {percent}.",
+                    value=value,
+                    percent=f"{share * 100:.0f}",
+                )
+            )
         number = float(read_number(value)) if isinstance(self.default, float) else read_whole(value)
         if not self.low <= number <= self.high:
-            raise InputError(f"{format_value(value)} is out of range. Use a value from {self.span}.")
+            raise InputError(
+                Text("{value} is out of range. Use a value from {span}.", value=format_value(value), span=self.span)
+            )
         return number
 
     @property
     def span(self) -> str:
         """The values that it takes, in words."""
         if self.is_number:
-            return f"{self.low:,} to {self.high:,}"
+            return Text("{low} to {high}", low=f"{self.low:,}", high=f"{self.high:,}")
         return ", ".join(self.choices or ("true", "false"))
 
 
@@ -188,7 +197,7 @@ def find(parameters: Mapping[str, Parameter], key: str, noun: str) -> Parameter:
         if wanted and wanted in (candidate.key.lower(), normalise_key(candidate.chinese)):
             return candidate
     names = [*parameters] if wanted.isascii() else [p.chinese for p in parameters.values() if p.chinese]
-    raise InputError(f"`{key}` is not {noun}. {did_you_mean(wanted, names)}")
+    raise InputError(Text("`{key}` is not {noun}. {hint}", key=key, noun=noun, hint=did_you_mean(wanted, names)))
 
 
 def read_all(parameters: Mapping[str, Parameter], given: Mapping[str, object], noun: str) -> dict[str, Value]:
@@ -197,7 +206,9 @@ def read_all(parameters: Mapping[str, Parameter], given: Mapping[str, object], n
     for key, value in given.items():
         found = find(parameters, str(key), noun)
         if found.key in values:
-            raise InputError(f"`{found.key}` is set twice, the second time as `{key}`. Keep one.")
+            raise InputError(
+                Text("`{key}` is set twice, the second time as `{typed}`. Keep one.", key=found.key, typed=key)
+            )
         values[found.key] = found.read(value)
     return values
 
@@ -215,8 +226,17 @@ def resolve(parameters: Mapping[str, Parameter], given: Mapping[str, Value], sea
         setting = f"`{key}={format_value(values[key])}`"
         for need in declared.needs:
             if not need.holds(rules):
-                raise InputError(f"{setting} needs {need.what}. Change that, or leave `{key}` out.")
-        zh = f"{declared.chinese} {setting} 在现有的其他规则下不起作用。".strip()
-        unmet = [need for need in declared.matters if not need.holds(rules)]
-        notes += [Text.verbatim(f"{setting} changes nothing without {need.what}.", zh) for need in unmet]
+                raise InputError(
+                    Text(
+                        "{setting} needs {what}. Change that, or leave `{key}` out.",
+                        setting=setting,
+                        what=need.what,
+                        key=key,
+                    )
+                )
+        # Chinese readers know a rule by its rulebook name.
+        named = Text.verbatim(setting, f"{declared.chinese} {setting}".strip())
+        for need in declared.matters:
+            if not need.holds(rules):
+                notes.append(Text("{setting} changes nothing without {what}.", setting=named, what=need.what))
     return Rules(values, seats, tuple(notes))

@@ -11,10 +11,11 @@ from typing import Any, ClassVar, Protocol
 
 from evenhand.sim.authoring.plugin import Plugin
 
+from .decisions import Options
 from .errors import InputError
 from .game import Game, Match
 from .story import Board, Step, Zone
-from .text import Language, Text
+from .text import Language, Text, joined
 from .values import normalise, read_whole
 
 YES, NO, AUTO = "yes", "no", "auto"
@@ -37,7 +38,9 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Question:
+class Prompt:
+    """A question in words, with the ways to type each legal answer."""
+
     text: str
     #: The verbs of a script that answer it. The first is understood where none is typed.
     verbs: tuple[str, ...]
@@ -72,9 +75,15 @@ class Question:
     def choices(self) -> str:
         """The legal moves, as a script writes them."""
         listed = [" ".join(option.words) for option in self.listed[:_MOST_LISTED]]
-        listed += ["..."] * (len(self.listed) > _MOST_LISTED)
-        listed += [f"{self.verbs[0]} {self.numbers[0]} to {self.numbers[-1]}"] if self.numbers else []
-        return ", ".join(listed + [f"{self.verbs[0]} {AUTO}"] * self.allows_auto)
+        if len(self.listed) > _MOST_LISTED:
+            listed.append("...")
+        if self.numbers:
+            listed.append(
+                Text("{verb} {low} to {high}", verb=self.verbs[0], low=self.numbers[0], high=self.numbers[-1])
+            )
+        if self.allows_auto:
+            listed.append(f"{self.verbs[0]} {AUTO}")
+        return joined(", ", listed)
 
     def written(self, answer: int) -> str:
         words = next((option.words for option in self.options if option.answer == answer), (self.verbs[0], str(answer)))
@@ -94,13 +103,13 @@ class Question:
         return (fitting[0], ()) if len(fitting) == 1 and (self.is_menu or self.passive is not None) else None
 
 
-def yes_or_no(verb: str, text: str) -> Question:
-    return Question(text, (verb,), (Option(1, (verb, YES)), Option(0, (verb, NO))), passive=0)
+def yes_no_prompt(verb: str, text: str) -> Prompt:
+    return Prompt(text, (verb,), (Option(1, (verb, YES)), Option(0, (verb, NO))), passive=0)
 
 
-def one_of(verb: str, text: str, answers: Mapping[str, int], passive: int | None = None) -> Question:
+def prompt_for_one_of(verb: str, text: str, answers: Mapping[str, int], passive: int | None = None) -> Prompt:
     """`answers` are by the word that is typed."""
-    return Question(text, (verb,), [Option(answer, (verb, word)) for word, answer in answers.items()], passive=passive)
+    return Prompt(text, (verb,), [Option(answer, (verb, word)) for word, answer in answers.items()], passive=passive)
 
 
 class Narrator(Protocol):
@@ -135,11 +144,14 @@ class Prompts(ABC):
     def narrator(self, seat: int | None) -> Narrator: ...
 
     @abstractmethod
-    def decision(self, seat: int, name: str, arguments: Sequence[Any]) -> Question | None:
-        """Built from the seat's own view alone. None for a notice, which needs no answer."""
+    def decision(self, name: str, view: Any, options: Options, details: Sequence[int]) -> Prompt:
+        """The decision `name`, put into words from the seat's own view alone.
+
+        `options` are its legal answers, and `details` its arguments after the view.
+        """
 
     @abstractmethod
-    def chance(self, seat: int, chance: int) -> Question | None:
+    def chance(self, seat: int, chance: int) -> Prompt | None:
         """The outcomes that are still possible. None where a script has no say."""
 
     @abstractmethod
@@ -175,6 +187,6 @@ class Prompts(ABC):
 def prompts_of(game: Game) -> type[Prompts]:
     package = type(game).__module__.rpartition(".")[0]
     if not package or importlib.util.find_spec(f"{package}.prompts") is None:
-        raise InputError(f"`{game.name}` has no prompts, so it cannot be played by hand or from a script.")
+        raise InputError(Text("`{game}` cannot be played by hand or from a script.", game=game.name))
     prompts: type[Prompts] = importlib.import_module(f"{package}.prompts").PROMPTS
     return prompts

@@ -1,5 +1,6 @@
 """Integer tallies of games played, and the metrics that are read from them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -84,7 +85,7 @@ class Metric:
     label: Text
     numerator: str
     denominator: str = "games"
-    #: A share lies between 0 and 1 before its offset; a mean is any number from 0 up.
+    #: A share lies between 0 and 1 before its offset; a mean is any number from 0 up, unless it is signed.
     kind: Literal["share", "mean"] = "share"
     scale: float = 1
     offset: float = 0.0
@@ -92,9 +93,15 @@ class Metric:
     player: int | None = None
     #: False when the rule that it reports on is off: it can still be asked for, but is not listed.
     is_shown: bool = True
+    is_signed: bool = False
     tier: Tier = "detail"
     #: Findings judge a metric that has a topic by that topic's rule of thumb.
     topic: Topic | None = None
+
+    @property
+    def floor(self) -> float:
+        """The least value that it can take."""
+        return -math.inf if self.is_signed else self.offset
 
     @property
     def is_outcome(self) -> bool:

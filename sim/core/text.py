@@ -65,6 +65,12 @@ class Text(str):
         """The wording in `lang`, with any further fields filled in."""
         return _filled(self._wording(lang), {**self._values, **values}, lang)
 
+    def filled(self, **values: object) -> Self:
+        """The same message, with further fields filled in."""
+        text = type(self)(self._message, **{**self._values, **values})
+        text._context, text._chinese = self._context, self._chinese
+        return text
+
     def to_dict(self) -> dict[str, str]:
         """The wording in each language, as results store it."""
         return {lang: self.say(lang) for lang in LANGUAGES}

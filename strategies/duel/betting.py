@@ -1,10 +1,11 @@
 """A thinking player under the smuggling economy, where a vault must be emptied one bet at a time."""
 
 from evenhand.sim.authoring.primitives import highest_bit
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
 from evenhand.sim.games.duel.chips import percent_of
-from evenhand.sim.games.duel.codes import HIDDEN, PASS, UNSEEN, EndRule
+from evenhand.sim.games.duel.codes import HIDDEN, UNSEEN, EndRule
 from evenhand.sim.games.duel.view import View
 
 from .beliefs import STRONG

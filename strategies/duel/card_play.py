@@ -3,10 +3,10 @@
 from typing import Any
 
 from evenhand.sim.authoring.primitives import scratch
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY, PASS
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
-from evenhand.sim.games.duel.codes import NOWHERE, PASS, TOTAL, UNSEEN
+from evenhand.sim.games.duel.codes import NOWHERE, TOTAL, UNSEEN
 from evenhand.sim.games.duel.view import View
 
 from .chances import Belief
@@ -19,10 +19,7 @@ _WORTH_A_MOVE = 0.05
 
 def urge(action: Text, default: int = 0) -> Any:
     """A knob for an optional action."""
-    help = Text.verbatim(
-        f"Urge to {action.en}: -100 never, 0 when it pays, 100 always",
-        f"{action.zh}的倾向：-100从不，0划算才做，100总是",
-    )
+    help = Text("Urge to {action}: -100 never, 0 when it pays, 100 always", action=action)
     return knob(default, help, low=-100, high=100)
 
 

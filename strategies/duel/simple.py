@@ -1,11 +1,13 @@
 """The two players that know nothing about the game: `random`, and the yardstick `threshold`."""
 
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY, PASS, Question
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
-from evenhand.sim.games.duel.codes import MAX_CHIPS, PASS, TOTAL, UNSEEN
+from evenhand.sim.games.duel.codes import MAX_CHIPS, TOTAL, UNSEEN
+from evenhand.sim.games.duel.options import to_show_mercy
 from evenhand.sim.games.duel.strategy import DuelStrategy
 from evenhand.sim.games.duel.view import View
+from evenhand.strategies.generic.uniform import Uniform
 
 NEVER = 99
 
@@ -35,26 +37,22 @@ class Threshold(DuelStrategy):
         return max(min(self.bet, view.max_bet), view.min_bet) if view.card >= self.bet_from else view.min_bet
 
 
-class Random(DuelStrategy):
+class Random(Uniform, DuelStrategy):
     ABOUT = Text("Takes any legal choice with equal chance")
 
-    def coin(self, view: View) -> bool:
-        return self.random(2) == 0
-
-    hurry = peek = swap_fortune = look_back = clear_monsters = flip = coin
-    offer_double = accept_double = self_destruct = ban_surrender = surrender = coin
-
-    def any_or_pass(self, view: View) -> int:
-        return ANY if self.coin(view) else PASS
-
-    adjust = ask_rank = make_reversal = any_or_pass
+    def choose(self, view: View, question: Question) -> int:
+        """It leaves a card or a rank to chance, after tossing a coin where it may also pass."""
+        if not question.options.takes_any:
+            return Uniform.choose(self, view, question)
+        return PASS if question.options.has(PASS) and self.random(2) == 1 else ANY
 
     def show_mercy(self, view: View) -> int:
-        return TOTAL if view.knows_their_hand and self.random(view.rules.hand_size + 1) == 0 else ANY
+        return TOTAL if to_show_mercy(view).has(TOTAL) and self.random(view.rules.hand_size + 1) == 0 else ANY
 
     def bet_from_vault(self, view: View) -> int:
+        """It never counts on its safe to make up the minimum."""
         return view.min_bet + self.random(view.max_bet - view.min_bet + 1)
 
-    def bet_from_safe(self, view: View, from_vault: int) -> int:
-        least = view.min_from_safe(from_vault)
-        return least + self.random(view.max_from_safe(from_vault) - least + 1)
+    def change_card(self, view: View) -> int:
+        """Its card was drawn at random already."""
+        return PASS

@@ -1,11 +1,12 @@
 """The meld builder: a player whose knobs reach every built-in style."""
 
 from evenhand.sim.authoring.primitives import copy, count_bits, lowest_bit, scratch
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
 from evenhand.sim.games.marshal.cards import ACE, JOKER, NO_CARD, Cards, of_rank, rank_of
 from evenhand.sim.games.marshal.distance import MATES, Plan, arrange
-from evenhand.sim.games.marshal.events import PASS, Kind
+from evenhand.sim.games.marshal.events import Kind
 from evenhand.sim.games.marshal.interfaces import MarshalStrategy
 from evenhand.sim.games.marshal.melds import with_mates
 from evenhand.sim.games.marshal.state import Meld
@@ -27,10 +28,8 @@ from .lookahead import (
 NEVER = 3000
 
 
-def _threshold(default: int, en: str, zh: str) -> int:
-    wording = Text.verbatim(
-        f"points that {en} must gain; 100 is one card nearer to formed", f"{zh}至少要带来的收益；100 相当于离定阵近一张"
-    )
+def _threshold(default: int, move: Text) -> int:
+    wording = Text("points that {move} must gain; 100 is one card nearer to formed", move=move)
     return knob(default, wording, low=-NEVER, high=NEVER)  # type: ignore[no-any-return]
 
 
@@ -39,11 +38,11 @@ class MarshalBuilder(MarshalStrategy):
         "Discards by distance from a formed hand and by live cards; lays cards down when that brings it nearer."
     )
 
-    chow_gain: int = _threshold(50, "a chow", "吃")
-    pung_gain: int = _threshold(50, "a pung", "碰")
-    kong_gain: int = _threshold(0, "a kong", "杠")
-    link_gain: int = _threshold(0, "linking camps", "连营")
-    fire_gain: int = _threshold(50, "a fire attack", "火计")
+    chow_gain: int = _threshold(50, Text.in_context("a move", "a chow"))
+    pung_gain: int = _threshold(50, Text.in_context("a move", "a pung"))
+    kong_gain: int = _threshold(0, Text.in_context("a move", "a kong"))
+    link_gain: int = _threshold(0, Text.in_context("a move", "linking camps"))
+    fire_gain: int = _threshold(50, Text.in_context("a move", "a fire attack"))
     live_weight: int = knob(3, Text("points for each live card that would complete a meld"), high=100)
     ace_value: int = knob(
         40,

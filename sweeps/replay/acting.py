@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.prompts import AUTO, Fact, Question
+from evenhand.sim.core.prompts import AUTO, Fact, Prompt
 from evenhand.sim.core.story import Story
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
@@ -20,6 +20,9 @@ SEEDS_TRIED = 200
 #: In a move, leaves one card to chance or one answer to the seat's strategy.
 OPEN = "?"
 _TITLE = Text("{game}: the script {name}")
+_NOTHING = Text("nothing")
+_IMPOSSIBLE = Text("in {unit} {clock}, `{move}` cannot happen for seat {seat}. What can happen: {choices}.")
+_ILLEGAL = Text("in {unit} {clock}, `{move}` is not legal for seat {seat}. What is legal: {choices}.")
 
 
 @dataclass(frozen=True)
@@ -65,14 +68,16 @@ def perform(script: Script, seat: int | None, lang: Language) -> Performance:
 class _Actor:
     def __init__(self, script: Script, match: Match, seat: int | None, lang: Language) -> None:
         self._script, self._game, self._lang = script, LiveGame(match, lang, is_script=True), lang
-        self._prompts, self._unit, self._humans = self._game.prompts, match.game.length_unit.en, human_seats(match)
+        self._prompts, self._unit, self._humans = self._game.prompts, match.game.length_unit, human_seats(match)
         self._narrator = self._prompts.narrator(seat)
         self._steps = list(script.steps)
         self._moves = {step.clock: [self._parsed(entry) for entry in step.moves] for step in script.steps}
         self._expected = [*(entry for step in script.steps for entry in step.expected), *script.expected]
         known = [*OUTCOME_KEYS, *self._prompts.facts()]
-        for entry in (entry for entry in self._expected if entry.key not in known):
-            raise entry.error(f"this is not something that a script can expect. {did_you_mean(entry.key, known)}")
+        for entry in self._expected:
+            if entry.key not in known:
+                hint = did_you_mean(entry.key, known)
+                raise entry.error(Text("this is not something that a script can expect. {hint}", hint=hint))
         self._mismatches: list[str] = []
         self._left_to_bots: set[tuple[int, int, str]] = set()
         self._answered, self._has_left_to_chance = 0, False
@@ -84,25 +89,39 @@ class _Actor:
             self._game.play(seats, self._decide, [lambda *event: self._keep_time(), self._narrator.note], self._rig)
         if self._game.is_over:
             [length] = self._game.outcome()["length"]
-            for step in (step for step in self._steps if step.clock > max(int(str(length)), 1)):
-                raise step.section.error(f"the game is over before this {self._unit}, after {length}. Remove the step.")
+            if late := [step for step in self._steps if step.clock > max(int(str(length)), 1)]:
+                raise late[0].section.error(
+                    Text(
+                        "the game is over before this {unit}, after {length}. Remove the step.",
+                        unit=self._unit,
+                        length=length,
+                    )
+                )
         while self._steps:
             self._close_step()
         self._compare(script.expected)
         title = script.title or _TITLE.say(self._lang, game=match.game.title.say(self._lang), name=script.path.name)
         story = Story(title, self._narrator.steps())
-        notes = [] if self._game.is_over else ["the script stops before the end of the game."]
+        notes = [] if self._game.is_over else [Text("the script stops before the end of the game.")]
         if count := len(self._expected):
-            notes.append(f"expectations that hold: {count - len(self._mismatches)} of {count}.")
+            held = count - len(self._mismatches)
+            notes.append(Text("expectations that hold: {held} of {count}.", held=held, count=count))
         return Performance(match, story, tuple(notes), tuple(self._mismatches))
 
     def _parsed(self, entry: Entry) -> _Move:
         words, seats = self._prompts.words(entry.text), [str(seat) for seat in range(self._game.match.rules.seats)]
         words = words[1:] if words[:1] == ["seat"] else words
         if len(words) < 2 or words[0] not in seats:
-            raise entry.error(f"`{entry.text}` is not a move. Write a seat from 0 to {seats[-1]}, then what it does.")
+            raise entry.error(
+                Text(
+                    "`{move}` is not a move. Write a seat from 0 to {last}, then what it does.",
+                    move=entry.text,
+                    last=seats[-1],
+                )
+            )
         if (verb := self._prompts.verb(words[1])) is None:
-            raise entry.error(f"`{words[1]}` is not a verb of a script. {did_you_mean(words[1], self._prompts.VERBS)}")
+            hint = did_you_mean(words[1], self._prompts.VERBS)
+            raise entry.error(Text("`{verb}` is not a verb of a script. {hint}", verb=words[1], hint=hint))
         return _Move(entry, int(words[0]), verb, words[2:])
 
     def _keep_time(self) -> None:
@@ -113,11 +132,14 @@ class _Actor:
 
     def _close_step(self) -> None:
         step = self._steps.pop(0)
-        for move in self._moves[step.clock]:
-            raise move.entry.error(
-                f"in {self._unit} {step.clock}, seat {move.seat} has no chance to "
-                f"`{' '.join([move.verb, *move.words])}`. Check the {self._unit}, the seat and the rules in force."
+        if unplayed := self._moves[step.clock]:
+            move = unplayed[0]
+            problem = Text(
+                "in {unit} {clock}, seat {seat} has no chance to `{move}`. "
+                "Check the {unit}, the seat and the rules in force."
             )
+            said = " ".join([move.verb, *move.words])
+            raise move.entry.error(problem.filled(unit=self._unit, clock=step.clock, seat=move.seat, move=said))
         self._compare(step.expected)
 
     def _compare(self, expected: Sequence[Entry]) -> None:
@@ -126,62 +148,66 @@ class _Actor:
             wanted, found = self._prompts.words(entry.text), self._spelled(facts[entry.key])
             is_unordered = isinstance(facts[entry.key], Counter) or entry.key == "winners"
             if sorted(wanted) != sorted(found) if is_unordered else wanted != found:
-                problem = f"expected {entry.text or 'nothing'}, but the engine has {' '.join(found) or 'nothing'}."
-                self._mismatches.append(str(entry.error(problem)))
+                problem = Text(
+                    "expected {wanted}, but the engine has {found}.",
+                    wanted=entry.text or _NOTHING,
+                    found=" ".join(found) or _NOTHING,
+                )
+                self._mismatches.append(entry.error(problem).args[0])
 
     def _spelled(self, fact: Fact) -> list[str]:
         return self._prompts.words(
             " ".join(map(format_value, sorted(fact.elements()) if isinstance(fact, Counter) else fact))
         )
 
-    def _rig(self, seat: int, question: Question) -> int | None:
+    def _rig(self, seat: int, prompt: Prompt) -> int | None:
         self._keep_time()
         try:
-            answer = self._scripted(seat, question, "cannot happen", "What can happen")
+            answer = self._scripted(seat, prompt, _IMPOSSIBLE)
         except InputError as error:
             raise (_Unlucky(error, self._answered) if self._has_left_to_chance else error) from None
         self._has_left_to_chance |= answer is None
         return answer
 
-    def _decide(self, seat: int, question: Question) -> int | None:
+    def _decide(self, seat: int, prompt: Prompt) -> int | None:
         self._keep_time()
-        if (seat, self._prompts.clock, question.verbs[0]) in self._left_to_bots:
+        if (seat, self._prompts.clock, prompt.verbs[0]) in self._left_to_bots:
             return None
         answered = self._answered
-        answer = self._scripted(seat, question, "is not legal", "What is legal")
-        if self._answered > answered or seat not in self._humans or question.is_delegated:
+        answer = self._scripted(seat, prompt, _ILLEGAL)
+        if self._answered > answered or seat not in self._humans or prompt.is_delegated:
             return answer
-        if question.only_answer is not None:
-            return question.only_answer
+        if prompt.only_answer is not None:
+            return prompt.only_answer
         if self._script.is_unfinished and not any(self._moves.values()):
             raise _Stop
-        if question.passive is not None:
-            return question.passive
+        if prompt.passive is not None:
+            return prompt.passive
         clock = self._prompts.clock
-        problem = f"in {self._unit} {clock}, seat {seat} must `{question.verbs[0]}`, and no move says how."
-        fix = f"Add one, or name a strategy for the seat under `players`. What is legal: {question.choices}."
+        problem = Text(
+            "in {unit} {clock}, seat {seat} must `{verb}`, and no move says how. "
+            "Add one, or name a strategy for the seat under `players`. What is legal: {choices}."
+        ).filled(unit=self._unit, clock=clock, seat=seat, verb=prompt.verbs[0], choices=prompt.choices)
         if self._steps and self._steps[0].clock == clock:
-            raise self._steps[0].section.error(f"{problem} {fix}")
-        raise InputError(f"{self._script.path}: {problem} {fix}")
+            raise self._steps[0].section.error(problem)
+        raise InputError(Text("{path}: {problem}", path=self._script.path, problem=problem))
 
-    def _scripted(self, seat: int, question: Question, complaint: str, offer: str) -> int | None:
+    def _scripted(self, seat: int, prompt: Prompt, refusal: Text) -> int | None:
         moves = self._moves.get(self._prompts.clock, [])
-        if (move := next((one for one in moves if one.seat == seat and one.verb in question.verbs), None)) is None:
+        if (move := next((one for one in moves if one.seat == seat and one.verb in prompt.verbs), None)) is None:
             return None
         answer: int | None = None
         if list(move.words[:1]) == [OPEN]:
             move.words = move.words[1:]
-        elif list(move.words) == [AUTO] and question.allows_auto:
+        elif list(move.words) == [AUTO] and prompt.allows_auto:
             self._left_to_bots.add((seat, self._prompts.clock, move.verb))
             move.words = ()
-        elif found := question.read(move.verb, move.words):
+        elif found := prompt.read(move.verb, move.words):
             answer, move.words = found
         else:
-            said = " ".join([move.verb, *(move.words if question.is_menu or question.allows_auto else move.words[:1])])
-            raise move.entry.error(
-                f"in {self._unit} {self._prompts.clock}, `{said}` {complaint} for seat {seat}. "
-                f"{offer}: {question.choices}."
-            )
+            said = " ".join([move.verb, *(move.words if prompt.is_menu or prompt.allows_auto else move.words[:1])])
+            when = {"unit": self._unit, "clock": self._prompts.clock}
+            raise move.entry.error(refusal.filled(**when, move=said, seat=seat, choices=prompt.choices))
         if not move.words:
             moves.remove(move)
         self._answered += 1

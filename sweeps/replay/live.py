@@ -6,19 +6,19 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-from evenhand.sim.authoring.plugin import decisions_of, interface_of
+from evenhand.sim.authoring.plugin import Decision, decisions_of, interface_of
 from evenhand.sim.backends.compiled import CompiledGame
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Game, Match, Player
-from evenhand.sim.core.prompts import Fact, Question, prompts_of
+from evenhand.sim.core.prompts import Fact, Prompt, prompts_of
 from evenhand.sim.core.tally import Tally
-from evenhand.sim.core.text import Language
+from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import normalise_key
 from evenhand.sweeps.config.players import HUMAN, read_player
 
 OUTCOME_KEYS = ("winners", "ending", "length")
 #: Hears a seat and a question. None leaves the answer to the seat's strategy, or to chance.
-Answerer = Callable[[int, Question], int | None]
+Answerer = Callable[[int, Prompt], int | None]
 Listener = Callable[[int, int, int, int, int], None]
 
 
@@ -40,7 +40,7 @@ class LiveGame:
 
     def __init__(self, match: Match, lang: Language, *, is_script: bool) -> None:
         if not isinstance(match.game, CompiledGame):
-            raise InputError(f"`{match.game.name}` cannot be played by hand or from a script.")
+            raise InputError(Text("`{game}` cannot be played by hand or from a script.", game=match.game.name))
         kind = prompts_of(match.game)
         self.match, self._watch = match, match.game.watch(match, 0)
         self.prompts = kind(match, self._watch.table, lang, is_script)
@@ -56,19 +56,20 @@ class LiveGame:
             for listener in heard_by:
                 listener(*event)
 
-        def asked(seat: int, name: str, *arguments: Any) -> int | None:
-            question = self.prompts.decision(seat, name, arguments)
-            return decide(seat, question) if question else None
+        def asked(seat: int, decision: Decision, view: Any, *details: int) -> int | None:
+            assert decision.options
+            return decide(seat, self.prompts.decision(decision.name, view, decision.options(view), details))
 
         def rigged(chance: int, seat: int) -> int | None:
-            question = rig and self.prompts.chance(seat, chance)
-            return rig(seat, question) if rig and question else None
+            prompt = rig and self.prompts.chance(seat, chance)
+            return rig(seat, prompt) if rig and prompt else None
 
         self._watch.stand_in(self._watch.table.run.referee, SimpleNamespace(note=note, rig=rigged))
         for seat in seats:
             for slot in self.prompts.slots(seat):
-                names = decisions_of(interface_of(type(slot)))
-                self._watch.stand_in(slot, SimpleNamespace(**{name: partial(asked, seat, name) for name in names}))
+                decisions = decisions_of(interface_of(type(slot))).values()
+                answerers = {one.name: partial(asked, seat, one) for one in decisions if one.options}
+                self._watch.stand_in(slot, SimpleNamespace(**answerers))
         self._tally = self._watch.play()
 
     @property

@@ -13,7 +13,8 @@ from evenhand.sim.backends.launch import Launch, Sitting
 from evenhand.sim.core.errors import EvenhandError, InputError, did_you_mean
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import BLOCKS, Metric, Tally
-from evenhand.sim.core.values import is_percentage, normalise, normalise_key, read_number
+from evenhand.sim.core.text import Language, Text, joined, sentences
+from evenhand.sim.core.values import about, is_percentage, normalise, normalise_key, read_number
 from evenhand.sweeps.execution.progress import Progress
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -48,17 +49,17 @@ class Condition:
 def read_conditions(match: Match, texts: Sequence[str]) -> list[Condition]:
     conditions = []
     for text in texts:
-        try:
+        with about(f"where {text}"):
             conditions.append(_read(match, str(text)))
-        except InputError as error:
-            raise InputError(f"`where {text}`: {error}") from None
     return conditions
 
 
 def _read(match: Match, text: str) -> Condition:
     parts = _CONDITION.fullmatch(normalise(text).replace("≥", ">=").replace("≤", "<=").replace("≠", "!="))
     if not parts:
-        raise InputError("write one condition as NAME=VALUE, or with >, >=, <, <= or !=. Repeat the flag for more.")
+        raise InputError(
+            Text("write one condition as NAME=VALUE, or with >, >=, <, <= or !=. Repeat the flag for more.")
+        )
     name, sign = normalise_key(parts["name"]), parts["sign"]
     metrics = dict(match.metrics)
     metrics |= {key.removeprefix("per_game."): m for key, m in metrics.items() if key.startswith("per_game.")}
@@ -66,17 +67,18 @@ def _read(match: Match, text: str) -> Condition:
         return _one_of(text, name, sign, normalise_key(parts["value"] or ""), metrics)
     if name not in metrics:
         known = [*_FAMILIES, "length", *reversed(metrics)]
-        raise InputError(f"`{name}` is not a metric or a counter. {did_you_mean(name, dict.fromkeys(known))}")
+        hint = did_you_mean(name, dict.fromkeys(known))
+        raise InputError(Text("`{name}` is not a metric or a counter. {hint}", name=name, hint=hint))
     metric = metrics[name]
     if not metric.is_shown:
-        raise InputError(f"`{name}` counts a rule that is off. Switch it on with `--set`.")
+        raise InputError(Text("`{name}` counts a rule that is off. Switch it on with `--set`.", name=name))
     if sign is None and name == "length":
         # An unquoted `length>60` reaches us as `length`, with the output sent to a file called 60.
-        raise InputError("compare it with a number, in quotes so that the shell leaves it alone: 'length>60'.")
+        raise InputError(Text("compare it with a number, in quotes so that the shell leaves it alone: 'length>60'."))
     if sign is None:
         return Condition(text, metric, operator.gt, 0)
     if is_percentage(parts["value"]) and metric.kind != "share":
-        raise InputError(f"`{name}` is not a percentage. Write a plain number.")
+        raise InputError(Text("`{name}` is not a percentage. Write a plain number.", name=name))
     value = read_number(parts["value"]) / (100 if is_percentage(parts["value"]) else 1)
     return Condition(text, metric, _COMPARISONS[sign], float(value))
 
@@ -87,18 +89,26 @@ def _one_of(text: str, name: str, sign: str | None, word: str, metrics: dict[str
     if name != "ending":
         choices |= dict.fromkeys(_NO_WINNER, metrics["draw_rate"])
     if sign not in ("=", "==", "!="):
-        raise InputError(f"`{name}` takes = or !=, as in `{name}={next(iter(choices))}`.")
+        raise InputError(Text("`{name}` takes = or !=, as in `{name}={value}`.", name=name, value=next(iter(choices))))
     if word not in choices:
-        raise InputError(f"`{word}` is not one of its values. {did_you_mean(word, choices)}")
+        raise InputError(
+            sentences(Text("`{value}` is not one of its values.", value=word), did_you_mean(word, choices))
+        )
     return Condition(text, choices[word], _COMPARISONS[sign], 1)
 
 
 def find_game(
-    match: Match, conditions: Sequence[Condition], first: int, games: int, *, show_progress: bool = False
+    match: Match,
+    conditions: Sequence[Condition],
+    first: int,
+    games: int,
+    *,
+    show_progress: bool = False,
+    lang: Language = "en",
 ) -> int:
     """The lowest index, among `games` games from `first` on, of a game that meets every condition."""
-    progress = Progress(games, is_shown=show_progress)
-    progress.stage("Searching", games)
+    progress = Progress(games, is_shown=show_progress and not match.game.is_interpreted, lang=lang)
+    progress.stage(Text("Searching"), games)
     progress.start()
     try:
         return _search(match, conditions, first, games, progress)
@@ -108,11 +118,11 @@ def find_game(
 
 def _search(match: Match, conditions: Sequence[Condition], first: int, games: int, progress: Progress) -> int:
     seatings, stop = len(match.players), first + games
-    progress.wait_for("compiling")
+    progress.wait_for(Text("compiling"))
     [launch] = match.game.prepare([match], 0)
     progress.wait_for("")
     if not isinstance(launch, Launch):
-        raise InputError(f"`{match.game.name}` cannot be searched game by game.")
+        raise InputError(Text("`{game}` cannot be searched game by game.", game=match.game.name))
     met = np.zeros(len(conditions), np.int64)
     # A tally of no more deals than it has blocks, under one seating, has a row for each game.
     for start in range(first // seatings, match.deals_for(stop), BLOCKS):
@@ -127,11 +137,16 @@ def _search(match: Match, conditions: Sequence[Condition], first: int, games: in
         if found:
             return min(found)
         progress.advance(len(deals) * seatings)
-    each = ", ".join(f"`{condition.text}` in {count:,}" for condition, count in zip(conditions, met, strict=True))
-    raise EvenhandError(
-        f"None of {games:,} games from index {first:,} matches ({each}). "
-        "Loosen a condition, or look further with `--games`."
+    each = [
+        Text("`{condition}` in {count:,}", condition=one.text, count=n) for one, n in zip(conditions, met, strict=True)
+    ]
+    problem = Text(
+        "None of {games:,} games from index {first:,} matches ({each}).",
+        games=games,
+        first=first,
+        each=joined(Text(", "), each),
     )
+    raise EvenhandError(sentences(problem, Text("Loosen a condition, or look further with `--games`.")))
 
 
 def _each_game(launch: Launch, seating: int, first_deal: int, deals: int) -> Tally:

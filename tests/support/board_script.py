@@ -1,15 +1,19 @@
 """Plays a short duel with a board, in which every trick, bet and board answer is dictated."""
 
-from collections import defaultdict, deque
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
+import scripting
+from scripting import Puppet, ScriptedGame
+
+from evenhand.sim.core.decisions import PASS, listed
 from evenhand.sim.games.duel.boards import codes as c
 from evenhand.sim.games.duel.boards.codes import BoardEvent, Status, point_name, point_named
-from evenhand.sim.games.duel.codes import NOWHERE, PASS, Event
+from evenhand.sim.games.duel.boards.options import open_points
+from evenhand.sim.games.duel.codes import NOWHERE, Chance, Event
 from evenhand.sweeps.config.games import load_game
 from evenhand.sweeps.config.house import with_house_rules
-from evenhand.sweeps.config.players import read_player
 
 DUEL = load_game("duel")
 LETTERS = "*GAEHRCS"
@@ -21,16 +25,7 @@ def with_house(name):
 
 
 def match_of(preset, players=("random", "random"), game=DUEL, seed=1, **rules):
-    return game.match({**DUEL.presets[preset].rules, **rules}, [read_player(game, spec) for spec in players], seed)
-
-
-def played(match, games):
-    return match.game.prepare([match], games)[0].play(0, match.deals_for(games))
-
-
-def value(match, tally, name):
-    metric = match.metrics[name]
-    return tally.total(metric.numerator) / metric.scale / tally.total(metric.denominator)
+    return scripting.match_of("duel", {**DUEL.presets[preset].rules, **rules}, *players, game=game, seed=seed)
 
 
 def answer_of(word):
@@ -65,75 +60,43 @@ class Trick:
     self_destructs: int | None = None
 
 
-class CardPlayer:
-    def __init__(self, seat, tricks, habits):
-        self.seat, self.tricks = seat, tricks
-        for name, answer in habits.items():
-            setattr(self, name, answer if callable(answer) else lambda *_, answer=answer: answer)
+def card_player(seat, tricks, habits):
+    def trick_at(view, number):
+        return tricks[view.round * view.rules.hand_size + number]
 
-    def _trick(self, view, number):
-        return self.tricks[view.round * view.rules.hand_size + number]
+    def bet(view):
+        amount = trick_at(view, view.trick).bets[seat]
+        return amount if isinstance(amount, tuple) else (amount, 0)
 
-    def _bet(self, view):
-        bet = self._trick(view, view.trick).bets[self.seat]
-        return bet if isinstance(bet, tuple) else (bet, 0)
-
-    def pick(self, view):
-        return 9 if self._trick(view, view.picked).winner == view.subject else 2
-
-    def place(self, view, trick):
-        return trick
-
-    def bet_from_vault(self, view):
-        return self._bet(view)[0]
-
-    def bet_from_safe(self, view, from_vault):
-        return self._bet(view)[1]
-
-    def self_destruct(self, view):
-        return self._trick(view, view.trick).self_destructs == self.seat
+    script = {
+        "pick": lambda view: 9 if trick_at(view, view.picked).winner == view.subject else 2,
+        "place": lambda view, trick: trick,
+        "bet_from_vault": lambda view: bet(view)[0],
+        "bet_from_safe": lambda view, from_vault: bet(view)[1],
+        "self_destruct": lambda view: trick_at(view, view.trick).self_destructs == seat,
+    }
+    return Puppet(script | habits)
 
 
-class BoardDeputy:
+def board_player(answers):
     """Gives the dictated answers in order. When they run out it passes, or takes the first legal point."""
-
-    def __init__(self, answers, asked):
-        self.answers = {
-            name: deque(words.split() if isinstance(words, str) else words) for name, words in answers.items()
-        }
-        self.asked = asked
-
-    def __getattr__(self, name):
-        def decide(view, *_):
-            points, point = [], view.choices.after(NOWHERE)
-            while point != NOWHERE and name != "move":
-                points.append(point_name(point))
-                point = view.choices.after(point)
-            self.asked[name].append((view.seat, points))
-            if self.answers.get(name):
-                return answer_of(self.answers[name].popleft())
-            return PASS if name == "move" else view.choices.after(NOWHERE)
-
-        return decide
+    words_of = {name: words.split() if isinstance(words, str) else words for name, words in (answers or {}).items()}
+    return Puppet(
+        {name: [*map(answer_of, words)] for name, words in words_of.items()},
+        lambda name, view, *details: PASS if name == "move" else view.choices.after(NOWHERE),
+    )
 
 
-@dataclass
-class Outcome:
-    table: object
-    tally: object = None
-    events: list = field(default_factory=list)
-    #: By decision: the seat asked, and the legal points.
-    asked: dict = field(default_factory=lambda: defaultdict(list))
-    coins: deque = field(default_factory=deque)
+class ScriptedBoard(ScriptedGame):
+    def noting_points(self, puppet):
+        """The same puppet, which first adds the seat and the legal points of each decision to `asked`."""
 
-    def note(self, event, seat, *numbers):
-        self.events.append((event, seat, *numbers))
+        def answer(name, view, *details):
+            points = [] if name == "move" else listed(open_points(view))
+            self.asked[name].append((view.seat, [*map(point_name, points)]))
+            return getattr(puppet, name)(view, *details)
 
-    def rig(self, chance, seat):
-        return self.coins.popleft() if self.coins else None
-
-    def heard(self, event):
-        return [rest for code, *rest in self.events if code == event]
+        return Puppet({}, answer)
 
     def pieces(self, seat):
         return pieces_of(self.table.position, seat)
@@ -157,14 +120,12 @@ def script(preset, tricks, first=None, second=None, *, game=DUEL, habits=({}, {}
     """`first` and `second` hold each seat's board answers, by decision. Unless `hand_size` is set, it is one round."""
     hand_size = rules.pop("hand_size", len(tricks))
     sizes = {"hand_size": hand_size, "rounds": len(tricks) // hand_size, "copies": 20}
-    watch = game.watch(match_of(preset, ("threshold", "threshold"), game, **sizes, **rules), 0)
-    table, outcome = watch.table, Outcome(watch.table, coins=deque(coins))
-    deputies = [BoardDeputy(answers or {}, outcome.asked) for answers in (first, second)]
-    watch.stand_in(table.run.referee, outcome)
-    for seat in range(2):
-        watch.stand_in(table.players[seat], CardPlayer(seat, tricks, habits[seat]))
-        watch.stand_in(table.board_players[seat], deputies[seat])
-    outcome.tally = watch.play()
-    unused = {name: list(left) for deputy in deputies for name, left in deputy.answers.items() if left}
-    assert not unused, f"never asked for {unused}"
-    return outcome
+    match = match_of(preset, ("threshold", "threshold"), game, **sizes, **rules)
+    duel, puppets = ScriptedBoard(match, {(Chance.SIEGE_MOVER, 0): list(coins)}), [*map(board_player, (first, second))]
+    duel.asked = defaultdict(list)
+    duel.play(
+        *((duel.table.players[seat], card_player(seat, tricks, habits[seat])) for seat in range(2)),
+        *zip(duel.table.board_players, map(duel.noting_points, puppets), strict=True),
+    )
+    assert [puppet.unused for puppet in puppets] == [{}, {}], "never asked for"
+    return duel

@@ -1,13 +1,17 @@
 """Games of `marshal` with dictated cards and moves, written as at a table."""
 
-from dataclasses import dataclass, field
+from functools import partial
 
+import scripting
+from scripting import Puppet, ScriptedGame
+
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.games.marshal.cards import NO_CARD, card_name, card_named
-from evenhand.sim.games.marshal.events import PASS, Chance, Ending, Event, Kind
+from evenhand.sim.games.marshal.events import Chance, Ending, Event, Kind
 from evenhand.sweeps.config.games import load_game
-from evenhand.sweeps.config.players import read_player
 
 GAME = load_game("marshal")
+match_of = partial(scripting.match_of, "marshal")
 
 
 def cards(text):
@@ -20,39 +24,31 @@ def names(held):
     return " ".join(card_name(card, "*") for card in held)
 
 
-def match_of(rules, *players, game=GAME, seed=1):
-    return game.match(rules, [read_player(game, player) for player in players], seed)
-
-
-def tally_of(rules, *players, games=2000, game=GAME, seed=1):
-    match = match_of(rules, *players, game=game, seed=seed)
-    return game.prepare([match], games)[0].play(0, match.deals_for(games))
+def tally_of(rules, *players, games=2000, **options):
+    return scripting.tally_of(match_of(rules, *players, **options), games, build_for=games)
 
 
 class _OutOfCards(Exception):
     pass
 
 
-@dataclass
-class Played:
+class ScriptedMarshal(ScriptedGame):
     """What happened, up to the game's end or the first draw that the script does not dictate."""
 
-    table: object = None
-    events: list = field(default_factory=list)
-    #: For each question with offers: the seat, and the offers in words.
-    asked: list = field(default_factory=list)
-
-    def of(self, event):
-        return [noted[1:] for noted in self.events if noted[0] == event]
+    def rig(self, chance, seat):
+        """Cards come in the order written, whoever gets them."""
+        if not self.chances[chance]:
+            raise _OutOfCards
+        return self.chances[chance].pop(0)
 
     @property
     def end(self):
         """The ending and the winning seat, or None if the game goes on."""
-        return next(((Ending(ending).key, seat) for seat, ending, *_ in self.of(Event.END)), None)
+        return next(((Ending(ending).key, seat) for seat, ending, *_ in self.heard(Event.END)), None)
 
     @property
     def movers(self):
-        return [seat for seat, *_ in self.of(Event.TURN)]
+        return [seat for seat, *_ in self.heard(Event.TURN)]
 
     def hand(self, seat):
         return sorted(self.table.seats[seat].hand.cards)
@@ -70,43 +66,27 @@ def play(hands, draws="", moves=(), *, taken="", game=GAME, players=None, **rule
     dealt = [cards(hand) for hand in hands]
     rigged = {Chance.DEAL: [card for hand in dealt for card in hand], Chance.TAKE: cards(taken)}
     rigged[Chance.DRAW] = rigged[Chance.REPLACEMENT] = cards(draws)
-    moves, played = list(moves), Played()
-
-    class Script:
-        def rig(self, chance, seat):
-            if not rigged[chance]:
-                raise _OutOfCards
-            return rigged[chance].pop(0)
-
-        def note(self, *numbers):
-            played.events.append(numbers)
-
-        def claim(self, view):
-            offers = [f"{Kind(offer.kind).key} {names(offer.cards)}" for offer in view.offers]
-            played.asked.append((view.seat, offers))
-            for number, offer in enumerate(offers):
-                if moves and moves[0] == f"{view.seat} {offer}":
-                    moves.pop(0)
-                    return number
-            return None if players else PASS
-
-        declare = link = claim
-
-        def discard(self, view):
-            if moves and moves[0].startswith(f"{view.seat} discard "):
-                return card_named(moves.pop(0).split()[-1])
-            return None
-
-        def target(self, view):
-            return int(moves.pop(0).split()[-1]) if moves and moves[0].startswith(f"{view.seat} target ") else None
-
     match = match_of({"hand_size": len(dealt[0])} | rules, *(players or [game.interface] * len(hands)), game=game)
-    watch = game.watch(match, 0)
-    played.table = watch.table
-    for slot in (watch.table.run.referee, *watch.table.players):
-        watch.stand_in(slot, Script())
+    moves, played = list(moves), ScriptedMarshal(match, rigged)
+    #: For each question with offers: the seat, and the offers in words.
+    played.asked = []
+
+    def answer(name, view):
+        if name in ("discard", "target"):
+            if not (moves and moves[0].startswith(f"{view.seat} {name} ")):
+                return None
+            word = moves.pop(0).split()[-1]
+            return card_named(word) if name == "discard" else int(word)
+        offers = [f"{Kind(offer.kind).key} {names(offer.cards)}" for offer in view.offers]
+        played.asked.append((view.seat, offers))
+        for number, offer in enumerate(offers):
+            if moves and moves[0] == f"{view.seat} {offer}":
+                moves.pop(0)
+                return number
+        return None if players else PASS
+
     try:
-        watch.play()
+        played.play(*((slot, Puppet({}, answer)) for slot in played.table.players))
     except _OutOfCards:
         # The turn that was about to draw is no part of the script.
         played.events = played.events[:-1] if played.events[-1][0] == Event.TURN else played.events

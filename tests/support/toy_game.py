@@ -6,10 +6,11 @@ of one turn with a probability that `exact_score` gives. It is also the smallest
 
 from evenhand.sim.authoring.layout import Codes, Observation, Row, Struct, row
 from evenhand.sim.authoring.plugin import decision
-from evenhand.sim.authoring.primitives import forget, require
+from evenhand.sim.authoring.primitives import forget
 from evenhand.sim.authoring.strategy import Configurable, Strategy, open_stream
 from evenhand.sim.backends.compiled import CompiledGame
 from evenhand.sim.core.batch import MAX_HOUSE_RULES, MAX_SEATS, Referee, Run, counter, total
+from evenhand.sim.core.decisions import NO_EXTRA, Between, ask, yes_or_no
 from evenhand.sim.core.game import Preset
 from evenhand.sim.core.parameters import knob, parameter, when
 from evenhand.sim.core.story import Card, Step, Story, Zone
@@ -58,14 +59,18 @@ class View(Observation):
         return self._state.points[self._seat]
 
 
+def skills(view):
+    return Between(0, 1000, NO_EXTRA, False)
+
+
 class ToyStrategy(Strategy):
     ROOM = 1024
 
-    @decision
+    @decision(yes_or_no)
     def push(self, view: View) -> bool:
         return False
 
-    @decision
+    @decision(skills, "skill runs from 0 to 1,000")
     def skill(self, view: View) -> int:
         return 0
 
@@ -97,10 +102,9 @@ def play_deals(table):
             table.die.open(run.deal_key, seat, 0, ROLL)
             open_stream(player, run.deal_key, seat, 0, CHOICE)
             for _ in range(rules.turns):
-                skill = player.skill(View(table, seat))
-                require(player, 0 <= skill <= 1000, skill, "skill runs from 0 to 1,000")
+                skill = ask(player.skill, View(table, seat))
                 table.points[seat] += table.die.below(rules.sides) + skill + (seat == 0) * rules.head_start
-                if rules.pushing and player.push(View(table, seat)):
+                if rules.pushing and ask(player.push, View(table, seat)):
                     table.points[seat] += rules.push_gain - rules.push_cost
                     table.push[seat] += 1
             run.referee.note(ROLL, seat, table.points[seat], 0, 0)

@@ -18,6 +18,7 @@ from .state import other
 _MOST_POINTS_NAMED = 12
 #: Stands for a number too long for its point. The legend gives it.
 _TOO_TALL = "+"
+_OF_ONE_PIECE: dict[int, Text] = {BoardEvent.WOKE: w.WOKE, BoardEvent.SLEPT: w.SLEPT, BoardEvent.DROPPED: w.DROPPED}
 
 
 class BoardStory:
@@ -36,7 +37,7 @@ class BoardStory:
         self._drawn = None
         is_gathered = event in (BoardEvent.SET_OUT, BoardEvent.CONVERTED)
         earlier = [] if is_gathered else list(self._gathered())
-        line = getattr(self, f"_{BoardEvent(event).key}")(seat, *numbers)
+        line = self._line(event, seat, *numbers)
         return [*earlier, line] if line else earlier
 
     def board(self) -> Board | None:
@@ -78,33 +79,32 @@ class BoardStory:
         ends = _ends(move)
         return ends["source"] if ends["source"] == ends["target"] else self.onlooker.say(w.SPLIT, **ends)
 
-    def _cleared(self, *_: int) -> str:
-        if self.table.tricks_played:
-            return self.onlooker.say(w.OPENING_AGAIN)
-        return "" if self.table.rules.board == BoardKind.RECRUIT else self.onlooker.say(w.OPENING)
-
-    def _set_out(self, seat: int, point: int, piece: int, *_: int) -> None:
-        self._set[seat].append(c.value_of(piece))
-
-    def _converted(self, seat: int, move: int, change: int, *_: int) -> None:
-        self._changes[seat, change].append(move)
-
-    def _arrived(self, seat: int, point: int, chips: int, *_: int) -> str:
-        if point == NOWHERE:
-            return self._say(w.ARRIVED_TOKENS, seat, chips=self._counted(w.CHIPS, chips))
-        return self._say(w.ARRIVED, seat, chips=self._counted(w.CHIPS, chips), point=point_name(point))
-
-    def _merged(self, seat: int, move: int, *_: int) -> str:
-        return self._say(w.MERGED, seat, **_ends(move))
-
-    def _woke(self, seat: int, point: int, kind: int, *_: int) -> str:
-        return self._say(w.WOKE, seat, kind=self._name(seat, kind), point=point_name(point))
-
-    def _slept(self, seat: int, point: int, kind: int, *_: int) -> str:
-        return self._say(w.SLEPT, seat, kind=self._name(seat, kind), point=point_name(point))
-
-    def _dropped(self, seat: int, point: int, kind: int, *_: int) -> str:
-        return self._say(w.DROPPED, seat, kind=self._name(seat, kind), point=point_name(point))
+    def _line(self, event: int, seat: int, *numbers: int) -> str:
+        """Empty where later lines, or the drawing, say it all."""
+        match event, *numbers:
+            case BoardEvent.CLEARED, *_ if self.table.tricks_played:
+                return self.onlooker.say(w.OPENING_AGAIN)
+            case BoardEvent.CLEARED, *_ if self.table.rules.board != BoardKind.RECRUIT:
+                return self.onlooker.say(w.OPENING)
+            case BoardEvent.SET_OUT, _, piece, _:
+                self._set[seat].append(c.value_of(piece))
+            case BoardEvent.CONVERTED, move, change, _:
+                self._changes[seat, change].append(move)
+            case BoardEvent.ARRIVED, point, chips, _ if point == NOWHERE:
+                return self._say(w.ARRIVED_TOKENS, seat, chips=self._counted(w.CHIPS, chips))
+            case BoardEvent.ARRIVED, point, chips, _:
+                return self._say(w.ARRIVED, seat, chips=self._counted(w.CHIPS, chips), point=point_name(point))
+            case BoardEvent.MERGED, move, *_:
+                return self._say(w.MERGED, seat, **_ends(move))
+            case _, point, kind, _ if event in _OF_ONE_PIECE:
+                return self._say(_OF_ONE_PIECE[event], seat, kind=self._name(seat, kind), point=point_name(point))
+            case BoardEvent.PAID, answer, kind, is_to_opponent:
+                return self._paid(seat, answer, kind, is_to_opponent)
+            case BoardEvent.MOVED, move, piece, victim:
+                return self._moved(seat, move, piece, victim)
+            case BoardEvent.PASSED, *_:
+                return self._say(w.PASSED, seat)
+        return ""
 
     def _paid(self, seat: int, answer: int, kind: int, is_to_opponent: int) -> str:
         if answer >= c.WAITING:
@@ -114,14 +114,6 @@ class BoardStory:
         else:
             what = self.onlooker.say(w.ON_POINT, kind=self._name(seat, kind), point=point_name(answer))
         return self._say(w.PAID if is_to_opponent else w.PAID_HOUSE, seat, what=what)
-
-    def _passed(self, seat: int, *_: int) -> str:
-        return self._say(w.PASSED, seat)
-
-    def _matched(self, *_: int) -> None:
-        """The lines before it, and the drawing, say it all."""
-
-    _recounted = _matched
 
     def _moved(self, seat: int, move: int, piece: int, victim: int) -> str:
         if c.kind_of(piece) == Kind.CHIP:
@@ -155,7 +147,8 @@ class BoardStory:
                 if _TOO_TALL in _stack_face(piece):
                     yield self.onlooker.say(w.TALL_STACK, point=point_name(point), count=c.value_of(piece))
             return
-        yield self.onlooker.say(w.LETTERS_LEGEND)
+        if self.onlooker.lang != "zh":
+            yield w.LETTERS_LEGEND
         for seat, side in enumerate(self.table.position.sides):
             for text, owner, counts in ((w.PRISONERS, other(seat), side.prisoners), (w.WAITING, seat, side.waiting)):
                 held = [self._face(owner, kind) + f"×{n}" * (n > 1) for kind, n in enumerate(counts) if n]

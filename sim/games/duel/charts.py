@@ -32,7 +32,7 @@ def _padded(bins: Integers, size: int) -> tuple[int, ...]:
 def _over_time(match: Match, tally: Tally, name: str, pile: Text) -> Iterator[Curve]:
     begun = tally.spreads["rounds_begun"]
     players, rounds = len(match.players), tuple(range(1, len(begun) + 1))
-    title = Text.verbatim(f"{pile.en} over time", f"{pile.zh}随时间的变化")
+    title = Text("{pile} over time", pile=pile)
     # A side with several seats is shown per seat.
     counts = tuple(max(int(games) * match.rules.seats // players, 1) for games in begun)
     for player in range(players):

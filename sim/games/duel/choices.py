@@ -1,16 +1,15 @@
-"""Checking a player's choice of slot, and making one by chance."""
+"""Choosing a slot: by asking a player, or by chance."""
 
-from evenhand.sim.authoring.primitives import count_bits, nth_bit, require
-from evenhand.sim.core.batch import ANY
+from typing import Any
+
+from evenhand.sim.authoring.primitives import count_bits, lowest_bit, nth_bit, require
+from evenhand.sim.core.decisions import ANY, PASS, ask
 from evenhand.sim.core.streams import Stream
 
-from .codes import MAX_HAND, Chance
-from .state import has
+from .codes import Chance
+from .options import one_of
 from .table import Table
-
-
-def is_among(slots: int, slot: int) -> bool:
-    return 0 <= slot < 2 * MAX_HAND and has(slots, slot)
+from .view import View
 
 
 def is_a_choice(slots: int) -> bool:
@@ -21,7 +20,7 @@ def is_a_choice(slots: int) -> bool:
 def dictated_slot(table: Table, chance: int, seat: int, slots: int) -> int:
     """The slot that a script dictates, or ANY."""
     slot = table.run.referee.rig(chance, seat)
-    require(table.run.referee, slot == ANY or is_among(slots, slot), slot, "that slot cannot be chosen here")
+    require(table.run.referee, slot == ANY or one_of(slots).has(slot), slot, "that slot cannot be chosen here")
     return slot
 
 
@@ -34,9 +33,14 @@ def slot_by_chance(table: Table, stream: Stream, chance: int, seat: int, slots: 
     return random_member(stream, slots) if slot == ANY else slot
 
 
-def checked_slot(table: Table, viewer: int, answer: int, holder: int, slots: int) -> int:
-    """The slot of `holder`'s hand, among `slots`, that a player's answer comes to."""
-    if answer == ANY:
-        return slot_by_chance(table, table.seats[holder].dice, Chance.ANY_SLOT, holder, slots)
-    require(table.players[viewer], is_among(slots, answer), answer, "that is not a slot that it may choose here")
-    return answer
+def drawn_if_any(table: Table, answer: int, holder: int, slots: int) -> int:
+    """An answer of ANY comes to one of these slots of `holder`'s hand."""
+    return slot_by_chance(table, table.seats[holder].dice, Chance.ANY_SLOT, holder, slots) if answer == ANY else answer
+
+
+def ask_slot(table: Table, decision: Any, view: View, holder: int, *details: int) -> int:
+    """The slot of `holder`'s hand that a player chooses, or PASS. With only one slot open, nobody is asked."""
+    options = decision.options(view)
+    if not is_a_choice(options.members):
+        return PASS if options.has(PASS) else lowest_bit(options.members)
+    return drawn_if_any(table, ask(decision, view, *details), holder, options.members)

@@ -15,8 +15,8 @@ UNSEEN = 0
 HIDDEN = -1
 #: No seat, or no slot.
 NOBODY = NOWHERE = -1
-#: Answers other than a slot: decline, and (for `show_mercy`) tell the hand's total.
-PASS, TOTAL = -2, -3
+#: The answer to `show_mercy` that tells the hand's total.
+TOTAL = -3
 #: What a house rule's `winner` may say besides a seat.
 UNDECIDED, DRAW = -1, -2
 #: How one card compares with another.

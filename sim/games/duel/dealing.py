@@ -1,7 +1,7 @@
 """The decks, and filling the hands from them: dealt, or picked."""
 
 from evenhand.sim.authoring.primitives import clear, copy, require
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY, ask
 
 from .chips import can_afford, pay
 from .codes import MAX_HAND, MAX_RANK, NOBODY, NOWHERE, Chance, Event, Mode, Purpose
@@ -45,7 +45,7 @@ def renew_short_decks(table: Table) -> None:
 def offer_deck_peeks(table: Table) -> None:
     for turn in range(2):
         seat = table.in_turn(turn)
-        if can_afford(table, seat, table.rules.deck_peek_fee) and table.players[seat].peek(View(table, seat)):
+        if can_afford(table, seat, table.rules.deck_peek_fee) and ask(table.players[seat].peek, View(table, seat)):
             pay(table, seat, other(seat), table.rules.deck_peek_fee)
             unseen = table.unseen[seat][seat]
             clear(unseen)
@@ -89,18 +89,15 @@ def picker_for(table: Table, holder: int) -> int:
 
 def pick_hand(table: Table, holder: int) -> None:
     seat, picker = table.seats[holder], picker_for(table, holder)
-    player = table.players[picker]
     table.subject = holder
     table.chance.open(table.run.deal_key, holder, table.round, Purpose.DEAL)
     for slot in range(table.rules.hand_size):
         seat.round.picked = slot
-        rank = player.pick(View(table, picker))
+        rank = ask(table.players[picker].pick, View(table, picker))
         if rank == ANY:
             draw_card(table, holder, slot)
         else:
-            position = position_of(table.decks[holder], rank)
-            require(player, position != NOWHERE, rank, "the deck has no card of that rank left to pick")
-            take_card(table, holder, slot, position)
+            take_card(table, holder, slot, position_of(table.decks[holder], rank))
             seat.round.is_chosen_by_hand = True
         if table.rules.holder_sees:
             tell(table, seat.hand[slot], picker)

@@ -43,7 +43,7 @@ class Duel(CompiledGame):
         _check_table(rules)
         _check_cards(rules)
         if 0 < rules.number("max_bet") < rules.number("min_bet"):
-            raise InputError(f"`min_bet={rules['min_bet']}` is above `max_bet={rules['max_bet']}`. Lower it.")
+            raise InputError(Text("`min_bet={min_bet}` is above `max_bet={max_bet}`. Lower it.", **rules))
         return (*_notes(rules), *registry.check(rules))
 
     def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
@@ -62,7 +62,7 @@ class Duel(CompiledGame):
             for slot, player in zip(table.board_players, players, strict=True):
                 yield Seated.player(slot, dict(self.in_full(player, rules).parts)["board"])
             # A board fails along with a player that it asked, and the first seated of those who failed is blamed.
-            yield Seated(table.board, registry.BOARDS[str(rules["board"])], "The board")
+            yield Seated(table.board, registry.BOARDS[str(rules["board"])], Text("The board"))
         hooks = {choice.name for rule in self.house.values() if _has_memory(rule) for choice in overridden(rule)}
         table.house_rules_drift = bool(hooks & {"compare", "settle"})
 
@@ -102,27 +102,59 @@ def _highest_rank(rules: Rules) -> int:
 
 def _check_table(rules: Rules) -> None:
     if rules.seats > 2 and rules["economy"] != "sixteen":
-        raise InputError(f"`economy=smuggling` is for two players, not {rules.seats}. Use `economy=sixteen`.")
+        raise InputError(
+            Text("`economy=smuggling` is for two players, not {seats}. Use `economy=sixteen`.", seats=rules.seats)
+        )
     if rules.seats > 2 and rules["mode"] not in ("basic", "ten_number"):
-        raise InputError(f"`mode={rules['mode']}` is for two players. For {rules.seats}, use `basic` or `ten_number`.")
+        raise InputError(
+            Text(
+                "`mode={mode}` is for two players. For {seats}, use `basic` or `ten_number`.",
+                mode=rules["mode"],
+                seats=rules.seats,
+            )
+        )
 
 
 def _check_cards(rules: Rules) -> None:
     hand, highest = rules.number("hand_size"), _highest_rank(rules)
     if rules["mode"] in OWN_DECK_MODES:
         if (cards := highest * rules.number("copies")) < hand:
-            raise InputError(f"`hand_size={hand}` is more than a deck of {cards}. Raise `copies` or `top_rank`.")
+            raise InputError(
+                Text(
+                    "`hand_size={hand}` is more than a deck of {cards}. Raise `copies` or `top_rank`.",
+                    hand=hand,
+                    cards=cards,
+                )
+            )
     elif (cards := KING * SUITS * rules.number("decks")) < hand * rules.seats:
-        raise InputError(f"{rules.seats} hands of `hand_size={hand}` need more than {cards} cards. Raise `decks`.")
+        raise InputError(
+            Text(
+                "{seats} hands of `hand_size={hand}` need more than {cards} cards. Raise `decks`.",
+                seats=rules.seats,
+                hand=hand,
+                cards=cards,
+            )
+        )
     if rules.number("lit_cards") > hand:
-        raise InputError(f"`lit_cards={rules['lit_cards']}` is more than `hand_size={hand}`. Lower it.")
+        raise InputError(Text("`lit_cards={lit_cards}` is more than `hand_size={hand_size}`. Lower it.", **rules))
     for key in ("monster_rank", "reversal_rank"):
         if rules.number(key) > highest:
-            raise InputError(f"`{key}={rules[key]}` is not in the deck. Use a rank from 1 to {highest}, or 0 for none.")
+            raise InputError(
+                Text(
+                    "`{key}={rank}` is not in the deck. Use a rank from 1 to {highest}, or 0 for none.",
+                    key=key,
+                    rank=rules[key],
+                    highest=highest,
+                )
+            )
     if rules["one_beats_ten"] and rules.number("beaten_by_one") > highest:
         raise InputError(
-            f"`one_beats_ten=true` needs a {rules['beaten_by_one']} in the deck, whose highest rank is {highest}. "
-            f"Set `beaten_by_one={highest}`."
+            Text(
+                "`one_beats_ten=true` needs a {rank} in the deck, whose highest rank is {highest}. "
+                "Set `beaten_by_one={highest}`.",
+                rank=rules["beaten_by_one"],
+                highest=highest,
+            )
         )
 
 
@@ -134,7 +166,4 @@ def _notes(rules: Rules) -> Iterator[str]:
     if rules["mode"] == "blind" and rules["fixed_order"]:
         yield Text("`blind` with `fixed_order=true` is `blind_ordered`: players order cards that they cannot see.")
     if 0 < rules.number("max_bet") <= rules.number("alarm_threshold"):
-        yield Text.verbatim(
-            f"The alarm never rings: `max_bet={rules['max_bet']}` is not above `alarm_threshold`.",
-            f"警报永远不会响：最高赌注 {rules['max_bet']} 没有超过警报阈值。",
-        )
+        yield Text("The alarm never rings: `max_bet={max_bet}` is not above `alarm_threshold`.", **rules)

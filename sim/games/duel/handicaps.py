@@ -1,10 +1,10 @@
 """What a lead on the board gives a card player at the start of a round."""
 
-from evenhand.sim.authoring.primitives import require
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY, PASS, ask
 
-from .choices import is_among, random_member
-from .codes import PASS, Event
+from .choices import random_member
+from .codes import Event
+from .options import to_reverse
 from .state import other
 from .table import Table, note
 from .view import View
@@ -29,13 +29,12 @@ def apply_handicaps(table: Table) -> None:
 
 
 def offer_question(table: Table, leader: int) -> None:
-    player, notes = table.players[leader], table.seats[leader].round
-    rank = player.ask_rank(View(table, leader))
+    notes = table.seats[leader].round
+    rank = ask(table.players[leader].ask_rank, View(table, leader))
     if rank == PASS:
         return
     if rank == ANY:
         rank = 1 + table.seats[leader].dice.below(table.rules.highest_rank)
-    require(player, 1 <= rank <= table.rules.highest_rank, rank, "there is no such rank")
     notes.asked_rank = rank
     for card in table.seats[other(leader)].hand.first(table.rules.hand_size):
         notes.asked_count += card.rank == rank
@@ -44,16 +43,13 @@ def offer_question(table: Table, leader: int) -> None:
 
 
 def offer_reversals(table: Table, leader: int) -> None:
-    player, hand_size = table.players[leader], table.rules.hand_size
-    places = (1 << 2 * hand_size) - 1
+    view, hand_size = View(table, leader), table.rules.hand_size
     for _ in range(min(table.rules.sovereign_cards, 2 * hand_size)):
-        place = player.make_reversal(View(table, leader))
+        place = ask(table.players[leader].make_reversal, view)
         if place == PASS:
             return
         if place == ANY:
-            place = random_member(table.seats[leader].dice, places)
-        require(player, is_among(places, place), place, "that is not a card that it may make a reversal")
-        places &= ~(1 << place)
+            place = random_member(table.seats[leader].dice, to_reverse(view).members)
         holder = leader if place < hand_size else other(leader)
         table.seats[holder].hand[place % hand_size].is_reversal = True
         table.counts.made_reversal[leader] += 1

@@ -1,5 +1,7 @@
 """The two ways to deal with monsters: looking back, and seeing through."""
 
+from evenhand.sim.core.decisions import ask
+
 from .chips import can_afford, pay
 from .codes import Event
 from .knowledge import show_to_all
@@ -11,7 +13,8 @@ from .view import View
 def offer_look_backs(table: Table) -> None:
     for turn in range(2):
         seat = table.in_turn(turn)
-        if can_afford(table, seat, table.rules.look_back_fee) and table.players[seat].look_back(View(table, seat)):
+        player = table.players[seat]
+        if can_afford(table, seat, table.rules.look_back_fee) and ask(player.look_back, View(table, seat)):
             look_back(table, seat)
             offer_clearing(table, seat)
 
@@ -27,9 +30,9 @@ def look_back(table: Table, seat: int) -> None:
 
 
 def offer_clearing(table: Table, seat: int) -> None:
-    notes = table.seats[seat].round
+    notes, player = table.seats[seat].round, table.players[seat]
     fee = table.rules.clear_fee + table.rules.clear_fee_each * notes.monsters
-    if notes.monsters > 0 and can_afford(table, seat, fee) and table.players[seat].clear_monsters(View(table, seat)):
+    if notes.monsters > 0 and can_afford(table, seat, fee) and ask(player.clear_monsters, View(table, seat)):
         pay(table, seat, other(seat), fee)
         notes.has_cleared = True
         for card in table.seats[seat].hand.first(table.rules.hand_size):
@@ -49,7 +52,7 @@ def is_seen_through(table: Table) -> bool:
 
 
 def offer_flip(table: Table, seat: int) -> bool:
-    if table.seats[seat].round.has_looked_back or not table.players[seat].flip(View(table, seat)):
+    if table.seats[seat].round.has_looked_back or not ask(table.players[seat].flip, View(table, seat)):
         return False
     card = table.seats[seat].card
     show_to_all(table, card)

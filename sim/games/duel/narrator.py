@@ -29,8 +29,6 @@ _PLAIN = {
 
 
 class Narrator(Onlooker):
-    """Each other event has a method of its name, which takes the event's seat and numbers."""
-
     def __init__(self, match: Match, index: int, table: Table, watcher: int | None, lang: Language) -> None:
         super().__init__(table, watcher, lang)
         self.names = [match.players[player].spec for player in match.seatings[index % len(match.players)]]
@@ -57,7 +55,7 @@ class Narrator(Onlooker):
         elif event in _PLAIN:
             self._tell(_PLAIN[Event(event)], seat)
         else:
-            getattr(self, f"_{Event(event).key}")(seat, *numbers)
+            self._tell_event(event, seat, *numbers)
         # The next step has begun by the time that this one is known to be over.
         self._picture = self.zones(self.names), self._board.board()
 
@@ -95,94 +93,119 @@ class Narrator(Onlooker):
             self._shown_standing = self.standing()
             self._add(self._shown_standing)
 
-    def _round(self, *_: int) -> None:
+    def _tell_event(self, event: int, seat: int, *numbers: int) -> None:
+        match event, *numbers:
+            case Event.ROUND, *_:
+                self._tell_round()
+            case Event.RENEWED, *_:
+                self._tell(w.RESHUFFLED if seat == NOBODY else w.RENEWED, seat)
+            case Event.HURRIED, *_:
+                self._tell(w.HURRIED, seat, fee=self.table.rules.hurry_fee, rounds=self.table.rounds)
+            case Event.PEEKED, *_:
+                self._tell(w.PEEKED, seat, fee=self.table.rules.deck_peek_fee)
+            case Event.DEALT, redeals, *_:
+                self._tell_dealt(redeals)
+            case Event.LIT, slot, is_pinned, *_:
+                self._tell(w.PINNED if is_pinned else w.LIT, seat, slot=slot + 1, rank=self.rank(seat, slot))
+            case Event.BLINDED, slot, *_:
+                self._tell(w.BLINDED, seat, slot=slot + 1)
+            case Event.LOOKED, *_:
+                self._tell_changed_hands()
+            case Event.FORCED_LIT, slot, *_:
+                self._tell(w.FORCED_LIT, seat, slot=slot + 1, rank=self.rank(seat, slot))
+            case Event.GIFT, slot, *_:
+                self._tell(w.GIFT, seat, slot=slot + 1, rank=self.rank(other(seat), slot))
+            case Event.TRADED, slot, *_:
+                self._tell(w.TRADED, seat, slot=slot + 1, rank=self.rank(seat, slot))
+            case Event.ORDERED, orderer, *_:
+                self._tell_ordered(seat, orderer)
+            case Event.ADJUSTED, slot, second, *_:
+                if self.is_party(seat):
+                    self._tell(w.ADJUSTED, seat, slot=slot + 1, second=second + 1)
+            case Event.BRIGHT_FLIP, slot, *_:
+                self._tell(w.BRIGHT_FLIP, slot=slot + 1)
+            case Event.FATE_SWAP, slot, second, *_:
+                self._tell(w.FATE_SWAP, slot=slot + 1, second=second + 1)
+            case Event.MERCY_CARD, slot, *_:
+                self._tell(w.MERCY_CARD, seat, slot=slot + 1, rank=self.rank(other(seat), slot))
+            case Event.MERCY_TOTAL, total, *_:
+                self._tell(w.MERCY_TOTAL, seat, total=total)
+            case Event.LOOKED_BACK, monsters, *_:
+                count = monsters if self.is_party(seat) else UNKNOWN
+                self._tell(w.LOOKED_BACK, seat, fee=self.table.rules.look_back_fee, count=count)
+            case Event.CLEARED, fee, *_:
+                self._tell(w.CLEARED, seat, fee=fee)
+            case Event.INTELLIGENCE, rank, count, *_:
+                self._tell(w.INTELLIGENCE, seat, rank=rank, count=count if self.is_party(seat) else UNKNOWN)
+            case Event.MADE_REVERSAL, holder, slot, *_:
+                self._tell(w.MADE_REVERSAL, seat, other=self.who(holder), slot=slot + 1)
+            case Event.TRICK, *_:
+                self._tell_trick()
+            case Event.COMMITTED, *_:
+                self._tell_committed()
+            case Event.BET, *_:
+                self._tell_bet(seat)
+            case Event.ALARM, *_:
+                if self.is_party(seat):
+                    self._tell(w.ALARM, seat, limit=self.table.rules.alarm_threshold)
+            case Event.FLIPPED, paid, *_:
+                rank = self.table.seats[seat].card.rank
+                wording = w.FLIP_HIT if self.table.rules.is_monster(rank) else w.FLIP_MISSED
+                self._tell(wording, seat, rank=rank, paid=paid)
+            case Event.DOUBLED, *_:
+                self._tell(w.DOUBLED, stake=self.table.trick.stake)
+            case Event.SURRENDERED, is_free, *_:
+                self._tell(w.SURRENDERED_FREE if is_free else w.SURRENDERED, seat)
+            case Event.REVERSED, *_:
+                self._verdicts.append((NOBODY, self.say(w.REVERSED)))
+            case Event.ONE_BEAT_TEN, *_:
+                self._verdicts.append((NOBODY, self.say(w.ONE_BEAT_TEN, rank=self.table.rules.beaten_by_one)))
+            case Event.MONSTER, has_won, *_:
+                wording = w.MONSTER_WON if has_won else w.MONSTER_LOST
+                self._verdicts.append((seat, self.say(wording, who=self.who(seat))))
+            case Event.HOUSE_RULE, number, *_:
+                self._tell(w.HOUSE_RULE, name=self._house.names[number])
+                self._tell_changed_chips()
+            case Event.SETTLED, *_:
+                self._tell_settled()
+            case Event.SETBACK, paid, sent, *_:
+                is_open = self.is_party(seat) or not self.table.rules.no_access
+                self._tell(w.SETBACK, seat, paid=paid, sent=sent if is_open else UNKNOWN)
+            case Event.ENDED, winners, is_draw, ending:
+                self._tell_ended(winners, is_draw, ending)
+
+    def _tell_round(self) -> None:
         self._begin(self.say(w.ROUND, round=self.table.round + 1))
         self._shown_hands = {}
         self._tell_changed_chips()
 
-    def _renewed(self, seat: int, *_: int) -> None:
-        self._tell(w.RESHUFFLED if seat == NOBODY else w.RENEWED, seat)
-
-    def _hurried(self, seat: int, *_: int) -> None:
-        self._tell(w.HURRIED, seat, fee=self.table.rules.hurry_fee, rounds=self.table.rounds)
-
-    def _peeked(self, seat: int, *_: int) -> None:
-        self._tell(w.PEEKED, seat, fee=self.table.rules.deck_peek_fee)
-
-    def _dealt(self, seat: int, redeals: int, *_: int) -> None:
+    def _tell_dealt(self, redeals: int) -> None:
         rules = self.table.rules
         if not rules.has_own_decks:
             self._tell(w.REDEALT if redeals else w.DEALT, count=redeals)
         else:
             self._tell(w.PICKED if rules.mode == Mode.TEN_NUMBER else w.ASSISTED if rules.assistants else w.PICKED_FOR)
 
-    def _lit(self, seat: int, slot: int, is_pinned: int, *_: int) -> None:
-        self._tell(w.PINNED if is_pinned else w.LIT, seat, slot=slot + 1, rank=self.rank(seat, slot))
-
-    def _blinded(self, seat: int, slot: int, *_: int) -> None:
-        self._tell(w.BLINDED, seat, slot=slot + 1)
-
-    def _looked(self, *_: int) -> None:
-        self._tell_changed_hands()
-
-    def _forced_lit(self, seat: int, slot: int, *_: int) -> None:
-        self._tell(w.FORCED_LIT, seat, slot=slot + 1, rank=self.rank(seat, slot))
-
-    def _gift(self, seat: int, slot: int, *_: int) -> None:
-        self._tell(w.GIFT, seat, slot=slot + 1, rank=self.rank(other(seat), slot))
-
-    def _traded(self, seat: int, slot: int, *_: int) -> None:
-        self._tell(w.TRADED, seat, slot=slot + 1, rank=self.rank(seat, slot))
-
-    def _ordered(self, seat: int, orderer: int, *_: int) -> None:
+    def _tell_ordered(self, seat: int, orderer: int) -> None:
         self._shown_hands[seat] = self.hand(seat)
         wording = w.ORDERED if orderer == seat else w.ORDERED_FOR
         if self.table.rules.endless_darkness == Darkness.ALTERNATE and is_in_darkness(self.table, seat):
             wording = w.ORDERED_IN_TURN
         self._tell(wording, seat, other=self.who(orderer), cards=self.hand(seat))
 
-    def _adjusted(self, seat: int, slot: int, second: int, *_: int) -> None:
-        if self.is_party(seat):
-            self._tell(w.ADJUSTED, seat, slot=slot + 1, second=second + 1)
-
-    def _bright_flip(self, seat: int, slot: int, *_: int) -> None:
-        self._tell(w.BRIGHT_FLIP, slot=slot + 1)
-
-    def _fate_swap(self, seat: int, slot: int, second: int, *_: int) -> None:
-        self._tell(w.FATE_SWAP, slot=slot + 1, second=second + 1)
-
-    def _mercy_card(self, seat: int, slot: int, *_: int) -> None:
-        self._tell(w.MERCY_CARD, seat, slot=slot + 1, rank=self.rank(other(seat), slot))
-
-    def _mercy_total(self, seat: int, total: int, *_: int) -> None:
-        self._tell(w.MERCY_TOTAL, seat, total=total)
-
-    def _looked_back(self, seat: int, monsters: int, *_: int) -> None:
-        count = monsters if self.is_party(seat) else UNKNOWN
-        self._tell(w.LOOKED_BACK, seat, fee=self.table.rules.look_back_fee, count=count)
-
-    def _cleared(self, seat: int, fee: int, *_: int) -> None:
-        self._tell(w.CLEARED, seat, fee=fee)
-
-    def _intelligence(self, seat: int, rank: int, count: int, *_: int) -> None:
-        self._tell(w.INTELLIGENCE, seat, rank=rank, count=count if self.is_party(seat) else UNKNOWN)
-
-    def _made_reversal(self, seat: int, holder: int, slot: int, *_: int) -> None:
-        self._tell(w.MADE_REVERSAL, seat, other=self.who(holder), slot=slot + 1)
-
-    def _trick(self, *_: int) -> None:
+    def _tell_trick(self) -> None:
         if self.table.trick_number == 0:
             self._tell_changed_hands()
         self._tell_changed_chips()
         self._begin(self.say(w.TRICK, round=self.table.round + 1, trick=self.table.trick_number + 1))
         self._shown_plays = ""
 
-    def _committed(self, *_: int) -> None:
+    def _tell_committed(self) -> None:
         self._shown_plays = self.plays()
         wording = w.COMMITTED if self.table.rules.is_smuggling else w.STAKED
         self._tell(wording, plays=self._shown_plays, stake=self.table.trick.stake)
 
-    def _bet(self, owner: int, *_: int) -> None:
+    def _tell_bet(self, owner: int) -> None:
         seats = self.table.seats
         if self.table.rules.is_framing:
             if self.is_party(other(owner)):
@@ -191,34 +214,7 @@ class Narrator(Onlooker):
             wording = w.BET_BOTH if seats[owner].safe_bet else w.BET
             self._tell(wording, owner, vault=seats[owner].vault_bet, safe=seats[owner].safe_bet)
 
-    def _alarm(self, seat: int, *_: int) -> None:
-        if self.is_party(seat):
-            self._tell(w.ALARM, seat, limit=self.table.rules.alarm_threshold)
-
-    def _flipped(self, seat: int, paid: int, *_: int) -> None:
-        rank = self.table.seats[seat].card.rank
-        self._tell(w.FLIP_HIT if self.table.rules.is_monster(rank) else w.FLIP_MISSED, seat, rank=rank, paid=paid)
-
-    def _doubled(self, *_: int) -> None:
-        self._tell(w.DOUBLED, stake=self.table.trick.stake)
-
-    def _surrendered(self, seat: int, is_free: int, *_: int) -> None:
-        self._tell(w.SURRENDERED_FREE if is_free else w.SURRENDERED, seat)
-
-    def _reversed(self, *_: int) -> None:
-        self._verdicts.append((NOBODY, self.say(w.REVERSED)))
-
-    def _one_beat_ten(self, *_: int) -> None:
-        self._verdicts.append((NOBODY, self.say(w.ONE_BEAT_TEN, rank=self.table.rules.beaten_by_one)))
-
-    def _monster(self, seat: int, has_won: int, *_: int) -> None:
-        self._verdicts.append((seat, self.say(w.MONSTER_WON if has_won else w.MONSTER_LOST, who=self.who(seat))))
-
-    def _house_rule(self, seat: int, number: int, *_: int) -> None:
-        self._tell(w.HOUSE_RULE, name=self._house.names[number])
-        self._tell_changed_chips()
-
-    def _settled(self, *_: int) -> None:
+    def _tell_settled(self) -> None:
         table, trick = self.table, self.table.trick
         if self.plays() != self._shown_plays:
             self._tell(w.SHOWN, plays=self.plays())
@@ -238,11 +234,7 @@ class Narrator(Onlooker):
         self._verdicts = []
         self._tell_changed_chips()
 
-    def _setback(self, seat: int, paid: int, sent: int, *_: int) -> None:
-        is_open = self.is_party(seat) or not self.table.rules.no_access
-        self._tell(w.SETBACK, seat, paid=paid, sent=sent if is_open else UNKNOWN)
-
-    def _ended(self, seat: int, winners: int, is_draw: int, ending: int) -> None:
+    def _tell_ended(self, winners: int, is_draw: int, ending: int) -> None:
         self._tell_changed_chips()
         self._begin(self.say(w.END))
         how, tricks = self.say(w.ENDINGS[Ending(ending).key]), self.table.tricks_played

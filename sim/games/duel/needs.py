@@ -1,6 +1,7 @@
 """Conditions that the duel's rules place on each other."""
 
 from evenhand.sim.core.parameters import Need, Rules, when
+from evenhand.sim.core.text import Text
 
 OWN_DECK_MODES = ("ten_number", "blind_ten_number")
 BLIND_MODES = ("blind", "blind_ordered", "blind_ten_number")
@@ -27,14 +28,18 @@ def on(key: str) -> Need:
 SIXTEEN = when("economy", "sixteen")
 SMUGGLING = when("economy", "smuggling")
 BASIC = when("mode", "basic")
-OWN_DECKS = when("mode", *OWN_DECK_MODES, why="the modes where each player owns a deck")
-SHARED_DECK = when("mode", "basic", "blind", "blind_ordered", why="the modes where hands are dealt, not picked")
+OWN_DECKS = when("mode", *OWN_DECK_MODES, why=Text("the modes where each player owns a deck"))
+SHARED_DECK = when("mode", "basic", "blind", "blind_ordered", why=Text("the modes where hands are dealt, not picked"))
 BLIND_TEN_NUMBER = when("mode", "blind_ten_number")
-TWO_PLAYERS = Need("exactly two players, since the rule speaks of one opponent", lambda rules: rules.seats == 2)
+TWO_PLAYERS = Need(Text("exactly two players, since the rule speaks of one opponent"), lambda rules: rules.seats == 2)
 ORDERED = Need(
-    "an order that is set before the round: `fixed_order=true` or an ordered mode",
+    Text("an order that is set before the round: `fixed_order=true` or an ordered mode"),
     is_ordered,
     (("fixed_order", True),),
 )
-MONSTERS = Need("monsters, such as `monster_rank=7`", lambda rules: bool(rules["monster_rank"]), (("monster_rank", 7),))
-UNSEEN_CARDS = Need("cards that their holder cannot see: a blind mode, or `one_blind_card=true`", has_unseen_cards)
+MONSTERS = Need(
+    Text("monsters, such as `monster_rank=7`"), lambda rules: bool(rules["monster_rank"]), (("monster_rank", 7),)
+)
+UNSEEN_CARDS = Need(
+    Text("cards that their holder cannot see: a blind mode, or `one_blind_card=true`"), has_unseen_cards
+)

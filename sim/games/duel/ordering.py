@@ -1,12 +1,13 @@
 """Setting the order of play, and adjusting it."""
 
 from evenhand.sim.authoring.primitives import copy, lowest_bit, scratch
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY, PASS, ask
 
-from .choices import checked_slot, dictated_slot, is_a_choice
-from .codes import PASS, Chance, Darkness, Event, Mode
+from .choices import ask_slot, dictated_slot, drawn_if_any, is_a_choice
+from .codes import Chance, Darkness, Event, Mode
 from .dealing import picker_for
 from .knowledge import show, tell
+from .options import unplaced_slots
 from .state import Card, has, other
 from .table import Table, note
 from .view import View
@@ -44,18 +45,18 @@ def slot_for(table: Table, holder: int, trick: int) -> int:
     is_shuffled = is_already_shuffled(table, holder)
     if has(notes.fixed, trick) or (is_shuffled and trick + 1 == table.rules.hand_size):
         return trick
-    slots = table.all_slots & ~(notes.placed | notes.fixed)
+    slots = unplaced_slots(table, holder)
     if not is_shuffled and not is_a_choice(slots):
         return lowest_bit(slots)
     orderer = orderer_for(table, holder, trick)
     table.subject = holder
-    answer = table.players[orderer].place(View(table, orderer), trick)
+    answer = ask(table.players[orderer].place, View(table, orderer), trick)
     if answer == ANY and is_shuffled:
         answer = dictated_slot(table, Chance.ANY_SLOT, holder, slots)
         if answer == ANY:
             return trick
     notes.is_chosen_by_hand = True
-    return checked_slot(table, orderer, answer, holder, slots)
+    return drawn_if_any(table, answer, holder, slots)
 
 
 def order_hands(table: Table) -> None:
@@ -135,16 +136,7 @@ def offer_adjustments(table: Table) -> None:
 
 
 def plan_adjustment(table: Table, holder: int) -> None:
-    seat, player = table.seats[holder], table.players[holder]
-    slots = table.all_slots & ~seat.round.fixed
-    seat.named = PASS
-    if not table.is_playing(holder) or not is_a_choice(slots):
-        return
-    answer = player.adjust(View(table, holder))
-    if answer != PASS:
-        seat.named = checked_slot(table, holder, answer, holder, slots)
-        slots &= ~(1 << seat.named)
-        seat.partner_slot = lowest_bit(slots)
-        if is_a_choice(slots):
-            answer = player.adjust_with(View(table, holder), seat.named)
-            seat.partner_slot = checked_slot(table, holder, answer, holder, slots)
+    seat, player, view = table.seats[holder], table.players[holder], View(table, holder)
+    seat.named = ask_slot(table, player.adjust, view, holder) if table.is_playing(holder) else PASS
+    if seat.named != PASS:
+        seat.partner_slot = ask_slot(table, player.adjust_with, view, holder, seat.named)

@@ -1,7 +1,7 @@
 """Percentages as they come out in chips. On small stakes many percentages make the same game."""
 
 from evenhand.sim.core.parameters import Parameter, Rules, Value
-from evenhand.sim.core.text import Text
+from evenhand.sim.core.text import Text, joined
 
 from .chips import percent_of
 
@@ -35,8 +35,10 @@ def simplest(rules: Rules, declared: Parameter) -> Value:
 def in_chips(rules: Rules, key: str) -> Text | None:
     if key not in PERCENTAGES or rules["economy"] != "sixteen":
         return None
-    costs = [(percent_of(stake, rules.number(key)), stake) for stake in _full_stakes(rules)[:3]]
-    return Text.verbatim(
-        ", ".join(f"{cost} chip{'s' * (cost != 1)} of a {stake}-chip stake" for cost, stake in costs),
-        "，".join(f"赌注{stake}个筹码时付{cost}个" for cost, stake in costs),
-    )
+    parts = []
+    for stake in _full_stakes(rules)[:3]:
+        if (cost := percent_of(stake, rules.number(key))) == 1:
+            parts.append(Text("1 chip of a {stake}-chip stake", stake=stake))
+        else:
+            parts.append(Text("{cost} chips of a {stake}-chip stake", cost=cost, stake=stake))
+    return joined(Text.in_context("between clauses", ", "), parts)

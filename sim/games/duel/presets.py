@@ -20,10 +20,7 @@ _HANDICAPS = (
 PRESETS = {
     **{mode: Preset(about, {"mode": mode}) for mode, about in _MODES.items()},
     **{
-        f"{mode}_smuggling": Preset(
-            Text.verbatim(f"{about.en}; with smuggling", f"{about.zh}，走私筹码机制"),
-            {"mode": mode, "economy": "smuggling"},
-        )
+        f"{mode}_smuggling": Preset(Text("{mode}; with smuggling", mode=about), {"mode": mode, "economy": "smuggling"})
         for mode, about in _MODES.items()
     },
     "monsters": Preset(

@@ -6,18 +6,18 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from evenhand.sim.authoring.plugin import Plugin
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY, PASS, Options, listed
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.prompts import NO, Fact, Option, Prompts, Question, one_of, yes_or_no
+from evenhand.sim.core.prompts import NO, Fact, Option, Prompt, Prompts, prompt_for_one_of, yes_no_prompt
 from evenhand.sim.core.story import Board, Step, Zone
-from evenhand.sim.core.text import Language, Text
+from evenhand.sim.core.text import Language, Text, sentences
 
 from .board_story import BoardStory
 from .boards.codes import point_name
 from .boards.prompts import VERBS as BOARD_VERBS
-from .boards.prompts import board_question, points_held
+from .boards.prompts import board_prompt, points_held
 from .boards.view import BoardView
-from .codes import NOWHERE, PASS, TOTAL, UNSEEN, BoardKind, Chance, Event, Result
+from .codes import NOWHERE, TOTAL, UNSEEN, BoardKind, Chance, Event, Result
 from .narrator import Narrator
 from .onlooker import Onlooker
 from .view import View
@@ -56,7 +56,8 @@ _OF_A_SLOT = {
     "choose_card": ("play", Text("Play which card?")),
     "change_card": ("change", Text("Play another card instead?")),
 }
-_THEIRS, _OPTIONAL = ("gift", "show_mercy"), ("adjust", "change_card")
+#: These name a slot of the opponent's hand.
+_THEIRS = ("gift", "show_mercy")
 
 
 class DuelPrompts(Prompts):
@@ -99,8 +100,8 @@ class DuelPrompts(Prompts):
                 "cards": [table.seats[number].card.rank for number in seats if table.seats[number].slot >= 0],
             }
 
-    def narrator(self, seat: int | None) -> "_Teller":
-        return _Teller(Narrator(self.match, 0, self.table, seat, self.lang))
+    def narrator(self, seat: int | None) -> "_LiveNarrator":
+        return _LiveNarrator(Narrator(self.match, 0, self.table, seat, self.lang))
 
     def board(self, seat: int) -> Board | None:
         return BoardStory(Onlooker(self.table, seat, self.lang)).board()
@@ -124,53 +125,54 @@ class DuelPrompts(Prompts):
             facts |= {f"pieces.{n}": Counter(map(point_name, points_held(self.table.position, n))) for n in range(2)}
         return facts
 
-    def decision(self, seat: int, name: str, arguments: Sequence[Any]) -> Question | None:
-        if isinstance(arguments[0], BoardView):
-            return board_question(name, arguments[0], arguments[1:], self.lang)
-        view: View = arguments[0]
-        question = self._question(name, view, *arguments[1:])
-        if question is None or not view.is_teammate:
-            return question
+    def decision(self, name: str, view: Any, options: Options, details: Sequence[int]) -> Prompt:
+        if isinstance(view, BoardView):
+            return board_prompt(name, view, options, details, self.lang)
+        prompt = self._card_prompt(name, view, options, details)
+        if not view.is_teammate:
+            return prompt
         # A teammate knows things that the seat must not, so is never the person at the terminal.
-        verb = f"mate_{question.verbs[0]}"
-        options = [replace(option, words=(verb, *option.words[1:])) for option in question.options]
-        return replace(question, verbs=(verb,), options=options, is_delegated=True)
+        verb = f"mate_{prompt.verbs[0]}"
+        renamed = [replace(option, words=(verb, *option.words[1:])) for option in prompt.options]
+        return replace(prompt, verbs=(verb,), options=renamed, is_delegated=True)
 
-    def _question(self, name: str, view: View, number: int = 0) -> Question | None:
+    def _card_prompt(self, name: str, view: View, options: Options, details: Sequence[int]) -> Prompt:
         if name in _YES_OR_NO:
             verb, wording = _YES_OR_NO[name]
-            return yes_or_no(verb, wording.say(self.lang, **self._figures(view)))
+            return yes_no_prompt(verb, wording.say(self.lang, **self._figures(view)))
         if name in _OF_A_SLOT:
-            return self._slot_question(name, view, number)
-        if name.startswith("bet_"):
-            return self._bet(view) if name == "bet_from_vault" else self._safe_bet(view, number)
+            return self._slot_prompt(name, view, options, details)
+        if name == "bet_from_vault":
+            return self._bet(view, options)
+        if name == "bet_from_safe":
+            bets = _span(options)
+            return Prompt(self.say("And from your safe?"), ("bet_safe",), numbers=bets, passive=bets[0])
         if name == "pick":
-            ranks = filter(view.can_pick, range(1, view.rules.top_rank + 1))
             fields = {"seat": view.subject, "number": view.picked + 1, "size": view.rules.hand_size}
             text = self.say("Pick card {number} of {size} for seat {seat}.", **fields)
-            return Question(text, ("pick",), [*self._ranks("pick", ranks), self._any("pick")], repeats=True)
+            return Prompt(text, ("pick",), [*self._ranks("pick", _numbers(options)), self._any("pick")], repeats=True)
         if name == "ask_rank":
-            options = [*self._ranks("ask", range(1, view.rules.highest_rank + 1)), Option(PASS, ("ask", NO))]
-            return Question(self.say("Ask about which rank?"), ("ask",), options, passive=PASS)
-        return self._reversal(view) if name == "make_reversal" else None
+            ranks = [*self._ranks("ask", _numbers(options)), Option(PASS, ("ask", NO))]
+            return Prompt(self.say("Ask about which rank?"), ("ask",), ranks, passive=PASS)
+        return self._reversal(view, options)
 
     def _figures(self, view: View) -> dict[str, object]:
         clear = view.rules.clear_fee + view.rules.clear_fee_each * view.monsters
         return {**self.match.rules, "stake": view.stake, "clear": clear}
 
-    def _slot_question(self, name: str, view: View, number: int) -> Question:
+    def _slot_prompt(self, name: str, view: View, options: Options, details: Sequence[int]) -> Prompt:
         verb, text = _OF_A_SLOT[name]
         holder = view.opponent if name in _THEIRS else view.subject if name == "place" else view.seat
-        slots = [slot for slot in range(view.rules.hand_size) if _is_legal(name, view, slot, number)]
-        options, passive = self._slots(verb, holder, slots, view), slots[0] if name == "place" else None
-        if name == "show_mercy" and view.knows_their_hand:
-            options.append(Option(TOTAL, (verb, "total"), self.say("total")))
-        if name in _OPTIONAL:
-            options, passive = [*options, Option(PASS, (verb, NO))], PASS
+        slots = _numbers(options)
+        typed, passive = self._slots(verb, holder, slots, view), slots[0] if name == "place" else None
+        if options.has(TOTAL):
+            typed.append(Option(TOTAL, (verb, "total"), self.say("total")))
+        if options.has(PASS):
+            typed, passive = [*typed, Option(PASS, (verb, NO))], PASS
         else:
-            options.append(self._any(verb))
-        worded = text.say(self.lang, subject=holder, number=number + 1)
-        return Question(worded, (verb,), options, passive=passive, repeats=name in ("place", "adjust"))
+            typed.append(self._any(verb))
+        worded = text.say(self.lang, subject=holder, number=details[0] + 1 if details else 0)
+        return Prompt(worded, (verb,), typed, passive=passive, repeats=name in ("place", "adjust"))
 
     def _slots(self, verb: str, holder: int, slots: Sequence[int], view: View | None) -> list[Option]:
         """Each slot by its place, and by its rank where that is known. A script knows every rank."""
@@ -189,39 +191,28 @@ class DuelPrompts(Prompts):
                 options += [by_rank, by_place]
         return options
 
-    def _bet(self, view: View) -> Question:
-        if view.rules.is_framing:
-            least, text = view.min_bet, self.say("Set the other's bet.")
-        else:
-            least = next(
-                (v for v in range(view.min_bet) if view.min_from_safe(v) <= view.max_from_safe(v)), view.min_bet
-            )
-            text = self.say("Bet from your vault?")
-        text += self.say(" Over {alarm} rings the alarm.", alarm=view.rules.alarm_threshold)
-        return Question(text, ("bet",), numbers=range(least, view.max_bet + 1), passive=view.min_bet)
+    def _bet(self, view: View, options: Options) -> Prompt:
+        question = Text("Set the other's bet.") if view.rules.is_framing else Text("Bet from your vault?")
+        text = sentences(question, Text("Over {alarm} rings the alarm.", alarm=view.rules.alarm_threshold))
+        return Prompt(text.say(self.lang), ("bet",), numbers=_span(options), passive=view.min_bet)
 
-    def _safe_bet(self, view: View, from_vault: int) -> Question:
-        numbers = range(view.min_from_safe(from_vault), view.max_from_safe(from_vault) + 1)
-        text = self.say("And from your safe?")
-        return Question(text, ("bet_safe",), numbers=numbers, passive=numbers[0])
+    def _reversal(self, view: View, options: Options) -> Prompt:
+        typed = [Option(PASS, ("reverse", NO), self.say("no"))]
+        for answer in _numbers(options):
+            is_theirs, slot = divmod(answer, view.rules.hand_size)
+            holder = view.opponent if is_theirs else view.seat
+            face = self._face(view.card_at(holder, slot))
+            label = self.say("seat {seat}'s #{place} ({face})", seat=holder, place=slot + 1, face=face)
+            typed.append(Option(answer, ("reverse", str(holder), f"#{slot + 1}"), label))
+        return Prompt(self.say("Make which card a reversal?"), ("reverse",), typed, passive=PASS, is_menu=True)
 
-    def _reversal(self, view: View) -> Question:
-        options, size = [Option(PASS, ("reverse", NO), self.say("no"))], view.rules.hand_size
-        for side, holder in enumerate((view.seat, view.opponent)):
-            for slot in (slot for slot in range(size) if not view.is_reversal(holder, slot)):
-                fields = {"seat": holder, "place": slot + 1, "face": self._face(view.card_at(holder, slot))}
-                label = self.say("seat {seat}'s #{place} ({face})", **fields)
-                options.append(Option(side * size + slot, ("reverse", str(holder), f"#{slot + 1}"), label))
-        text = self.say("Make which card a reversal?")
-        return Question(text, ("reverse",), options, passive=PASS, is_menu=True)
-
-    def chance(self, seat: int, chance: int) -> Question | None:
+    def chance(self, seat: int, chance: int) -> Prompt | None:
         table = self.table
         if chance == Chance.CARD:
             deck = table.decks[table.deck_of(seat)]
-            return Question("", ("deal",), self._ranks("deal", sorted(set(deck.cards.first(deck.left)))))
+            return Prompt("", ("deal",), self._ranks("deal", sorted(set(deck.cards.first(deck.left)))))
         if chance == Chance.SIEGE_MOVER:
-            return one_of("race", "", {"0": 0, "1": 1})
+            return prompt_for_one_of("race", "", {"0": 0, "1": 1})
         if chance == Chance.ANY_SLOT:
             return None
         hand, slots = table.seats[seat].hand, range(table.rules.hand_size)
@@ -230,7 +221,7 @@ class DuelPrompts(Prompts):
         else:
             verb = "lit" if chance == Chance.LIT_SLOT else "blind"
             open_slots = [slot for slot in slots if not (hand[slot].is_lit or hand[slot].is_blind)]
-        return Question("", (verb,), self._slots(verb, seat, open_slots, None))
+        return Prompt("", (verb,), self._slots(verb, seat, open_slots, None))
 
     def _ranks(self, verb: str, ranks: Iterable[int]) -> list[Option]:
         return [Option(rank, (verb, str(rank)), self._face(rank)) for rank in ranks]
@@ -242,7 +233,7 @@ class DuelPrompts(Prompts):
         return "?" if rank == UNSEEN else str(rank)
 
 
-class _Teller:
+class _LiveNarrator:
     """The narrator, asked between events too."""
 
     def __init__(self, narrator: Narrator) -> None:
@@ -269,17 +260,13 @@ class _Teller:
         return tuple(zones)
 
 
-def _is_legal(name: str, view: View, slot: int, number: int) -> bool:
-    """`number` is the decision's own argument, such as the slot that is being moved."""
-    if name in ("choose_card", "change_card"):
-        return view.can_play(slot)
-    if name in ("place", "gift"):
-        return view.can_place(slot) if name == "place" else view.can_gift(slot)
-    if name == "light":
-        return not view.is_lit(view.seat, slot)
-    if name in ("swap_fate", "show_mercy"):
-        return True
-    return not view.is_fixed(view.seat, slot) and not (name == "adjust_with" and slot == number)
+def _numbers(options: Options) -> list[int]:
+    """The slots or ranks, without PASS or TOTAL."""
+    return [answer for answer in listed(options) if answer >= 0]
+
+
+def _span(bets: Options) -> range:
+    return range(bets.nth(0), bets.nth(bets.size - 1) + 1)
 
 
 PROMPTS = DuelPrompts

@@ -1,20 +1,14 @@
 """The rules that show cards before play: lighting, blind cards, the gift and the mercy."""
 
-from evenhand.sim.authoring.primitives import lowest_bit, require
+from evenhand.sim.core.decisions import ask
 
-from .choices import checked_slot, is_a_choice, slot_by_chance
+from .choices import ask_slot, drawn_if_any, slot_by_chance
 from .codes import TOTAL, Chance, Event, Mode, Purpose
 from .knowledge import knows_whole_hand, look_at_hands, show, show_to_all
+from .options import unlit_slots
 from .state import has, other
 from .table import Table, note
 from .view import View
-
-
-def unlit_slots(table: Table, seat: int) -> int:
-    slots = 0
-    for slot in range(table.rules.hand_size):
-        slots |= (not table.seats[seat].hand[slot].is_lit) << slot
-    return slots
 
 
 def light(table: Table, seat: int, slot: int) -> None:
@@ -66,11 +60,8 @@ def turn_blind_cards(table: Table, seat: int) -> None:
 
 def force_light(table: Table, seat: int) -> None:
     for _ in range(table.rules.forced_light_cards):
-        slots = unlit_slots(table, seat)
-        if slots:
-            slot = lowest_bit(slots)
-            if is_a_choice(slots):
-                slot = checked_slot(table, seat, table.players[seat].light(View(table, seat)), seat, slots)
+        if unlit_slots(table, seat):
+            slot = ask_slot(table, table.players[seat].light, View(table, seat), seat)
             light(table, seat, slot)
             table.counts.forced_light[seat] += 1
             note(table, Event.FORCED_LIT, seat, slot)
@@ -87,12 +78,8 @@ def show_to_holder(table: Table, holder: int, slot: int) -> bool:
 def give_gifts(table: Table) -> None:
     for turn in range(2):
         giver = table.in_turn(turn)
-        slots = table.all_slots
         for _ in range(min(table.rules.gift_cards, table.rules.hand_size)):
-            slot = lowest_bit(slots)
-            if is_a_choice(slots):
-                slot = checked_slot(table, giver, table.players[giver].gift(View(table, giver)), other(giver), slots)
-            slots &= ~(1 << slot)
+            slot = ask_slot(table, table.players[giver].gift, View(table, giver), other(giver))
             table.seats[other(giver)].round.gifted |= 1 << slot
             table.counts.gift[giver] += show_to_holder(table, other(giver), slot)
             note(table, Event.GIFT, giver, slot)
@@ -101,10 +88,9 @@ def give_gifts(table: Table) -> None:
 def show_mercy(table: Table) -> None:
     for turn in range(2):
         giver = table.in_turn(turn)
-        holder, player = other(giver), table.players[giver]
-        answer = player.show_mercy(View(table, giver))
+        holder = other(giver)
+        answer = ask(table.players[giver].show_mercy, View(table, giver))
         if answer == TOTAL:
-            require(player, knows_whole_hand(table, giver, holder), answer, "it does not know that hand's total")
             total = 0
             for card in table.seats[holder].hand.first(table.rules.hand_size):
                 total += card.rank
@@ -112,6 +98,6 @@ def show_mercy(table: Table) -> None:
             table.counts.mercy[giver] += not knows_whole_hand(table, holder, holder)
             note(table, Event.MERCY_TOTAL, giver, total)
         else:
-            slot = checked_slot(table, giver, answer, holder, table.all_slots)
+            slot = drawn_if_any(table, answer, holder, table.all_slots)
             table.counts.mercy[giver] += show_to_holder(table, holder, slot)
             note(table, Event.MERCY_CARD, giver, slot)

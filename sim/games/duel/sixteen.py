@@ -1,6 +1,7 @@
 """A trick under the sixteen-chip economy."""
 
 from evenhand.sim.authoring.primitives import count_bits, either, lowest_bit
+from evenhand.sim.core.decisions import ask
 
 from .chips import NO_LIMIT, pay_across, percent_of, take
 from .codes import NOBODY, TIES, WINS, Event, Result
@@ -82,14 +83,14 @@ def offer_doubles(table: Table) -> None:
 def agree_in_pair(table: Table) -> int:
     """The seat whose offer was accepted, or NOBODY. This is the commonest case, so it branches as little as it can."""
     first, second = table.in_turn(0), table.in_turn(1)
-    first_offers = table.players[first].offer_double(View(table, first))
+    first_offers = ask(table.players[first].offer_double, View(table, first))
     record_offer(table, first, first_offers)
     player, view = table.players[second], View(table, second)
-    second_agrees = player.accept_double(view) if first_offers else player.offer_double(view)
+    second_agrees = ask(player.accept_double, view) if first_offers else ask(player.offer_double, view)
     second_offers = second_agrees & (not first_offers)
     record_reply(table, second, first_offers, second_agrees)
     record_offer(table, second, second_offers)
-    first_accepts = second_offers and table.players[first].accept_double(View(table, first))
+    first_accepts = second_offers and ask(table.players[first].accept_double, View(table, first))
     record_reply(table, first, second_offers, first_accepts)
     return either(first_offers & second_agrees, first, either(first_accepts, second, NOBODY))
 
@@ -98,7 +99,7 @@ def agree_round_the_table(table: Table) -> int:
     """The seat whose offer all who stay in accepted, or NOBODY."""
     for turn in range(table.seat_count):
         seat = table.in_turn(turn)
-        if table.is_in_trick(seat) and table.players[seat].offer_double(View(table, seat)):
+        if table.is_in_trick(seat) and ask(table.players[seat].offer_double, View(table, seat)):
             record_offer(table, seat, True)
             return seat if is_accepted(table, seat) else NOBODY
     return NOBODY
@@ -109,7 +110,7 @@ def is_accepted(table: Table, offerer: int) -> bool:
         seat = (offerer + step) % table.seat_count
         if not table.is_in_trick(seat):
             continue
-        accepts = table.players[seat].accept_double(View(table, seat))
+        accepts = ask(table.players[seat].accept_double, View(table, seat))
         record_reply(table, seat, True, accepts)
         if not accepts and not table.rules.refusal_surrenders:
             return False

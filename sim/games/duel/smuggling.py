@@ -1,11 +1,12 @@
 """A trick under the smuggling economy, and hurrying."""
 
-from evenhand.sim.authoring.primitives import require
+from evenhand.sim.core.decisions import ask
 
 from .chips import is_capped, pay, percent_of
 from .codes import TIES, WINS, Event, Result
 from .comparing import compare_pair
 from .monsters import is_seen_through
+from .options import to_bet_from_safe
 from .state import other
 from .table import Table, note
 from .trick_steps import (
@@ -66,24 +67,15 @@ def take_bets(table: Table) -> None:
 
 
 def take_own_bet(table: Table, seat: int) -> None:
-    player, view = table.players[seat], View(table, seat)
-    from_vault = player.bet_from_vault(view)
-    require(player, 0 <= from_vault <= view.max_bet, from_vault, "a bet runs from 0 to `view.max_bet`")
-    least, most = view.min_from_safe(from_vault), view.max_from_safe(from_vault)
-    require(player, least <= most, from_vault, "the bet must be at least `view.min_bet`")
-    from_safe = least
-    if least < most:
-        from_safe = player.bet_from_safe(view, from_vault)
-        is_legal = least <= from_safe <= most
-        require(player, is_legal, from_safe, "it must lie from `view.min_from_safe` to `view.max_from_safe`")
-    table.seats[seat].vault_bet, table.seats[seat].safe_bet = from_vault, from_safe
+    purse, player, view = table.seats[seat], table.players[seat], View(table, seat)
+    purse.vault_bet = ask(player.bet_from_vault, view)
+    from_safe = to_bet_from_safe(view)
+    purse.safe_bet = ask(player.bet_from_safe, view, purse.vault_bet) if from_safe.size > 1 else from_safe.low
 
 
 def take_framing_bet(table: Table, seat: int) -> None:
-    player, view, owner = table.players[seat], View(table, seat), table.seats[other(seat)]
-    bet = player.bet_from_vault(view)
-    require(player, view.min_bet <= bet <= view.max_bet, bet, "a bet runs from `view.min_bet` to `view.max_bet`")
-    table.seats[seat].named = bet
+    owner = table.seats[other(seat)]
+    bet = table.seats[seat].named = ask(table.players[seat].bet_from_vault, View(table, seat))
     owner.vault_bet = min(bet, owner.vault)
 
 
@@ -95,7 +87,7 @@ def is_self_destructed(table: Table) -> bool:
         is_big_enough = purse.bet >= rules.self_destruct_min
         # A framed player is not told the bet, so is always asked; the attempt fails if the bet is too small.
         is_asked = View(table, seat).can_self_destruct and (is_big_enough or rules.is_framing)
-        if is_asked and table.players[seat].self_destruct(View(table, seat)) and is_big_enough:
+        if is_asked and ask(table.players[seat].self_destruct, View(table, seat)) and is_big_enough:
             purse.safe -= purse.safe_bet
             purse.vault += purse.safe_bet
             purse.round.self_destructs += 1
@@ -147,7 +139,7 @@ def offer_hurries(table: Table) -> None:
             table.rounds > table.round + 1
             and purse.safe >= rules.hurry_fee
             and (rules.hurry_limit == 0 or hurries < rules.hurry_limit)
-            and table.players[seat].hurry(View(table, seat))
+            and ask(table.players[seat].hurry, View(table, seat))
         ):
             purse.safe -= rules.hurry_fee
             purse.vault += rules.hurry_fee

@@ -1,10 +1,11 @@
 """The rules that make cards change hands."""
 
-from evenhand.sim.authoring.primitives import lowest_bit
+from evenhand.sim.core.decisions import ask
 
-from .choices import checked_slot, is_a_choice, slot_by_chance
+from .choices import ask_slot, slot_by_chance
 from .codes import NOBODY, NOWHERE, Chance, Event, Purpose
 from .knowledge import look_at
+from .options import unfixed_slots
 from .ordering import swap_cards
 from .table import Table, note
 from .view import View
@@ -17,10 +18,6 @@ def exchange(table: Table, first_slot: int, second_slot: int) -> None:
     swap_cards(one, another)
     look_at(table, 0, first_slot)
     look_at(table, 1, second_slot)
-
-
-def unfixed_slots(table: Table, seat: int) -> int:
-    return table.all_slots & ~table.seats[seat].round.fixed
 
 
 def trade(table: Table) -> None:
@@ -37,20 +34,13 @@ def name_cards_to_give(table: Table) -> None:
     table.is_trading = True
     for turn in range(2):
         giver = table.in_turn(turn)
-        slots = unfixed_slots(table, giver)
-        slot = lowest_bit(slots)
-        if is_a_choice(slots):
-            slot = checked_slot(table, giver, table.players[giver].give(View(table, giver)), giver, slots)
-        table.seats[giver].named = slot
+        table.seats[giver].named = ask_slot(table, table.players[giver].give, View(table, giver), giver)
     table.is_trading = False
 
 
 def fix_traded_card(table: Table, receiver: int) -> None:
-    seat, slots = table.seats[receiver], unfixed_slots(table, receiver)
-    slot = seat.named
-    if is_a_choice(slots):
-        answer = table.players[receiver].place_traded(View(table, receiver), seat.named)
-        slot = checked_slot(table, receiver, answer, receiver, slots)
+    seat = table.seats[receiver]
+    slot = ask_slot(table, table.players[receiver].place_traded, View(table, receiver), receiver, seat.named)
     swap_cards(seat.hand[seat.named], seat.hand[slot])
     seat.round.fixed |= 1 << slot
     table.counts.trade[receiver] += 1
@@ -71,11 +61,7 @@ def flip_brightly(table: Table) -> None:
 def swap_fates(table: Table) -> None:
     for _ in range(table.rules.fate_swaps):
         for seat in range(2):
-            slot = 0
-            if is_a_choice(table.all_slots):
-                answer = table.players[seat].swap_fate(View(table, seat))
-                slot = checked_slot(table, seat, answer, seat, table.all_slots)
-            table.seats[seat].named = slot
+            table.seats[seat].named = ask_slot(table, table.players[seat].swap_fate, View(table, seat), seat)
         exchange(table, table.seats[0].named, table.seats[1].named)
         table.counts.fate_swap += 1
         note(table, Event.FATE_SWAP, NOBODY, table.seats[0].named, table.seats[1].named)
@@ -84,7 +70,7 @@ def swap_fates(table: Table) -> None:
 def offer_fortune_swap(table: Table) -> None:
     first, second = table.seats[0], table.seats[1]
     richer = 0 if first.chips > second.chips else 1
-    if first.chips == second.chips or not table.players[richer].swap_fortune(View(table, richer)):
+    if first.chips == second.chips or not ask(table.players[richer].swap_fortune, View(table, richer)):
         return
     first.safe, second.safe = second.safe, first.safe
     first.vault, second.vault = second.vault, first.vault

@@ -1,39 +1,27 @@
 """The steps of a trick that both economies share: choosing cards, surrendering, and who pays."""
 
-from evenhand.sim.authoring.primitives import either, lowest_bit
+from evenhand.sim.authoring.primitives import either
+from evenhand.sim.core.decisions import PASS, ask
 
-from .choices import checked_slot, is_a_choice
-from .codes import PASS, Event
+from .choices import ask_slot
+from .codes import Event
 from .state import has, other
 from .table import Table, note
 from .view import View
-
-
-def playable_slots(table: Table, seat: int) -> int:
-    notes = table.seats[seat].round
-    if has(notes.fixed, table.trick_number):
-        return 1 << table.trick_number
-    return table.all_slots & ~(notes.played | notes.fixed)
 
 
 def choose_cards(table: Table) -> None:
     """Sealed, in the modes that have no order."""
     for seat in range(table.seat_count):
         if table.is_playing(seat):
-            slots = playable_slots(table, seat)
-            slot = lowest_bit(slots)
-            if is_a_choice(slots):
-                slot = checked_slot(table, seat, table.players[seat].choose_card(View(table, seat)), seat, slots)
-            table.seats[seat].slot = slot
+            table.seats[seat].slot = ask_slot(table, table.players[seat].choose_card, View(table, seat), seat)
 
 
 def offer_card_changes(table: Table) -> None:
     for seat in range(2):
-        slots = playable_slots(table, seat)
-        if is_a_choice(slots):
-            answer = table.players[seat].change_card(View(table, seat))
-            if answer != PASS:
-                table.seats[seat].slot = checked_slot(table, seat, answer, seat, slots)
+        slot = ask_slot(table, table.players[seat].change_card, View(table, seat), seat)
+        if slot != PASS:
+            table.seats[seat].slot = slot
 
 
 def commit_cards(table: Table) -> None:
@@ -44,7 +32,7 @@ def commit_cards(table: Table) -> None:
 def offer_surrender_ban(table: Table) -> None:
     for seat in range(2):
         notes = table.seats[seat].round
-        if notes.surrender_bans > 0 and table.players[seat].ban_surrender(View(table, seat)):
+        if notes.surrender_bans > 0 and ask(table.players[seat].ban_surrender, View(table, seat)):
             notes.surrender_bans -= 1
             table.trick.banned = 1 << other(seat)
             table.counts.surrender_ban[seat] += 1
@@ -54,7 +42,7 @@ def offer_surrender_ban(table: Table) -> None:
 def wants_to_surrender(table: Table, seat: int) -> bool:
     if table.rules.restricted_action and has(table.trick.banned, seat):
         return False
-    return table.players[seat].surrender(View(table, seat))
+    return ask(table.players[seat].surrender, View(table, seat))
 
 
 def surrender(table: Table, seat: int) -> int:

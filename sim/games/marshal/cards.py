@@ -19,7 +19,7 @@ class Suit(Codes):
 RED, BLACK = 0, 1
 JOKER, NO_CARD = 0, -1
 #: `LOW_ACE` is where an ace stands in A-2-3. No card has that rank.
-LOW_ACE, JACK, QUEEN, KING, ACE = 1, 11, 12, 13, 14
+LOW_ACE, KING, ACE = 1, 13, 14
 SUITS, RANKS, LANE = 4, 13, 16
 MAX_DECKS, MAX_JOKERS_PER_DECK = 4, 4
 MAX_CARDS = MAX_DECKS * (SUITS * RANKS + MAX_JOKERS_PER_DECK)

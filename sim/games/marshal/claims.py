@@ -3,7 +3,7 @@
 from evenhand.sim.authoring.primitives import copy, lowest_bit, scratch
 
 from .asking import choose_offer
-from .events import NO_WIN, NOBODY, Kind, Question
+from .events import NO_WIN, NOBODY, Asked, Kind
 from .offers import offer_claims, possible_claimers
 from .state import Meld
 from .table import Table
@@ -22,7 +22,7 @@ def hear_claims(table: Table, thrower: int, card: int, claim: Meld) -> int:
     while steps:
         seat = table.after(thrower, lowest_bit(steps))
         offer_claims(table, seat, card, lowest_bit(steps) == 1)
-        if choose_offer(table, seat, Question.CLAIM, chosen) and (claimer == NOBODY or chosen.kind != Kind.CHOW):
+        if choose_offer(table, seat, Asked.CLAIM, chosen) and (claimer == NOBODY or chosen.kind != Kind.CHOW):
             claimer = seat
             copy(claim, chosen)
             if chosen.kind != Kind.CHOW:

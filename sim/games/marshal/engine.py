@@ -7,12 +7,11 @@ from .cards import NO_CARD
 from .events import NO_WIN, NOBODY, Chance, Ending, Event
 from .house import redeal
 from .offers import note_wants
+from .options import RED_SEATS
 from .table import Purpose, Table
 from .turn import play_turns
 from .wall import build_wall, gather_deck, next_card
 from .winning import declare_win, review_hand, stop_waiting, win_by_deal
-
-_RED_SEATS = 0b0101
 
 
 def set_up(table: Table) -> None:
@@ -83,5 +82,5 @@ def _score(table: Table) -> None:
         table.winning_hands[winner] += 1
         table.winning_hand[winner] += 1
     run.referee.note(Event.END, winner, table.outcome, 0, 0)
-    faction = everyone if winner == NOBODY else everyone & _RED_SEATS << (winner & 1)
+    faction = everyone if winner == NOBODY else everyone & RED_SEATS << (winner & 1)
     run.end_game(faction, winner == NOBODY, table.turns, digest)

@@ -2,8 +2,6 @@
 
 from evenhand.sim.authoring.layout import Codes
 
-#: The answer that declines every offer. It is the duel's too, since users import one PASS.
-PASS = -2
 #: The seat of an event that belongs to no one.
 NOBODY = -1
 #: What a house rule's `wins` hears and answers when the game goes on.
@@ -31,7 +29,7 @@ class Ending(Codes):
     HOUSE_RULE = 4
 
 
-class Question(Codes):
+class Asked(Codes):
     """The decisions of a `MarshalStrategy`."""
 
     DISCARD = 0
@@ -50,7 +48,7 @@ class Event(Codes):
     TURN = 1
     #: The seat draws the card `first`; `second` is 1 for a kong's replacement, from the tail. The card is private.
     DRAW = 2
-    #: Asked the Question `first`, the seat answered `second`, having `third` offers (0 if it takes none). Private.
+    #: Asked the Asked `first`, the seat answered `second`, having `third` offers (0 if it takes none). Private.
     ANSWER = 3
     #: The seat takes the discard `first`, which the seat `second` threw, into its hand. A MELD follows.
     CLAIM = 4

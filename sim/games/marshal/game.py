@@ -60,17 +60,23 @@ class Marshal(CompiledGame):
     def check(self, rules: Rules) -> tuple[str, ...]:
         if wall_size(rules) < 1:
             raise InputError(
-                f"{deck_size(rules)} cards cannot give {rules.seats} seats `hand_size={rules['hand_size']}` and the "
-                f"dealer a first draw. Use a `hand_size` of at most {(deck_size(rules) - 1) // rules.seats}, "
-                "or more `decks`."
+                Text(
+                    "{cards} cards cannot give {seats} seats `hand_size={hand}` and the dealer a first draw. "
+                    "Use a `hand_size` of at most {most}, or more `decks`.",
+                    cards=deck_size(rules),
+                    seats=rules.seats,
+                    hand=rules["hand_size"],
+                    most=(deck_size(rules) - 1) // rules.seats,
+                )
             )
         notes = []
         if rules["wipe_out"] and rules.number("wipe_out_size") > (most := 2 * rules.number("decks")):
             notes.append(
-                Text.verbatim(
-                    f"A wipe-out is impossible: it takes {rules['wipe_out_size']} enemy cards of a rank, "
-                    f"and `decks={rules['decks']}` has {most}.",
-                    f"灭兵不可能达成：它需要 {rules['wipe_out_size']} 张同点数的敌方牌，而全部牌中只有 {most} 张。",
+                Text(
+                    "A wipe-out is impossible: it takes {size} enemy cards of a rank, and `decks={decks}` has {most}.",
+                    size=rules["wipe_out_size"],
+                    decks=rules["decks"],
+                    most=most,
                 )
             )
         if not (self.house or rules["capture"] or rules["wipe_out"] or rules["heavenly"]):
@@ -84,10 +90,7 @@ class Marshal(CompiledGame):
         if key not in ("decks", "hand_size"):
             return None
         seats, left = rules.seats, wall_size(rules) - 1
-        return Text.verbatim(
-            f"{seats} players leave {left} in the wall after the dealer's first draw",
-            f"{seats}人局庄家首摸之后牌山剩{left}张",
-        )
+        return Text("{seats} players leave {left} in the wall after the dealer's first draw", seats=seats, left=left)
 
     def metrics(self, rules: Rules, players: int) -> Mapping[str, Metric]:
         found = dict(super().metrics(rules, players))
@@ -103,7 +106,7 @@ class Marshal(CompiledGame):
         label = Text("the share of games won by the dealer's own hand")
         yield Metric("dealer_win_rate", label, "winning_hands.seat_0")
         for seat in range(rules.seats):
-            label = Text.verbatim(f"the share of games won by seat {seat}'s own hand", f"{seat}号位本人和牌的比例")
+            label = Text("the share of games won by seat {seat}'s own hand", seat=seat)
             yield Metric(f"seat_hand_rate.{seat}", label, f"winning_hands.seat_{seat}")
         label = Text("wipe-outs as a share of wins")
         yield Metric("wipe_out_share", label, "ending.wipe_out", "decided")
@@ -129,7 +132,9 @@ class Marshal(CompiledGame):
 
     def tell(self, match: Match, index: int, *, seat: int | None = None, lang: Language = "en") -> Story:
         if seat is not None and not 0 <= seat < match.rules.seats:
-            raise InputError(f"There is no seat {seat}. The seats are 0 to {match.rules.seats - 1}.")
+            raise InputError(
+                Text("There is no seat {seat}. The seats are 0 to {last}.", seat=seat, last=match.rules.seats - 1)
+            )
         watch = self.watch(match, index)
         names = [match.players[player].spec for player in match.seatings[index % len(match.seatings)]]
         narrator = Narrator(watch.table, seat, lang, names=names, house=tuple(self.house.values()))

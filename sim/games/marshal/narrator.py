@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from evenhand.sim.authoring.strategy import Configurable
 from evenhand.sim.core.batch import Counter
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.core.story import Card, Step, Zone
 from evenhand.sim.core.text import Language, Text
 
 from . import wording
 from .cards import JOKER, RED, card_name, colour_of, rank_of, suit_of
-from .events import NOBODY, PASS, Ending, Event, Kind, Question
+from .events import NOBODY, Asked, Ending, Event, Kind
 from .state import NEW_MELD, Meld
 from .table import Table
 
@@ -134,7 +135,7 @@ class Narrator:
         if event == Event.DRAW:
             card = self.card(first) if sees else self._say(wording.A_CARD)
             yield self._say(wording.REPLACES if second else wording.DRAWS, who=who, card=card)
-        elif event == Event.ANSWER and first == Question.CLAIM and sees:
+        elif event == Event.ANSWER and first == Asked.CLAIM and sees:
             yield self._call(seat, second)
         elif event == Event.CLAIM:
             self._claimed = first, second

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from evenhand.sim.core.prompts import NO, Fact, Option, Prompts, Question, one_of
+from evenhand.sim.core.decisions import PASS, Options, listed
+from evenhand.sim.core.prompts import NO, Fact, Option, Prompt, Prompts, prompt_for_one_of
 from evenhand.sim.core.text import Text
 
 from .cards import JOKER, NO_CARD, card_name, card_named, rank_of, suit_of
-from .events import PASS, Chance, Kind
+from .events import Chance, Kind
 from .narrator import Narrator
 from .state import NEW_MELD, Meld
 from .view import View
@@ -50,25 +51,25 @@ class MarshalPrompts(Prompts):
     def spelled(self, word: str) -> str:
         return word if (card := card_named(word)) == NO_CARD else card_name(card)
 
-    def decision(self, seat: int, name: str, arguments: Sequence[Any]) -> Question:
-        view: View = arguments[0]
+    def decision(self, name: str, view: View, options: Options, details: Sequence[int]) -> Prompt:
         if name == "discard":
-            return one_of("discard", self.say("Discard which card?"), _by_name(view.hand))
+            return prompt_for_one_of("discard", self.say("Discard which card?"), _by_name(listed(options)))
         if name == "target":
-            enemies = {str(other): other for other in range(view.seats) if view.is_enemy(other)}
-            return one_of("target", self.say("Which enemy seat takes your card?"), enemies)
+            enemies = {str(seat): seat for seat in listed(options)}
+            return prompt_for_one_of("target", self.say("Which enemy seat takes your card?"), enemies)
         verbs, text = _OFFERS[name]
-        teller = self.narrator(seat)
-        options = [Option(PASS, (name, NO), self.say("pass"))]
-        options += [Option(n, _words(offer), teller.offer(offer)) for n, offer in enumerate(view.offers)]
+        narrator = self.narrator(view.seat)
+        offers = {number: view.offers[number] for number in listed(options) if number != PASS}
+        typed = [Option(PASS, (name, NO), self.say("pass"))]
+        typed += [Option(number, _words(offer), narrator.offer(offer)) for number, offer in offers.items()]
         card = [*view.discards][-1] if name == "claim" else view.drawn
-        shown = "" if card == NO_CARD else teller.card(card)
-        return Question(text.say(self.lang, card=shown), verbs, options, passive=PASS, is_menu=True)
+        face = "" if card == NO_CARD else narrator.card(card)
+        return Prompt(text.say(self.lang, card=face), verbs, typed, passive=PASS, is_menu=True)
 
-    def chance(self, seat: int, chance: int) -> Question:
+    def chance(self, seat: int, chance: int) -> Prompt:
         table = self.table
         cards = table.seats[seat].hand.cards if chance == Chance.TAKE else [*table.wall.cards][table.tail :]
-        return one_of(_VERB_OF_CHANCE[Chance(chance)], "", _by_name(cards))
+        return prompt_for_one_of(_VERB_OF_CHANCE[Chance(chance)], "", _by_name(cards))
 
     def facts(self) -> dict[str, Fact]:
         table, seats = self.table, range(self.match.rules.seats)

@@ -17,7 +17,7 @@ class Jokers(Codes):
     NONE = 2
 
 
-_HAS_JOKERS = Need("jokers in the deck (`jokers=wild` or `jokers=dead`)", lambda rules: rules["jokers"] != "none")
+_HAS_JOKERS = Need(Text("jokers in the deck (`jokers=wild` or `jokers=dead`)"), lambda rules: rules["jokers"] != "none")
 
 
 class MarshalRules(Struct):

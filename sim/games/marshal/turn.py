@@ -1,16 +1,18 @@
 """One turn: a draw or a claim, declarations, and a discard. A function that returns True has ended the game."""
 
 from evenhand.sim.authoring.primitives import require, scratch
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY
 from evenhand.sim.core.streams import Stream
 
-from .asking import choose_discard, choose_offer, choose_target, holds
+from .asking import choose_discard, choose_offer, choose_target
 from .cards import NO_CARD
 from .claims import hear_claims
-from .events import NO_WIN, NOBODY, Chance, Ending, Event, Kind, Question
+from .events import NO_WIN, NOBODY, Asked, Chance, Ending, Event, Kind
 from .offers import note_wants, offer_fire_attacks, offer_kongs, offer_links
+from .options import cards_held
 from .state import Meld
 from .table import Purpose, Table
+from .view import View
 from .wall import can_draw, next_card
 from .winning import declare_win, review_hand, win_by_draw, win_by_gain, win_by_meld
 
@@ -64,7 +66,7 @@ def _declare(table: Table, seat: int) -> bool:
             offer_kongs(table, seat)
         if rules.fire_attack and table.drawn != NO_CARD and attacks < rules.fire_limit:
             offer_fire_attacks(table, seat)
-        if not choose_offer(table, seat, Question.DECLARE, chosen):
+        if not choose_offer(table, seat, Asked.DECLARE, chosen):
             return False
         if _lay_own(table, seat, chosen):
             return True
@@ -81,7 +83,7 @@ def _replace(table: Table, seat: int) -> bool:
         return False
     chosen = scratch(Meld)
     offer_links(table, seat, table.drawn)
-    return choose_offer(table, seat, Question.LINK, chosen) and _lay_own(table, seat, chosen)
+    return choose_offer(table, seat, Asked.LINK, chosen) and _lay_own(table, seat, chosen)
 
 
 def _fire_attack(table: Table, seat: int) -> bool:
@@ -95,7 +97,9 @@ def _fire_attack(table: Table, seat: int) -> bool:
         card = table.run.referee.rig(Chance.TAKE, seat)
         if card == ANY:
             card = hand.places[stream.below(hand.size)]
-        require(table.run.referee, holds(table, seat, card), card, "that card is not in the attacker's hand")
+        require(
+            table.run.referee, cards_held(View(table, seat)).has(card), card, "that card is not in the attacker's hand"
+        )
         table.seats[seat].lose(card)
         table.seats[enemy].gain(card)
         table.run.referee.note(Event.TAKE, enemy, card, seat, 0)

@@ -1,7 +1,7 @@
 """The wall: building it, shuffling it, and taking cards from either end."""
 
 from evenhand.sim.authoring.primitives import clear, copy, require
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY
 
 from .cards import ACE, JOKER, NO_CARD, SUITS, card_of
 from .events import NOBODY, Chance, Event

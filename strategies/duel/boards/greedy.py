@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from evenhand.sim.authoring.primitives import count_bits, nth_bit, scratch
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY
 from evenhand.sim.core.parameters import knob, parameter
 from evenhand.sim.core.text import Text
 from evenhand.sim.games.duel.boards import stacks
 from evenhand.sim.games.duel.boards.codes import KINDS, PRISONER, WAITING, Change, Kind, kind_of, point_at
 from evenhand.sim.games.duel.boards.interfaces import BoardPlayer
+from evenhand.sim.games.duel.boards.options import can_stake
 from evenhand.sim.games.duel.boards.position import Points
-from evenhand.sim.games.duel.boards.sixteen_xiangqi import can_stake
 from evenhand.sim.games.duel.boards.view import BoardView
 from evenhand.sim.games.duel.codes import NOWHERE, BoardKind
 

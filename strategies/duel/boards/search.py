@@ -2,6 +2,7 @@
 
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.primitives import clear, copy, scratch
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
 from evenhand.sim.games.duel.boards import stacks, xiangqi
@@ -19,7 +20,7 @@ from evenhand.sim.games.duel.boards.codes import (
 )
 from evenhand.sim.games.duel.boards.position import DIRECTIONS, Position
 from evenhand.sim.games.duel.boards.view import BoardView
-from evenhand.sim.games.duel.codes import NOWHERE, PASS, BoardKind
+from evenhand.sim.games.duel.codes import NOWHERE, BoardKind
 from evenhand.sim.games.duel.state import other
 
 from .captures import (

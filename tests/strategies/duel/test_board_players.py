@@ -1,7 +1,8 @@
 """The built-in board players, a user's own, and how a card player brings one."""
 
 import pytest
-from board_script import DUEL, match_of, played, value
+from board_script import DUEL, match_of
+from scripting import tally_of, value
 
 from evenhand.sim.core.errors import InputError, PluginError
 from evenhand.sweeps.config.players import read_player
@@ -15,7 +16,7 @@ ONE_PIECE = "threshold:bet=5,board=search,board.favourite={}"
 
 def score(preset, first, second, games=200, **rules):
     match = match_of(preset, (f"counter:board={first}", f"counter:board={second}"), **rules)
-    return value(match, played(match, games), "score.0")
+    return value(match, tally_of(match, games), "score.0")
 
 
 @pytest.mark.parametrize("preset", BOARDS)
@@ -36,7 +37,7 @@ def test_search_sees_the_threat_to_its_general_that_greedy_misses():
     def lost_generals(name):
         players = f"threshold:board={name}", "threshold:board=greedy"
         match = match_of("sixteen_xiangqi", players, ante=1, rounds=1, hand_size=1, board_turns=12)
-        return played(match, 400).total("board_win.1")
+        return tally_of(match, 400).total("board_win.1")
 
     assert lost_generals("search") * 5 < lost_generals("greedy")
 
@@ -44,7 +45,7 @@ def test_search_sees_the_threat_to_its_general_that_greedy_misses():
 def test_one_cannon_wins_on_the_trick_that_wakes_it_and_one_chariot_does_not():
     def first_trick_endings(kind):
         match = match_of("recruit_xiangqi", [ONE_PIECE.format(kind)] * 2, rounds=1, hand_size=1)
-        tally = played(match, 100)
+        tally = tally_of(match, 100)
         return tally.total("ending.board") / tally.total("had_first_trick_winner")
 
     assert (first_trick_endings("cannon"), first_trick_endings("chariot")) == (1, 0)
@@ -64,7 +65,9 @@ def test_one_cannon_wins_on_the_trick_that_wakes_it_and_one_chariot_does_not():
 )
 def test_every_knob_changes_the_games(preset, knob):
     specs = ("counter:board=search", f"counter:board=search,board.{knob}")
-    usual, changed = (played(match_of(preset, (spec, "counter"), rounds=3), 40).total("fingerprint") for spec in specs)
+    usual, changed = (
+        tally_of(match_of(preset, (spec, "counter"), rounds=3), 40).total("fingerprint") for spec in specs
+    )
     assert usual != changed
 
 
@@ -97,7 +100,7 @@ def test_a_users_illegal_move_names_their_board_player(tmp_path):
     (tmp_path / "mine.py").write_text(source + "        return evenhand.make_move(0, evenhand.point_at(9, 0))\n")
     match = match_of("sixteen_xiangqi", (f"threshold:board={tmp_path}/mine.py:leaper", "threshold"))
     with pytest.raises(PluginError, match=r"leaper.*not a legal move"):
-        played(match, 2)
+        tally_of(match, 2)
 
 
 def test_an_open_search_tries_each_named_player_with_each_board_player():

@@ -1,5 +1,6 @@
 import pytest
-from duel_script import match_of, measured, tally_of
+from duel_script import match_of, measured
+from scripting import tally_of
 
 from evenhand.sim.games.duel.presets import PRESETS
 

@@ -4,7 +4,8 @@
 """
 
 import pytest
-from duel_script import match_of, tally_of
+from duel_script import match_of
+from scripting import tally_of
 
 from evenhand.sweeps.stats.intervals import measure
 

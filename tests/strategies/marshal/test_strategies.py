@@ -15,7 +15,7 @@ def against_builder(player):
 
 def first_discard(player, hand, draw, others=(IDLE,), **rules):
     game = play([hand, *others], draw, players=[player, *[GAME.interface] * len(others)], **rules)
-    return game.of(Event.DISCARD)[0][1]
+    return game.heard(Event.DISCARD)[0][1]
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])

@@ -10,12 +10,18 @@ from dataclasses import dataclass
 from functools import cache
 
 from evenhand.sim.authoring.layout import Row, Struct
+from evenhand.sim.authoring.plugin import decisions_of
+from evenhand.sim.core.decisions import ANY
+from evenhand.sim.games.duel.boards.interfaces import BoardPlayer
+from evenhand.sim.games.duel.strategy import DuelStrategy
+from evenhand.sim.games.marshal.interfaces import MarshalStrategy
 
 #: Multiplies the number of games in every test of a model.
 EFFORT = float(os.environ.get("EVENHAND_MODEL_EFFORT") or 1)
 #: What a model's view says where the rules give a property no meaning.
 UNSPECIFIED = object()
 REFEREE = "referee"
+_FEW = 16
 
 
 class Disagreement(AssertionError):
@@ -84,8 +90,19 @@ class Prompter:
             self.fail(f"the model expects {step}, but the kernel asks {who}: {what}{arguments}")
         if step.view is not None:
             self.compare(f"at {step}", step.view, self._look(view))
+        if step.is_question and step.legal and (step.view is not None or step.what != "move"):
+            self.compare_options(step, view)
         self.done += 1
         return step.answer
+
+    def compare_options(self, step, view):
+        """The seam lists just the answers that the model allows. Of many, a few are tried."""
+        options, legal = options_of(step.what, view), sorted({*map(int, step.legal)} - {ANY})
+        stride = len(legal) // _FEW + 1
+        found = [options.nth(number) for number in range(0, options.size, stride)]
+        is_listed = len(set(found) & set(legal)) == len(found) and options.size == len(legal)
+        if not (is_listed and all(map(options.has, legal[::stride]))):
+            self.fail(f"at {step}, the model allows {legal}, and the seam has {options.size} options: {found}")
 
     def finish(self, expected, tally):
         if self.done < len(self.steps):
@@ -105,6 +122,15 @@ class Prompter:
     def fail(self, why):
         recent = "\n".join(f"  {step}" for step in self.steps[max(0, self.done - 25) : self.done])
         raise Disagreement(f"{why}\nin {self._about}, at step {self.done}, after\n{recent}")
+
+
+def options_of(name, view):
+    [decision] = [
+        decision
+        for interface in (DuelStrategy, BoardPlayer, MarshalStrategy)
+        if (decision := decisions_of(interface).get(name)) and isinstance(view, decision.arguments[0])
+    ]
+    return decision.options(view)
 
 
 class Deputy:

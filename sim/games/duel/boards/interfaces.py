@@ -3,11 +3,15 @@
 from evenhand.sim.authoring.layout import Row, Struct, row
 from evenhand.sim.authoring.plugin import Plugin, decision
 from evenhand.sim.authoring.strategy import Strategy
-from evenhand.sim.core.batch import ANY, counter, total
+from evenhand.sim.core.batch import counter, total
+from evenhand.sim.core.decisions import ANY
 from evenhand.sim.core.streams import Stream
 from evenhand.sim.core.text import Text
 
+from .options import legal_moves, open_points, stakes
 from .view import Battlefield, BoardView
+
+_NOT_OPEN = Text("that point is not among `view.choices`")
 
 
 class BoardPlayer(Strategy):
@@ -15,35 +19,35 @@ class BoardPlayer(Strategy):
 
     ROOM = 2048
 
-    @decision
+    @decision(open_points, _NOT_OPEN)
     def set_out(self, view: BoardView, status: int) -> int:
         """`recruit`: an empty point in my half, for my next piece."""
         return ANY
 
-    @decision
+    @decision(open_points, _NOT_OPEN)
     def convert(self, view: BoardView, change: int, chips: int) -> int:
         """`recruit`: a stack of mine, of which up to `chips` undergo the `Change`."""
         return ANY
 
-    @decision
+    @decision(open_points, _NOT_OPEN)
     def wake(self, view: BoardView) -> int:
         return ANY
 
-    @decision
+    @decision(open_points, _NOT_OPEN)
     def sleep(self, view: BoardView) -> int:
         return ANY
 
-    @decision
+    @decision(stakes, Text("it cannot pay with that piece"))
     def stake(self, view: BoardView) -> int:
         """`sixteen_xiangqi`: the piece to pay with. A point, `PRISONER + kind` or `WAITING + kind`."""
         return ANY
 
-    @decision
+    @decision(open_points, _NOT_OPEN)
     def drop(self, view: BoardView, kind: int) -> int:
         """`sixteen_xiangqi`: the point for a piece that I have won back."""
         return ANY
 
-    @decision
+    @decision(legal_moves, Text("that is not a legal move"))
     def move(self, view: BoardView) -> int:
         """A move from `make_move`, or PASS."""
         return ANY

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from evenhand.sim.core.prompts import NO, Option, Question
-from evenhand.sim.core.text import Language, Text
-from evenhand.sim.games.duel.codes import NOWHERE, PASS, BoardKind
+from evenhand.sim.core.decisions import PASS, Options, listed
+from evenhand.sim.core.prompts import NO, Option, Prompt
+from evenhand.sim.core.text import Language, Text, sentences
+from evenhand.sim.games.duel.codes import BoardKind
 
-from . import stacks, xiangqi
 from .codes import (
     PRISONER,
     WAITING,
@@ -20,10 +20,10 @@ from .codes import (
     point_at,
     point_name,
     point_named,
+    source_of,
     target_of,
 )
-from .position import DIRECTIONS, Position
-from .sixteen_xiangqi import can_stake
+from .position import Position
 from .view import BoardView
 from .wording import NAMES
 
@@ -48,15 +48,16 @@ _TEXTS = {
     "drop": Text("Drop your {what} where?"),
     "move": Text("Move from where to where?"),
 }
-_SHOT = Text(" Add a number to fire that many chips.")
+_SHOT = Text("Add a number to fire that many chips.")
 _MOVE = re.compile(r"(?P<source>[a-y][1-9]\d?)[ >→-]*(?P<target>[a-y][1-9]\d?)(?: (?P<part>[1-9]\d{0,8}))?", re.ASCII)
 
 
 @dataclass(frozen=True, kw_only=True)
-class _MoveQuestion(Question):
+class _MovePrompt(Prompt):
     """Shots are too many to list, so they are checked as they come."""
 
     view: BoardView
+    legal: Options
 
     def read(self, verb: str, words: Sequence[str]) -> tuple[int, Sequence[str]] | None:
         if not (typed := _MOVE.fullmatch(" ".join(words))):
@@ -65,9 +66,7 @@ class _MoveQuestion(Question):
         if not all(map(self.view.position.contains, (source, target))):
             return None
         move = make_move(source, target, int(typed["part"] or 0))
-        if typed["part"] and self.view.rules.board == BoardKind.RECRUIT:
-            return (move, ()) if stacks.is_legal(self.view.position, self.view.seat, move) else None
-        return (move, ()) if any(option.answer == move for option in self.options) else None
+        return (move, ()) if self.legal.has(move) else None
 
     def written(self, answer: int) -> str:
         if answer == PASS or not (part := part_of(answer)):
@@ -75,47 +74,36 @@ class _MoveQuestion(Question):
         return f"{super().written(answer - make_move(0, 0, part))} {part}"
 
 
-def board_question(name: str, view: BoardView, numbers: Sequence[int], lang: Language) -> Question:
-    """`numbers` are the decision's arguments after the view."""
-    text = _TEXTS[name].say(lang, what=_subject(name, view, numbers).say(lang), chips=numbers[-1] if numbers else 0)
-    if name == "move":
-        options = [Option(PASS, (name, NO), Text("pass").say(lang))]
-        options += [Option(make_move(*ends), (name, *map(point_name, ends))) for ends in _moves(view)]
-        text += _SHOT.say(lang) if view.rules.board == BoardKind.RECRUIT else ""
-        return _MoveQuestion(text, (name,), options, passive=PASS, allows_auto=True, view=view)
-    options, point = [], view.choices.after(NOWHERE)
-    while point != NOWHERE:
-        options.append(Option(point, (name, point_name(point))))
-        point = view.choices.after(point)
-    if name == "stake":
-        side, places = view.position.sides[view.seat], {"prisoner": PRISONER, "waiting": WAITING}
-        held = [Option(start + kind, (name, word, kind.key)) for word, start in places.items() for kind in Kind]
-        options += [option for option in held if can_stake(side, option.answer)]
-    return Question(text, (name,), options, repeats=True, allows_auto=True)
+def board_prompt(name: str, view: BoardView, options: Options, details: Sequence[int], lang: Language) -> Prompt:
+    """The decision `name` in words. `details` are its arguments after the view."""
+    text = _TEXTS[name].say(lang, what=_subject(name, view, details), chips=details[-1] if details else 0)
+    if name != "move":
+        typed = [Option(answer, (name, *_piece_words(answer))) for answer in listed(options)]
+        return Prompt(text, (name,), typed, repeats=True, allows_auto=True)
+    typed, move = [Option(PASS, (name, NO), Text("pass").say(lang))], view.move_after(PASS)
+    while move != PASS:
+        typed.append(Option(move, (name, point_name(source_of(move)), point_name(target_of(move)))))
+        move = view.move_after(move)
+    if view.rules.board == BoardKind.RECRUIT:
+        text = sentences(text, _SHOT).say(lang)
+    return _MovePrompt(text, (name,), typed, passive=PASS, allows_auto=True, view=view, legal=options)
 
 
-def _subject(name: str, view: BoardView, numbers: Sequence[int]) -> Text:
+def _piece_words(answer: int) -> tuple[str, ...]:
+    if answer >= WAITING:
+        return "waiting", Kind(answer - WAITING).key
+    return ("prisoner", Kind(answer - PRISONER).key) if answer >= PRISONER else (point_name(answer),)
+
+
+def _subject(name: str, view: BoardView, details: Sequence[int]) -> Text:
     if name == "set_out":
-        return _STATUSES[Status(numbers[0])]
+        return _STATUSES[Status(details[0])]
     if name == "convert":
-        return _CHANGES[Change(numbers[0])]
-    return NAMES[Kind(numbers[0])][view.seat] if name == "drop" else Text.verbatim("", "")
+        return _CHANGES[Change(details[0])]
+    return NAMES[Kind(details[0])][view.seat] if name == "drop" else Text.verbatim("")
 
 
 def points_held(position: Position, seat: int) -> Iterator[int]:
     for row in range(position.rows):
         held = position.sides[seat].held[row]
         yield from (point_at(row, column) for column in range(held.bit_length()) if held >> column & 1)
-
-
-def _moves(view: BoardView) -> Iterator[tuple[int, int]]:
-    position = view.position
-    for source in points_held(position, view.seat):
-        if not position.is_ready(view.seat, source):
-            continue
-        if view.rules.board == BoardKind.RECRUIT:
-            for step in DIRECTIONS:
-                yield from ((source, source + step * far) for far in range(1, stacks.reach(position, source, step) + 1))
-        else:
-            xiangqi.add_moves(position, source, found := xiangqi.Moves(), False)
-            yield from ((source, target_of(move)) for move in found.moves.first(found.count))

@@ -20,8 +20,7 @@ from .codes import (
     value_of,
 )
 from .interfaces import Front
-from .turns import TurnBoard, chosen_point, mark_followed, note, set_chips
-from .view import BoardView
+from .turns import TurnBoard, ask_point, mark_followed, note, set_chips
 
 VAULT, SAFE = 0, 1
 #: The order in which a pile's loss is paired with the piles that gained: the pile, and what its pieces become.
@@ -78,9 +77,6 @@ class Recruit(TurnBoard):
     def any_move(self, front: Front, seat: int) -> int:
         return stacks.any_move(front.position, seat, front.board_players[seat])
 
-    def is_legal(self, front: Front, seat: int, move: int) -> bool:
-        return stacks.is_legal(front.position, seat, move)
-
     def carry_out(self, front: Front, seat: int, move: int) -> None:
         position = front.position
         attacker, defender = position.pieces[source_of(move)], position.pieces[target_of(move)]
@@ -110,7 +106,7 @@ def set_out(front: Front, seat: int, unplaced: Row[int]) -> None:
     for rank in range(half):
         line = position.rows - 1 - rank if seat else rank
         front.choices.rows[line] = (1 << position.columns) - 1 & ~position.occupied(line)
-    point = chosen_point(front, seat, front.board_players[seat].set_out(BoardView(front, seat), status))
+    point = ask_point(front, front.board_players[seat].set_out, seat, status)
     position.put(point, make_piece(seat, status, value))
     unplaced[pile] -= value
     note(front, BoardEvent.SET_OUT, seat, point, position.pieces[point])
@@ -149,7 +145,7 @@ def convert(front: Front, seat: int, pile: int, change: int, chips: int) -> None
     while chips > 0:
         for line in range(position.rows):
             front.choices.rows[line] = side.active[line] if pile == SAFE else side.held[line] & ~side.active[line]
-        point = chosen_point(front, seat, front.board_players[seat].convert(BoardView(front, seat), change, chips))
+        point = ask_point(front, front.board_players[seat].convert, seat, change, chips)
         chips -= convert_stack(front, point, change, chips)
 
 

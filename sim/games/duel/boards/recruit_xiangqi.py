@@ -6,8 +6,7 @@ from . import xiangqi
 from .codes import BoardEvent, Status, kind_of, make_piece, seat_of
 from .interfaces import Front
 from .position import Position
-from .turns import chosen_point, note
-from .view import BoardView
+from .turns import ask_point, note
 from .xiangqi_board import XiangqiBoard
 
 
@@ -45,7 +44,7 @@ def wake(front: Front, seat: int) -> None:
     clear(front.choices)
     for line in range(xiangqi.ROWS):
         front.choices.rows[line] = side.held[line] & ~side.active[line]
-    point = chosen_point(front, seat, front.board_players[seat].wake(BoardView(front, seat)))
+    point = ask_point(front, front.board_players[seat].wake, seat)
     front.board_counts.conversion[seat] += 1
     note(front, BoardEvent.WOKE, seat, point, set_status(front.position, point, Status.ACTIVE))
 
@@ -57,6 +56,6 @@ def put_to_sleep(front: Front, seat: int) -> None:
         front.choices.rows[line] = side.active[line]
     if front.rules.general_always_awake:
         front.choices.remove(side.general)
-    point = chosen_point(front, seat, front.board_players[seat].sleep(BoardView(front, seat)))
+    point = ask_point(front, front.board_players[seat].sleep, seat)
     front.board_counts.conversion[seat] += 1
     note(front, BoardEvent.SLEPT, seat, point, set_status(front.position, point, Status.DORMANT))

@@ -6,7 +6,7 @@ from math import isqrt
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.parameters import Rules
 from evenhand.sim.core.tally import Metric
-from evenhand.sim.core.text import Text
+from evenhand.sim.core.text import Text, sentences
 
 from .codes import MAX_SIZE
 from .interfaces import Board
@@ -34,13 +34,16 @@ def check(rules: Rules) -> list[str]:
     board, chips = str(rules["board"]), rules.number("chips")
     if not has_board(rules):
         return []
-    if rules["economy"] != _ECONOMIES[board]:
-        raise InputError(f"`board={board}` needs `economy={_ECONOMIES[board]}`. Set that too.")
+    if rules["economy"] != (economy := _ECONOMIES[board]):
+        raise InputError(Text("`board={board}` needs `economy={economy}`. Set that too.", board=board, economy=economy))
     if board == "sixteen_xiangqi" and chips != SET_SIZE:
-        raise InputError(
-            f"`chips={chips}` does not fit `board={board}`, whose chips are a side's {SET_SIZE} pieces. "
-            "Leave `chips` out."
+        problem = Text(
+            "`chips={chips}` does not fit `board={board}`, whose chips are a side's {pieces} pieces.",
+            chips=chips,
+            board=board,
+            pieces=SET_SIZE,
         )
+        raise InputError(sentences(problem, Text("Leave `chips` out.")))
     if board == "recruit":
         _check_room(chips, rules.number("board_size"))
     return list(_notes(rules))
@@ -54,11 +57,15 @@ def _check_room(chips: int, size: int) -> None:
     if chips <= _half(size):
         return
     enough = next((larger for larger in range(isqrt(chips), MAX_SIZE + 1) if _half(larger) >= chips), None)
-    remedy = f", or set `board_size={enough}`" if enough else f": the largest board holds {_half(MAX_SIZE)}"
-    raise InputError(
-        f"`chips={chips}` does not fit `board_size={size}`, whose halves have {_half(size)} points. "
-        f"Lower `chips`{remedy}."
+    problem = Text(
+        "`chips={chips}` does not fit `board_size={size}`, whose halves have {points} points.",
+        chips=chips,
+        size=size,
+        points=_half(size),
     )
+    if enough:
+        raise InputError(sentences(problem, Text("Lower `chips`, or set `board_size={size}`.", size=enough)))
+    raise InputError(sentences(problem, Text("Lower `chips`: the largest board holds {most}.", most=_half(MAX_SIZE))))
 
 
 def _notes(rules: Rules) -> Iterator[str]:
@@ -72,10 +79,7 @@ def _notes(rules: Rules) -> Iterator[str]:
     if rules["board_turns"] == 0 and not rules["rapid_siege"]:
         yield Text("With `board_turns=0` no piece ever moves.")
     if rules["board"] == "recruit_xiangqi" and (price := rules.number("chips_per_piece")) > 2 * rules.number("chips"):
-        yield Text.verbatim(
-            f"`chips_per_piece={price}` is more than both sides' chips, so the safe wakes no piece.",
-            f"`chips_per_piece={price}`超过双方筹码总数，保险箱无法激活任何棋子。",
-        )
+        yield Text("`chips_per_piece={price}` is more than both sides' chips, so the safe wakes no piece.", price=price)
 
 
 def metrics(rules: Rules, players: int) -> Iterator[Metric]:

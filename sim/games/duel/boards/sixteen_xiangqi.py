@@ -1,15 +1,15 @@
 """The `sixteen_xiangqi` board: the sixteen chips are a xiangqi set."""
 
-from evenhand.sim.authoring.primitives import clear, require
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.authoring.primitives import clear
+from evenhand.sim.core.decisions import ANY, ask
 from evenhand.sim.games.duel.codes import NOWHERE
 from evenhand.sim.games.duel.state import other
 
 from . import xiangqi
 from .codes import KINDS, PRISONER, WAITING, BoardEvent, Kind, Status, kind_of, make_piece
 from .interfaces import Front
-from .position import Side
-from .turns import chosen_point, mark_followed, note, set_chips
+from .options import can_stake, chips_of
+from .turns import ask_point, mark_followed, note, set_chips
 from .view import BoardView
 from .xiangqi_board import XiangqiBoard
 
@@ -50,21 +50,6 @@ def gain_of(front: Front, seat: int) -> int:
     return front.seats[seat].safe - front.followed[seat].safe
 
 
-def chips_of(side: Side) -> int:
-    chips = side.value
-    for kind in range(KINDS):
-        chips += side.prisoners[kind] + side.waiting[kind]
-    return chips
-
-
-def can_stake(side: Side, answer: int) -> bool:
-    """Whether a side may pay with this piece from off the board."""
-    if PRISONER <= answer < PRISONER + KINDS:
-        return side.prisoners[answer - PRISONER] > 0
-    is_kept = answer == WAITING + Kind.GENERAL and chips_of(side) > 1
-    return WAITING <= answer < WAITING + KINDS and side.waiting[answer - WAITING] > 0 and not is_kept
-
-
 def any_stake(front: Front, seat: int) -> int:
     """Each piece that may be paid has the same chance."""
     side, on_board = front.position.sides[seat], front.choices.size
@@ -80,17 +65,16 @@ def any_stake(front: Front, seat: int) -> int:
 
 
 def pay(front: Front, seat: int, is_to_opponent: bool) -> None:
-    position, player = front.position, front.board_players[seat]
+    position = front.position
     side, theirs = position.sides[seat], position.sides[other(seat)]
     clear(front.choices)
     for line in range(xiangqi.ROWS):
         front.choices.rows[line] = side.held[line]
     if side.general != NOWHERE and chips_of(side) > 1:
         front.choices.remove(side.general)
-    answer = player.stake(BoardView(front, seat))
+    answer = ask(front.board_players[seat].stake, BoardView(front, seat))
     if answer == ANY:
         answer = any_stake(front, seat)
-    require(player, front.choices.has(answer) or can_stake(side, answer), answer, "it cannot pay with that piece")
     if answer >= WAITING:
         kind = answer - WAITING
         side.waiting[kind] -= 1
@@ -111,7 +95,7 @@ def drop_waiting(front: Front, seat: int) -> None:
     position = front.position
     for kind in range(KINDS):
         while position.sides[seat].waiting[kind] > 0 and find_drop_points(front, seat, kind):
-            point = chosen_point(front, seat, front.board_players[seat].drop(BoardView(front, seat), kind))
+            point = ask_point(front, front.board_players[seat].drop, seat, kind)
             position.sides[seat].waiting[kind] -= 1
             position.put(point, make_piece(seat, Status.ACTIVE, 1, kind))
             note(front, BoardEvent.DROPPED, seat, point, kind)

@@ -3,7 +3,8 @@
 from evenhand.sim.authoring.layout import Row
 from evenhand.sim.authoring.primitives import scratch
 from evenhand.sim.authoring.strategy import Strategy
-from evenhand.sim.games.duel.codes import NOWHERE, PASS
+from evenhand.sim.core.decisions import PASS
+from evenhand.sim.games.duel.codes import NOWHERE
 from evenhand.sim.games.duel.state import other
 
 from .codes import (

@@ -1,8 +1,10 @@
 """What the boards share: taking turns, sieges, asking for a point, and keeping count of the chips."""
 
+from collections.abc import Callable
+
 from evenhand.sim.authoring.primitives import clear, require
-from evenhand.sim.core.batch import ANY
-from evenhand.sim.games.duel.codes import NOBODY, PASS, Chance
+from evenhand.sim.core.decisions import ANY, PASS, ask
+from evenhand.sim.games.duel.codes import NOBODY, Chance
 from evenhand.sim.games.duel.state import other
 
 from .codes import BoardEvent
@@ -14,13 +16,10 @@ def note(front: Front, event: int, seat: int = NOBODY, first: int = 0, second: i
     front.run.referee.note(event, seat, first, second, third)
 
 
-def chosen_point(front: Front, seat: int, answer: int) -> int:
-    """The point among `front.choices` that a board player's answer comes to."""
-    player = front.board_players[seat]
-    if answer == ANY:
-        return front.choices.nth(player.random(front.choices.size))
-    require(player, front.choices.has(answer), answer, "that point is not among `view.choices`")
-    return answer
+def ask_point(front: Front, decision: Callable[..., int], seat: int, *details: int) -> int:
+    """The point among `front.choices` that a board player chooses."""
+    answer = ask(decision, BoardView(front, seat), *details)
+    return front.choices.nth(front.board_players[seat].random(front.choices.size)) if answer == ANY else answer
 
 
 def mark_followed(front: Front) -> None:
@@ -38,16 +37,13 @@ def set_chips(front: Front, seat: int, vault: int, safe: int) -> None:
 
 
 class TurnBoard(Board):
-    """A board on which the sides move one piece at a time. A subclass fills in the first five methods."""
+    """A board on which the sides move one piece at a time. A subclass fills in the first four methods."""
 
     def is_defeated(self, front: Front, seat: int) -> bool:
         raise NotImplementedError
 
     def any_move(self, front: Front, seat: int) -> int:
         """A legal move at random, or PASS if there is none."""
-        raise NotImplementedError
-
-    def is_legal(self, front: Front, seat: int, move: int) -> bool:
         raise NotImplementedError
 
     def carry_out(self, front: Front, seat: int, move: int) -> None:
@@ -82,12 +78,9 @@ class TurnBoard(Board):
         """Returns whether a piece moved."""
         move = PASS
         if front.position.has_ready(seat):
-            player = front.board_players[seat]
-            move = player.move(BoardView(front, seat))
+            move = ask(front.board_players[seat].move, BoardView(front, seat))
             if move == ANY:
                 move = self.any_move(front, seat)
-            elif move != PASS:
-                require(player, self.is_legal(front, seat, move), move, "that is not a legal move")
             if move == PASS:
                 note(front, BoardEvent.PASSED, seat)
             else:

@@ -2,7 +2,8 @@
 
 from evenhand.sim.authoring.layout import Observation, Row, row
 from evenhand.sim.authoring.primitives import clear, scratch
-from evenhand.sim.games.duel.codes import NOWHERE, PASS, UNSEEN, BoardKind
+from evenhand.sim.core.decisions import PASS
+from evenhand.sim.games.duel.codes import NOWHERE, UNSEEN, BoardKind
 from evenhand.sim.games.duel.rules import DuelRules
 from evenhand.sim.games.duel.state import State, has, other
 

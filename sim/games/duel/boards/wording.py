@@ -54,7 +54,7 @@ NAMES = {
 }
 #: By `Kind`, for drawing in English.
 LETTERS = "*GAEHRCS"
-LETTERS_LEGEND = Text.verbatim("G general, A advisor, E elephant, H horse, R chariot, C cannon, S soldier.", "")
+LETTERS_LEGEND = "G general, A advisor, E elephant, H horse, R chariot, C cannon, S soldier."
 TEXT_KEY = Text("( ) is seat 0 and [ ] seat 1; a dot marks a dormant piece.")
 STACKS_LEGEND = Text("A number is a stack's chips; o marks a bubble.")
 TALL_STACK = Text("{point} holds {count}.")

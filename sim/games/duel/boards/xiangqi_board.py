@@ -1,7 +1,8 @@
 """What the two xiangqi boards share: a move, and defeat."""
 
 from evenhand.sim.authoring.primitives import scratch
-from evenhand.sim.games.duel.codes import NOWHERE, PASS
+from evenhand.sim.core.decisions import PASS
+from evenhand.sim.games.duel.codes import NOWHERE
 
 from . import xiangqi
 from .codes import EMPTY, BoardEvent, Kind, kind_of, source_of, target_of
@@ -21,9 +22,6 @@ class XiangqiBoard(TurnBoard):
         found = scratch(xiangqi.Moves)
         xiangqi.list_moves(front.position, seat, found, False)
         return found.moves[front.board_players[seat].random(found.count)] if found.count else PASS
-
-    def is_legal(self, front: Front, seat: int, move: int) -> bool:
-        return xiangqi.is_legal(front.position, seat, move)
 
     def carry_out(self, front: Front, seat: int, move: int) -> None:
         position = front.position

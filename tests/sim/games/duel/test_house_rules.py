@@ -1,8 +1,9 @@
 from textwrap import dedent
 
 import pytest
-from duel_script import match_of, measured, play, tally_of
+from duel_script import match_of, measured, play
 from places import ROOT
+from scripting import tally_of
 
 from evenhand import InputError
 from evenhand.sim.games.duel.view import View

@@ -7,7 +7,7 @@ from models.duel.bench import GAME, match_of
 from models.duel.variants import variant
 from models.script import games
 
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY
 from evenhand.sim.games.duel.codes import NOBODY, Event
 
 

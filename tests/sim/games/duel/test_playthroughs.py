@@ -8,7 +8,8 @@ import re
 from pathlib import Path
 
 import pytest
-from duel_script import match_of, tally_of
+from duel_script import match_of
+from scripting import tally_of
 
 from evenhand.sim.games.duel.presets import PRESETS
 from evenhand.sweeps.config.games import load_game
@@ -95,7 +96,7 @@ def declared_rules():
 
 
 def files(pattern):
-    return [*HERE.glob(pattern), *(HERE.parent / "boards").glob(pattern)]
+    return [*HERE.glob(pattern), *(HERE / "boards").glob(pattern)]
 
 
 def test_no_rule_lacks_a_playthrough_or_a_test_named_after_it():

@@ -2,9 +2,7 @@ import pytest
 from marshal_script import GAME, cards, match_of, play, tally_of
 from places import ROOT
 
-import evenhand
 from evenhand.sim.core.errors import PluginError
-from evenhand.sim.games.marshal import events
 from evenhand.sweeps.config.games import load_game
 
 KEEP_A_PAIR = str(ROOT / "examples" / "keep_a_pair.py")
@@ -59,10 +57,6 @@ def house(tmp_path_factory):
 @pytest.fixture(scope="module")
 def with_pair():
     return load_game("marshal", [KEEP_A_PAIR])
-
-
-def test_both_games_pass_with_the_same_answer():
-    assert evenhand.PASS == events.PASS
 
 
 def test_a_rule_that_says_nothing_changes_no_game(house):

@@ -32,7 +32,7 @@ class TestChow:
         game = play([IDLE[0], "7♥ 9♥ 2♣ K♠ J♦"], "8♥", ["1 chow 7♥ 8♥ 9♥", "1 discard K♠"])
         assert game.melds(1) == ["7♥ 8♥ 9♥"]
         assert game.hand(1) == sorted(cards("2♣ J♦"))
-        assert len(game.of(Event.DRAW)) == 1
+        assert len(game.heard(Event.DRAW)) == 1
 
     def test_only_from_the_previous_seat(self):
         assert play([IDLE[0], IDLE[1], "7♥ 9♥ 2♣ K♠ J♦"], "8♥").asked == []
@@ -70,7 +70,7 @@ class TestPung:
 
     def test_a_seat_left_with_no_cards_discards_nothing(self):
         game = play(["2♥ 5♠", "8♥ 8♠"], "8♣ 3♦", ["1 pung 8♥ 8♠ 8♣"])
-        assert [seat for seat, *_ in game.of(Event.DISCARD)] == [0, 0]
+        assert [seat for seat, *_ in game.heard(Event.DISCARD)] == [0, 0]
 
 
 class TestJokers:
@@ -98,7 +98,7 @@ class TestJokers:
 class TestKong:
     def test_direct_then_a_replacement_and_a_discard(self):
         game = play([IDLE[0], "8♥ 8♠ 8♠ K♠ J♦"], "8♣ 3♦", ["1 direct_kong 8♥ 8♠ 8♠ 8♣"])
-        assert game.of(Event.DRAW)[-1] == (1, *cards("3♦"), 1, 0)
+        assert game.heard(Event.DRAW)[-1] == (1, *cards("3♦"), 1, 0)
         assert game.hand(1) == sorted(cards("K♠ J♦"))
 
     def test_added_to_a_pung(self):
@@ -162,7 +162,7 @@ class TestFireAttack:
 
     def test_an_attacker_left_with_no_card_discards_nothing(self):
         game = play(["5♥ 6♥ K♠", "2♠ 9♦ Q♣"], "7♥", ["0 fire_attack 5♥ 6♥ 7♥"], taken="K♠")
-        assert game.of(Event.DISCARD) == []
+        assert game.heard(Event.DISCARD) == []
 
     def test_the_enemy_may_take_more_cards(self):
         game = play(["5♥ 6♥ 7♥ K♠ J♦", IDLE[0]], "8♣", ["0 fire_attack 5♥ 6♥ 7♥"], taken="K♠ J♦", fire_cards=2)

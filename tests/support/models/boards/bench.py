@@ -4,10 +4,10 @@ import random
 from functools import cache
 from itertools import combinations
 
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.games.duel.boards.codes import KINDS, make_move, point_at
 from evenhand.sim.games.duel.boards.position import Points, Position
 from evenhand.sim.games.duel.boards.view import BoardView
-from evenhand.sim.games.duel.codes import PASS
 
 from ..duel import variants
 from ..duel.bench import GAME, DuelBench, match_of

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.games.duel.boards.codes import Kind, Status, make_move, point_at
-from evenhand.sim.games.duel.codes import PASS
 
 DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 

@@ -85,6 +85,8 @@ class Duel(Table):
             for prefix, number in (("seat_", seat), ("", seating[seat])):
                 expected[f"{prefix}wins.{number}"] += not is_draw
                 expected[f"{prefix}points.{number}"] += 60 // len(self.best)
+        for seat in range(len(seating)) if not is_draw else ():
+            expected[f"seat_payoff.{seat}"] = expected[f"payoff.{seating[seat]}"] = 1 if seat in self.best else -1
         for key, times in self.counts.items():
             column = key if isinstance(key, str) else f"{key[0]}.{seating[key[1]]}"
             expected[column] = expected.get(column, 0) + times

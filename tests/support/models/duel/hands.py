@@ -1,7 +1,7 @@
 """Everything that happens in a round before its first trick, in the order of the rules."""
 
-from evenhand.sim.core.batch import ANY
-from evenhand.sim.games.duel.codes import PASS, TOTAL
+from evenhand.sim.core.decisions import ANY, PASS
+from evenhand.sim.games.duel.codes import TOTAL
 
 from .table import Hand
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from types import SimpleNamespace
 
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY
 
 from ..script import REFEREE
 from .view import Seen

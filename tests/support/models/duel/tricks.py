@@ -1,6 +1,6 @@
 """One trick, under each economy."""
 
-from evenhand.sim.games.duel.codes import PASS
+from evenhand.sim.core.decisions import PASS
 
 from .betting import BetLimits
 from .table import Trick, percent

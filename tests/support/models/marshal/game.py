@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from types import SimpleNamespace
 
-from evenhand.sim.games.marshal.events import NOBODY, PASS, Ending, Kind, Question
+from evenhand.sim.core.decisions import PASS
+from evenhand.sim.games.marshal.events import NOBODY, Asked, Ending, Kind
 
 from ..script import REFEREE
 from .melds import ACE, JOKER, is_enemy_card, is_formed, is_run, legions, rank, whole_deck
@@ -60,7 +61,7 @@ class Marshal:
     def ask(self, seat, what, legal, choose=None):
         answer = self.script.step(seat, what, (), legal, choose, Seen(self, seat))
         self.count("decision", seat, len(legal) > 1)
-        self.note("ANSWER", seat, Question[what.upper()], answer, len(self.offers), only=[seat])
+        self.note("ANSWER", seat, Asked[what.upper()], answer, len(self.offers), only=[seat])
         return answer
 
     def offer(self, seat, what, offers):
@@ -306,6 +307,8 @@ class Marshal:
             expected[f"winning_hands.seat_{self.winner}"] = counts["winning_hand"] = 1
             counts["winning_hand", self.winner] = 1
         for seat in self.seats:
+            payoff = 0 if is_draw else 1 if seat % 2 == self.winner % 2 else -1
+            expected[f"seat_payoff.{seat}"] = expected[f"payoff.{seating[seat]}"] = payoff
             if is_draw or seat % 2 == self.winner % 2:
                 for prefix, number in (("seat_", seat), ("", seating[seat])):
                     expected[f"{prefix}wins.{number}"] = not is_draw

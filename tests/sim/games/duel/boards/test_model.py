@@ -11,7 +11,7 @@ from models.duel import betting, hands
 from models.duel.bench import GAME, match_of
 from models.script import games, members
 
-from evenhand.sim.core.batch import ANY
+from evenhand.sim.core.decisions import ANY
 from evenhand.sim.games.duel.boards.codes import (
     PRISONER,
     WAITING,

@@ -1,11 +1,13 @@
 """`rapid_siege`, `comeback`, `front_setback`, `teams` and the five handicaps."""
 
 import pytest
-from board_script import DUEL, Trick, match_of, played, script
+from board_script import DUEL, Trick, match_of, script
+from scripting import tally_of
 
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.core.errors import PluginError
 from evenhand.sim.games.duel.boards.codes import BoardEvent
-from evenhand.sim.games.duel.codes import PASS, UNSEEN, Ending, Event
+from evenhand.sim.games.duel.codes import UNSEEN, Ending, Event
 
 RAID = "b3-b5 b5-e5 e5-e10"
 SOLDIERS = {"move": "a4-a5 c4-c5 e4-e5"}, {"move": "a7-a6 c7-c6 e7-e6"}
@@ -48,7 +50,9 @@ def test_siege_simultaneous_interleaves_the_sides_by_a_coin():
 
 
 def test_the_siege_coin_is_fair():
-    tally = played(match_of("sixteen_xiangqi", ("random", "threshold"), rapid_siege=True, siege_simultaneous=True), 200)
+    tally = tally_of(
+        match_of("sixteen_xiangqi", ("random", "threshold"), rapid_siege=True, siege_simultaneous=True), 200
+    )
     assert tally.total("siege_race") > 5000
     assert tally.total("siege_race.0") / tally.total("siege_race") == pytest.approx(0.5, abs=0.03)
 
@@ -80,7 +84,7 @@ def test_pieces_follow_the_chips_only_as_far_as_the_payer_has_them():
     first, second = {"set_out": "a2 b2", "convert": "a2", "move": "a2-a3"}, {"set_out": "a3 d4"}
     game = script("recruit", [Trick(0, (1, 0)), Trick(0, (0, 2))], first, second, board_size=4, chips=2, comeback=True)
     assert len(game.heard(BoardEvent.CONVERTED)) == 2
-    assert game.heard(Event.BOARD_LOST) == [[1, 0, 0, 0]]
+    assert game.heard(Event.BOARD_LOST) == [(1, 0, 0, 0)]
 
 
 @pytest.mark.parametrize(("safe", "paid", "sent"), [(29, 5, 10), (9, 5, 4), (3, 3, 0)])
@@ -97,7 +101,7 @@ def leading_by(lead, last, habits=({}, {}), **rules):
     return script("recruit_xiangqi", tricks, first, hand_size=5, comeback=True, habits=habits, **rules)
 
 
-@pytest.mark.parametrize(("lead", "heard"), [(0, []), (1, [[0, 2, 5, 0]]), (5, [[0, 2, 5, 0]])])
+@pytest.mark.parametrize(("lead", "heard"), [(0, []), (1, [(0, 2, 5, 0)]), (5, [(0, 2, 5, 0)])])
 def test_lost_intelligence_from_a_lead_of_one_and_from_the_next_round(lead, heard):
     game = leading_by(lead, Trick(None), ({"ask_rank": 2}, {"ask_rank": 2}), lost_intelligence=True)
     assert game.heard(Event.INTELLIGENCE) == heard
@@ -159,7 +163,7 @@ def test_only_in_the_alternate_darkness_may_the_trailing_team_confer(form, sees)
 
 @pytest.mark.parametrize("form", ["alternate", "solo"])
 def test_every_handicap_is_reached_and_used_in_ordinary_play(form):
-    tally = played(match_of("comeback", ("counter", "cautious"), endless_darkness=form), 200)
+    tally = tally_of(match_of("comeback", ("counter", "cautious"), endless_darkness=form), 200)
     names = "board_win setback intelligence free_surrender surrender_ban made_reversal capped_bet darkness"
     assert [name for name in names.split() if tally.total(name) == 0] == []
 

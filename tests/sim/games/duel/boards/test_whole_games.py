@@ -1,15 +1,17 @@
 """What holds of every game with a board: the chip count, the ending, the metrics, and what is refused."""
 
 import pytest
-from board_script import DUEL, match_of, played, value, with_house
+from board_script import DUEL, match_of, with_house
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scripting import tally_of, value
 
+from evenhand.sim.core.decisions import PASS
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.games.duel.boards.codes import KINDS, BoardEvent, Status, point_at, seat_of, status_of, value_of
 from evenhand.sim.games.duel.boards.interfaces import Board, BoardPlayer
 from evenhand.sim.games.duel.boards.view import BoardView
-from evenhand.sim.games.duel.codes import PASS, Event
+from evenhand.sim.games.duel.codes import Event
 
 BOARDS = ("recruit", "recruit_xiangqi", "sixteen_xiangqi")
 PLAYERS = ("random", "counter", "aggressive:board=search", "random:board=greedy", "threshold:bet=3,board=random")
@@ -101,7 +103,7 @@ def test_under_comeback_no_move_changes_a_chip(match):
 
 @given(st.booleans().flatmap(matches))
 def test_every_game_ends_by_the_round_limit_and_is_decided_somewhere(match):
-    tally = played(match, 40)
+    tally = tally_of(match, 40)
     assert len(tally.spreads["lengths"]) <= 3 * 5 + 1
     assert tally.total("decided_by_board") + tally.total("decided_by_cards") + tally.total("draws") == tally.games == 40
     assert tally.total("ending.board") == 0 or not match.rules["comeback"]
@@ -138,7 +140,7 @@ def test_the_view_lists_exactly_the_legal_moves(preset):
 def test_with_no_board_moves_the_cards_play_as_they_do_alone():
     players = ("counter", "cautious")
     alone, beside = (
-        played(match_of("ten_number", players, **more), 200)
+        tally_of(match_of("ten_number", players, **more), 200)
         for more in ({}, {"board": "sixteen_xiangqi", "board_turns": 0})
     )
     assert alone.total("fingerprint") == beside.total("fingerprint")
@@ -147,13 +149,13 @@ def test_with_no_board_moves_the_cards_play_as_they_do_alone():
 
 def test_a_duel_without_a_board_compiles_no_board_and_no_board_player():
     (playable,) = DUEL.prepare([match_of("ten_number", ("counter:board=search", "random"))], 0)
-    casts = {cast.interface: cast.units for cast in playable.program.casts}
-    assert len(casts[Board.__name__]) == len(casts[BoardPlayer.__name__]) == 1
+    units = {dispatch.interface: dispatch.units for dispatch in playable.program.dispatches}
+    assert len(units[Board.__name__]) == len(units[BoardPlayer.__name__]) == 1
 
 
 def test_a_game_of_one_trick_goes_to_that_tricks_winner():
     match = match_of("sixteen_xiangqi", ("threshold", "threshold"), rounds=1, hand_size=1, board_turns=0)
-    assert value(match, played(match, 100), "first_trick_score") == 1
+    assert value(match, tally_of(match, 100), "first_trick_score") == 1
 
 
 def test_board_metrics_are_listed_only_with_a_board():

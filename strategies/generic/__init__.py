@@ -1,0 +1,1 @@
+"""Players that name no game."""
