@@ -64,9 +64,8 @@ def init(
     written = [file for file, text in files.items() if _create(file, text)]
     if not written:
         names = joined(Text(" and "), files)
-        raise InputError(
-            Text("Nothing was written, so as to keep {names}. Name another file with `--out`.", names=names)
-        )
+        problem = Text("Nothing was written, so as to keep {names}. Name another file with `--out`.", names=names)
+        raise InputError(problem)
     return written
 
 
@@ -150,13 +149,10 @@ def _create(path: Path, text: str) -> bool:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
-        raise InputError(
-            Text(
-                "{path}: cannot write this file ({reason}). Name another with `--out`.",
-                path=path,
-                reason=error.strerror,
-            )
-        ) from None
+        problem = Text(
+            "{path}: cannot write this file ({reason}). Name another with `--out`.", path=path, reason=error.strerror
+        )
+        raise InputError(problem) from None
     return True
 
 

@@ -53,9 +53,8 @@ def replay(
     language = read_language(lang)
     if script is not None:
         if rules or players or index or where or games or extends or house_rules or seed != DEFAULT_SEED:
-            raise InputError(
-                Text("A script names its own rules, players and seed. Give only a seat or a language with it.")
-            )
+            problem = Text("A script names its own rules, players and seed. Give only a seat or a language with it.")
+            raise InputError(problem)
         return _performed(Path(script), game, seat, language, interpret)
     if game is None:
         raise InputError(Text("Name a game, as in `evenhand replay duel ...`, or a script with `--script FILE`."))

@@ -46,16 +46,13 @@ def _folder(name: File) -> Path:
     if path.name in (REPORT, "summary.json", "index.html") and path.parent.is_dir():
         return path.parent
     if path.suffix == ".toml":
-        raise InputError(
-            Text(
-                "{path} is not a result folder. Run `evenhand sweep {path}`, and name the folder that it writes.",
-                path=path,
-            )
+        problem = Text(
+            "{path} is not a result folder. Run `evenhand sweep {path}`, and name the folder that it writes.", path=path
         )
+        raise InputError(problem)
     if not path.is_dir():
-        raise InputError(
-            Text("{path}: there is no such folder. Name the folder that `evenhand sweep` wrote.", path=path)
-        )
+        problem = Text("{path}: there is no such folder. Name the folder that `evenhand sweep` wrote.", path=path)
+        raise InputError(problem)
     return path
 
 
@@ -80,12 +77,11 @@ def _check_comparable(new: "Results", old: "Results") -> None:
     if new.folder.samefile(old.folder):
         raise InputError(Text("`against`: {old} is the same folder. Name another run's results.", old=old.folder))
     if (ours := new.summary.game) != (theirs := old.summary.game):
-        raise InputError(
-            Text(
-                "`against`: {old} is about `{theirs}` and {new} about `{ours}`. Name two runs of one game.",
-                old=old.folder,
-                theirs=theirs,
-                new=new.folder,
-                ours=ours,
-            )
+        problem = Text(
+            "`against`: {old} is about `{theirs}` and {new} about `{ours}`. Name two runs of one game.",
+            old=old.folder,
+            theirs=theirs,
+            new=new.folder,
+            ours=ours,
         )
+        raise InputError(problem)

@@ -57,14 +57,13 @@ def read_number(value: object) -> Decimal:
 def read_whole(value: object) -> int:
     number = read_number(value)
     if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.000", normalise(value)):
-        raise InputError(
-            Text(
-                "`{value}` could mean {number:.0f} or {thousands:.0f}. Write one of those.",
-                value=value,
-                number=number,
-                thousands=number * 1000,
-            )
+        problem = Text(
+            "`{value}` could mean {number:.0f} or {thousands:.0f}. Write one of those.",
+            value=value,
+            number=number,
+            thousands=number * 1000,
         )
+        raise InputError(problem)
     if number != number.to_integral_value():
         raise InputError(Text("`{value}` is not a whole number.", value=format_value(value)))
     return int(number)
@@ -75,14 +74,13 @@ def read_count(value: object, low: int = 1, high: int = 10**12) -> int:
     if is_percentage(value):
         raise InputError(Text("`{value}` is a percentage, and this is a count. Write a whole number.", value=value))
     if not low <= (count := read_whole(value)) <= high:
-        raise InputError(
-            Text(
-                "{value} is out of range. Use a whole number from {low:,} to {high:,}.",
-                value=format_value(value),
-                low=low,
-                high=high,
-            )
+        problem = Text(
+            "{value} is out of range. Use a whole number from {low:,} to {high:,}.",
+            value=format_value(value),
+            low=low,
+            high=high,
         )
+        raise InputError(problem)
     return count
 
 
@@ -98,21 +96,19 @@ def read_share(value: object, low: float = 0.0) -> float:
     if is_percentage(value):
         number /= 100
     elif 1 < abs(number) <= 100 and number >= 100 * low:
-        raise InputError(
-            Text(
-                '`{value}` is ambiguous for a rate. Write "{value}%" or {share}.',
-                value=value,
-                share=(number / 100).normalize(),
-            )
+        problem = Text(
+            '`{value}` is ambiguous for a rate. Write "{value}%" or {share}.',
+            value=value,
+            share=(number / 100).normalize(),
         )
+        raise InputError(problem)
     if not low <= number <= 1:
-        raise InputError(
-            Text(
-                '{value} is out of range. Use a rate from {low:g} to 1, such as 0.55 or "55%".',
-                value=format_value(value),
-                low=low,
-            )
+        problem = Text(
+            '{value} is out of range. Use a rate from {low:g} to 1, such as 0.55 or "55%".',
+            value=format_value(value),
+            low=low,
         )
+        raise InputError(problem)
     return float(number)
 
 
@@ -130,9 +126,8 @@ def read_text(value: object) -> str:
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
     if len(text := format_value(value).strip()) > MAX_TEXT:
-        raise InputError(
-            Text("this text has {length:,} characters. Keep it to {most:,}.", length=len(text), most=MAX_TEXT)
-        )
+        problem = Text("this text has {length:,} characters. Keep it to {most:,}.", length=len(text), most=MAX_TEXT)
+        raise InputError(problem)
     return text
 
 
@@ -152,13 +147,10 @@ def read_language(lang: object) -> Language:
     for known in LANGUAGES:
         if known == normalise_key(str(lang or "en")):
             return known
-    raise InputError(
-        Text(
-            "`lang`: `{lang}` is not a language of Evenhand's. {hint}",
-            lang=lang,
-            hint=did_you_mean(str(lang), LANGUAGES),
-        )
+    problem = Text(
+        "`lang`: `{lang}` is not a language of Evenhand's. {hint}", lang=lang, hint=did_you_mean(str(lang), LANGUAGES)
     )
+    raise InputError(problem)
 
 
 @contextmanager

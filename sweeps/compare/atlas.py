@@ -97,14 +97,13 @@ def run_atlas(names: Sequence[str], effort: object, shared: Overrides, options: 
 def _read_effort_factor(given: object) -> float:
     with about("effort"):
         if not LEAST_EFFORT <= (effort := read_amount(given)) <= MOST_EFFORT:
-            raise InputError(
-                Text(
-                    "{value:g} is out of range. Use a number from {low} to {high:,}.",
-                    value=effort,
-                    low=LEAST_EFFORT,
-                    high=MOST_EFFORT,
-                )
+            problem = Text(
+                "{value:g} is out of range. Use a number from {low} to {high:,}.",
+                value=effort,
+                low=LEAST_EFFORT,
+                high=MOST_EFFORT,
             )
+            raise InputError(problem)
     return effort
 
 
@@ -115,13 +114,12 @@ def chosen(names: Sequence[str]) -> tuple[list[AtlasPage], dict[str, str]]:
     known = {normalise_key(name): name for name in (*GAME_MODULES, *pages, *studies)}
     for name in names:
         if normalise_key(name) not in known:
-            raise InputError(
-                Text(
-                    "`{name}` is not a game or a page of the atlas. {hint}",
-                    name=name,
-                    hint=did_you_mean(name, known.values()),
-                )
+            problem = Text(
+                "`{name}` is not a game or a page of the atlas. {hint}",
+                name=name,
+                hint=did_you_mean(name, known.values()),
             )
+            raise InputError(problem)
     wanted = {known[normalise_key(name)] for name in names} or set(known.values())
     return (
         [page for page in pages.values() if wanted & {page.name, page.game.name}],

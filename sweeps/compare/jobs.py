@@ -88,6 +88,7 @@ class AnalysisJob(Job):
 def exploit_job(source: StudySource, overrides: Overrides, variants: Variants = (), **sizes: int | None) -> AnalysisJob:
     """`sizes` may replace the study's `rounds` and `trials`."""
     study = overrides.laid_over(source, is_lineup=False)
+    searched = read_variants(study, variants)
     flags = overrides.flags(study, as_typed(variants))
     counts: dict[str, Any] = {}
     for key, given in sizes.items():
@@ -95,7 +96,7 @@ def exploit_job(source: StudySource, overrides: Overrides, variants: Variants = 
             counts[key] = count
             flags += [f"--{key}", str(count)]
     effort = replace(read_effort(study), **counts)
-    return _job(Exploitation(study, read_variants(study, variants), effort), source, flags)
+    return _job(Exploitation(study, searched, effort), source, flags)
 
 
 def compare_job(source: StudySource, overrides: Overrides, variants: Variants, *, audit: bool) -> AnalysisJob:

@@ -24,9 +24,8 @@ GAME_MODULES = {
 def load_game(name: str, house_rules: Sequence[str] = (), folder: Path | None = None) -> Game:
     """The game called `name`, with any house rules: `file.py` for all in it, or `file.py:name`, from `folder`."""
     if (key := normalise_key(name)) not in GAME_MODULES:
-        raise InputError(
-            Text("There is no game called `{name}`. {hint}", name=name, hint=did_you_mean(key, GAME_MODULES))
-        )
+        problem = Text("There is no game called `{name}`. {hint}", name=name, hint=did_you_mean(key, GAME_MODULES))
+        raise InputError(problem)
     game: Game = importlib.import_module(GAME_MODULES[key]).GAME
     if not house_rules:
         return game
@@ -44,12 +43,8 @@ def strategy(game: str, name: str) -> type[Strategy]:
     """A built-in strategy's class, to extend: `class stubborn(evenhand.strategy("duel", "counter"))`."""
     built_in = load_game(game).strategies
     if normalise_key(name) not in built_in:
-        raise InputError(
-            Text(
-                "`{game}` has no strategy called `{name}`. {hint}",
-                game=game,
-                name=name,
-                hint=did_you_mean(name, built_in),
-            )
+        problem = Text(
+            "`{game}` has no strategy called `{name}`. {hint}", game=game, name=name, hint=did_you_mean(name, built_in)
         )
+        raise InputError(problem)
     return built_in[normalise_key(name)]

@@ -33,23 +33,19 @@ def with_house_rules(game: Game, specs: Sequence[str], folder: Path) -> Game:
         path = user_path(file or name, folder)
         names = [name] if file and name else list(classes_in(path, game.house_interface))
         if not names:
-            raise InputError(
-                Text(
-                    "{path} has no house rule for `{game}`. Write `class my_rule(evenhand.{interface}):`.",
-                    path=path,
-                    game=game.name,
-                    interface=game.house_interface.__name__,
-                )
+            problem = Text(
+                "{path} has no house rule for `{game}`. Write `class my_rule(evenhand.{interface}):`.",
+                path=path,
+                game=game.name,
+                interface=game.house_interface.__name__,
             )
+            raise InputError(problem)
         rules |= {f"{path}:{name}": load_class(path, name, game.house_interface) for name in names}
     if len(rules) > MAX_HOUSE_RULES:
-        raise InputError(
-            Text(
-                "A game takes at most {most} house rules, not {count}. Merge some.",
-                most=MAX_HOUSE_RULES,
-                count=len(rules),
-            )
+        problem = Text(
+            "A game takes at most {most} house rules, not {count}. Merge some.", most=MAX_HOUSE_RULES, count=len(rules)
         )
+        raise InputError(problem)
     return _extended(game, tuple(rules.items()))
 
 
@@ -59,12 +55,9 @@ def _extended(game: CompiledGame, rules: tuple[tuple[str, type[Configurable]], .
     for label, rule in rules:
         own = {name for name, field in rule.FIELDS.items() if field.spec.kept} - set(game.house_interface.FIELDS)
         if clashes := sorted(own & taken):
-            raise InputError(
-                Text(
-                    "{label}: `{name}` is already a rule or a counter. Give it another name.",
-                    label=label,
-                    name=clashes[0],
-                )
+            problem = Text(
+                "{label}: `{name}` is already a rule or a counter. Give it another name.", label=label, name=clashes[0]
             )
+            raise InputError(problem)
         taken |= own
     return replace(game, house=dict(rules))

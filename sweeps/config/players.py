@@ -25,11 +25,10 @@ def read_player(game: Game, spec: str | type[Strategy] | Player, folder: Path | 
         check_methods(spec, game.interface)
         return Player(spec.__name__, spec)
     if not isinstance(spec, str):
-        raise InputError(
-            Text(
-                '`{spec}` is not a player of `{game}`. Write one as text, such as "random".', spec=spec, game=game.name
-            )
+        problem = Text(
+            '`{spec}` is not a player of `{game}`. Write one as text, such as "random".', spec=spec, game=game.name
         )
+        raise InputError(problem)
     try:
         return _read(game, spec.strip(), folder or Path())
     except InputError as error:
@@ -49,13 +48,10 @@ def _read(game: Game, spec: str, folder: Path) -> Player:
     barred = [normalise_key(word) for word in knobs.pop("without").split("+")] if "without" in knobs else []
     for word in barred:
         if word not in player.decisions:
-            raise InputError(
-                Text(
-                    "`without`: `{word}` is not a decision. {hint}",
-                    word=word,
-                    hint=did_you_mean(word, player.decisions),
-                )
+            problem = Text(
+                "`without`: `{word}` is not a decision. {hint}", word=word, hint=did_you_mean(word, player.decisions)
             )
+            raise InputError(problem)
     return replace(player, parts=tuple(parts)).with_knobs(knobs).barred_from(*barred)
 
 
@@ -64,13 +60,11 @@ def _named(
 ) -> Player:
     if path is None:
         if normalise_key(name) == HUMAN:
-            raise InputError(
-                Text("a human plays one game at a time, and has no knobs: `evenhand play GAME --player human`.")
-            )
+            problem = Text("a human plays one game at a time, and has no knobs: `evenhand play GAME --player human`.")
+            raise InputError(problem)
         if (key := normalise_key(name)) not in built_in:
-            raise InputError(
-                Text("there is no strategy called `{name}`. {hint}", name=name, hint=did_you_mean(key, built_in))
-            )
+            problem = Text("there is no strategy called `{name}`. {hint}", name=name, hint=did_you_mean(key, built_in))
+            raise InputError(problem)
         return Player(key, built_in[key])
     if not name.strip():
         raise InputError(Text("name the strategy after the file, as in `{path}:careful`.", path=path))

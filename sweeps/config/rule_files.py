@@ -35,9 +35,8 @@ def read_settings(given: object) -> dict[str, object]:
         return {str(key): value for key, value in given.items()}
     if isinstance(given, list | tuple) or "=" in normalise(read_text(given)):
         return dict(read_pairs(read_texts(given)))
-    raise InputError(
-        Text("`rules` is a table or a dictionary of keys and values. Name a file or a preset with `extends`.")
-    )
+    problem = Text("`rules` is a table or a dictionary of keys and values. Name a file or a preset with `extends`.")
+    raise InputError(problem)
 
 
 def read_extends(table: TomlTable, game: Game, chain: tuple[Path, ...] = ()) -> Layers:
@@ -68,10 +67,8 @@ def _read_source(game: Game, source: str, folder: Path, chain: tuple[Path, ...])
         raise InputError(Text("more than {most} files extend one another. Merge some.", most=MAX_EXTENDS))
     top = open_toml(path)
     if (name := top.get("game", read_text, game.name)) and normalise_key(name) != game.name:
-        raise top.error(
-            Text("these are rules for `{name}`, not for `{game}`. Name another file.", name=name, game=game.name),
-            "game",
-        )
+        problem = Text("these are rules for `{name}`, not for `{game}`. Name another file.", name=name, game=game.name)
+        raise top.error(problem, "game")
     if not top.entries:
         raise top.error(Text("this file is empty. Write the rules under a `[rules]` heading."))
     _check_house_rules(top, game)
@@ -87,13 +84,11 @@ def _check_house_rules(top: TomlTable, game: Game) -> None:
 
     for spec in top.get("house_rules", read_house_specs, ()):
         if file_name(spec) not in map(file_name, game.house_files):
-            raise top.error(
-                Text(
-                    "these rules go with the house rule `{spec}`. Name it too, with `--house-rule` or `house_rules`.",
-                    spec=spec,
-                ),
-                "house_rules",
+            problem = Text(
+                "these rules go with the house rule `{spec}`. Name it too, with `--house-rule` or `house_rules`.",
+                spec=spec,
             )
+            raise top.error(problem, "house_rules")
 
 
 def _own_rules(top: TomlTable, game: Game) -> dict[str, Value]:

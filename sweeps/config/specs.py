@@ -37,12 +37,11 @@ def read_pairs(texts: Iterable[str], *, first_key: str | None = None) -> dict[st
             key, value = first_key, key
         runs_on = "=" in value and split_file(value)[0] is None
         if not (key and value) or runs_on:
-            raise InputError(
-                Text(
-                    "`{setting}` is not one rule or knob with its value. Write KEY=VALUE,KEY=VALUE.",
-                    setting=setting.strip(),
-                )
+            problem = Text(
+                "`{setting}` is not one rule or knob with its value. Write KEY=VALUE,KEY=VALUE.",
+                setting=setting.strip(),
             )
+            raise InputError(problem)
         if normalise_key(key) in map(normalise_key, pairs):
             raise InputError(Text("`{key}` is set twice. Keep one.", key=normalise_key(key)))
         pairs[key] = value

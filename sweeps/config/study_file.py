@@ -79,11 +79,10 @@ def load_study(source: StudySource) -> Study:
         study = _read(TomlTable(_as_data(source, as_text=False), Path("study")), None)
         return replace(study, text=tomli_w.dumps(_as_data(source, as_text=True)))
     if not isinstance(source, str | os.PathLike):
-        raise InputError(
-            Text(
-                "`{source}` is not a study. Give the path of a study file, or a dictionary of its keys.", source=source
-            )
+        problem = Text(
+            "`{source}` is not a study. Give the path of a study file, or a dictionary of its keys.", source=source
         )
+        raise InputError(problem)
     path = find_study(source)
     return replace(_read(open_toml(path), path), text=read_file(path))
 
@@ -142,12 +141,10 @@ def _games(value: object) -> int:
 def _budget(limits: TomlTable) -> Budget:
     minutes = limits.get("minutes", read_amount, None)
     if minutes is not None and not 0 < minutes <= MAX_MINUTES:
-        raise limits.error(
-            Text(
-                "{minutes:g} is out of range. Use a number above 0, up to {most:,}.", minutes=minutes, most=MAX_MINUTES
-            ),
-            "minutes",
+        problem = Text(
+            "{minutes:g} is out of range. Use a number above 0, up to {most:,}.", minutes=minutes, most=MAX_MINUTES
         )
+        raise limits.error(problem, "minutes")
     trials = limits.get("trials", lambda value: read_count(value, 1, MAX_TRIALS), None)
     return Budget(trials, limits.get("games", _games, None), minutes)
 
@@ -161,14 +158,10 @@ class _Cast:
         if "players" not in top:
             self.players = {spec: read_player(config.game, spec) for spec in config.game.usual_players}
         if not 1 <= (count := len(self.players)) <= MAX_PLAYERS:
-            raise top.error(
-                Text(
-                    'name from 1 to {most} players, as in `plain = "random"`, not {count}.',
-                    most=MAX_PLAYERS,
-                    count=count,
-                ),
-                "players",
+            problem = Text(
+                'name from 1 to {most} players, as in `plain = "random"`, not {count}.', most=MAX_PLAYERS, count=count
             )
+            raise top.error(problem, "players")
         names = list(self.players)
         self.first_pair: Lineup = (names[0], names[min(1, count - 1)])
         #: For a target that names no players.
@@ -186,9 +179,8 @@ class _Cast:
             return alike[0]
         if ":" not in normalise(typed) and normalise_key(typed) not in self._game.strategies:
             known = dict.fromkeys([*self.players, *self._game.strategies])
-            raise InputError(
-                Text("`{typed}` is not under [players]. {hint}", typed=typed, hint=did_you_mean(typed, known))
-            )
+            problem = Text("`{typed}` is not under [players]. {hint}", typed=typed, hint=did_you_mean(typed, known))
+            raise InputError(problem)
         self.players[typed] = read_player(self._game, typed, self._folder)
         return typed
 
@@ -225,16 +217,13 @@ def _adapt(study: Study, cast: _Cast) -> Refit | None:
     terms = [term for target in study.targets for term in target.terms if term.metric != EXPLOIT]
     playing = tuple(dict.fromkeys(name for term in terms for name in term.players))
     if not playing:
-        raise keys.error(
-            Text("players adapt within the matchups of targets, and there are none. Add a [[targets]] table.")
-        )
+        problem = Text("players adapt within the matchups of targets, and there are none. Add a [[targets]] table.")
+        raise keys.error(problem)
     players = keys.get("players", cast.seat, playing)
     for name in players:
         if name not in playing:
-            raise keys.error(
-                Text("`{name}` plays in no target. Choose from: {names}.", name=name, names=", ".join(playing)),
-                "players",
-            )
+            problem = Text("`{name}` plays in no target. Choose from: {names}.", name=name, names=", ".join(playing))
+            raise keys.error(problem, "players")
     return read_refit(study, keys, players, ADAPT_TRIALS)
 
 

@@ -16,16 +16,15 @@ def metrics_with_minutes(match: Match, minutes_each: float | None) -> dict[str, 
     if minutes_each is None:
         return dict(match.metrics)
     if not SHORTEST <= minutes_each <= LONGEST:
-        raise InputError(
-            Text(
-                "`minutes_each`: {minutes_each:g} is out of range. "
-                "Give the minutes that one {unit} takes, from {shortest:g} to {longest:,g}.",
-                minutes_each=minutes_each,
-                unit=match.game.length_unit,
-                shortest=SHORTEST,
-                longest=LONGEST,
-            )
+        problem = Text(
+            "`minutes_each`: {minutes_each:g} is out of range. "
+            "Give the minutes that one {unit} takes, from {shortest:g} to {longest:,g}.",
+            minutes_each=minutes_each,
+            unit=match.game.length_unit,
+            shortest=SHORTEST,
+            longest=LONGEST,
         )
+        raise InputError(problem)
     metrics = {}
     for name, metric in match.metrics.items():
         metrics[name] = metric

@@ -69,9 +69,8 @@ class TomlTable:
         """Refuses any other key."""
         for typed in self.entries:
             if normalise_key(typed) not in keys:
-                raise self.error(
-                    Text("this key is not known here. {hint}", hint=did_you_mean(normalise_key(typed), keys)), typed
-                )
+                problem = Text("this key is not known here. {hint}", hint=did_you_mean(normalise_key(typed), keys))
+                raise self.error(problem, typed)
         return self
 
     def get(self, key: str, read: Callable[[Any], T], default: D) -> T | D:
@@ -104,9 +103,8 @@ class TomlTable:
         if isinstance(tables := self.entries.get(typed, []), Mapping):
             return [self.section(key)]
         if not isinstance(tables, list) or not all(isinstance(table, Mapping) for table in tables):
-            raise self.error(
-                Text("this should be a list of tables. Put a `[[{key}]]` heading above each.", key=key), key
-            )
+            problem = Text("this should be a list of tables. Put a `[[{key}]]` heading above each.", key=key)
+            raise self.error(problem, key)
         return [replace(self, entries=table, place=(*self.place, typed, n)) for n, table in enumerate(tables)]
 
     def as_rules(self, game: Game) -> dict[str, Value]:
@@ -148,9 +146,8 @@ class TomlTable:
             return key
         found = [typed for typed in self.entries if normalise_key(typed) == normalise_key(key)]
         if len(found) > 1:
-            raise self.error(
-                Text("this is set twice, the other time as `{other}`. Keep one.", other=found[0]), found[1]
-            )
+            problem = Text("this is set twice, the other time as `{other}`. Keep one.", other=found[0])
+            raise self.error(problem, found[1])
         return found[0] if found else None
 
 
@@ -193,17 +190,15 @@ def read_file(path: Path, limit: int = MAX_BYTES) -> str:
             content = file.read(limit + 1)
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
-        raise InputError(
-            Text("{path}: cannot read this file ({reason}). Check the path.", path=path, reason=reason)
-        ) from None
+        problem = Text("{path}: cannot read this file ({reason}). Check the path.", path=path, reason=reason)
+        raise InputError(problem) from None
     if len(content) > limit:
-        raise _PlacedError(
-            Text(
-                "{path}: this file is over the limit of {limit:,} bytes. Check that it is the right one.",
-                path=path,
-                limit=limit,
-            )
+        problem = Text(
+            "{path}: this file is over the limit of {limit:,} bytes. Check that it is the right one.",
+            path=path,
+            limit=limit,
         )
+        raise _PlacedError(problem)
     # TOML is full of punctuation, which the usual threshold takes for a wrong encoding.
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     if decoded is None:

@@ -72,11 +72,10 @@ class _Scanner:
             self._take(_COMMAS)
             self._match(_BLANK)
             if self.text[self.at : self.at + 1] not in ("", "\n"):
-                raise self._error(
-                    Text(
-                        "`{typed}` is left over. Check the quotes, and write one key on each line.", typed=self._rest()
-                    )
+                problem = Text(
+                    "`{typed}` is left over. Check the quotes, and write one key on each line.", typed=self._rest()
                 )
+                raise self._error(problem)
             written += [""] * (start - 1 - len(written)) + statement.split("\n")
             self._skip_lines()
         return "\n".join(written)
@@ -100,9 +99,8 @@ class _Scanner:
     def _pair(self, table: Place, bare: re.Pattern[str]) -> str:
         keys = self._keys()
         if not self._take("=＝:："):
-            raise self._error(
-                Text("`{key}` has no `=`. Write `key = value`, or start a comment with `#`.", key=".".join(keys))
-            )
+            problem = Text("`{key}` has no `=`. Write `key = value`, or start a comment with `#`.", key=".".join(keys))
+            raise self._error(problem)
         for length in range(1, len(keys) + 1):
             self.lines.setdefault((*table, *keys[:length]), self.line)
         return f"{'.'.join(map(_quoted, keys))} = {self._value((*table, *keys), bare)}"
@@ -171,13 +169,12 @@ class _Scanner:
         quotes, inside = _DOUBLE if opener in _DOUBLE else _SINGLE, r'[^"\n]' if opener == '"' else r"[^\n]"
         if loose := self._match(re.compile(rf".{inside}*?[{quotes}]{ending}")):
             return _quoted(loose[1:-1])
-        raise self._error(
-            Text(
-                "the quotes in `{typed}` do not pair up. "
-                "Put one at each end of the text, and a comma between the values of a list.",
-                typed=self._rest(),
-            )
+        problem = Text(
+            "the quotes in `{typed}` do not pair up. "
+            "Put one at each end of the text, and a comma between the values of a list.",
+            typed=self._rest(),
         )
+        raise self._error(problem)
 
     def _skip_lines(self) -> None:
         self._match(_BLANK)

@@ -30,9 +30,8 @@ def load_module(path: Path) -> ModuleType:
     try:
         source = path.read_bytes()
     except OSError as error:
-        raise InputError(
-            Text("{path}: cannot read this file ({reason}). Check the path.", path=path, reason=error.strerror)
-        ) from None
+        problem = Text("{path}: cannot read this file ({reason}). Check the path.", path=path, reason=error.strerror)
+        raise InputError(problem) from None
     name = f"evenhand_user_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
@@ -68,15 +67,14 @@ def load_class(path: Path, name: str, interface: type[P]) -> type[P]:
     if name not in found:
         example = Text("Write `class {name}(evenhand.{interface}):`.", name=name, interface=interface.__name__)
         hint = did_you_mean(name, found) if found else example
-        raise InputError(
-            Text(
-                "{path} has no {interface} called `{name}`. {hint}",
-                path=path,
-                interface=interface.__name__,
-                name=name,
-                hint=hint,
-            )
+        problem = Text(
+            "{path} has no {interface} called `{name}`. {hint}",
+            path=path,
+            interface=interface.__name__,
+            name=name,
+            hint=hint,
         )
+        raise InputError(problem)
     check_methods(found[name], interface)
     return found[name]
 

@@ -1,5 +1,6 @@
 """Reading rule variants: a study's `[variants.NAME]` tables, and the text of `--variant`."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,9 +19,8 @@ from .variants import BASELINE, TUNED, Variant
 
 MAX_VARIANTS = 64
 _OWN_KEYS = ("extends", "rules", "house_rules")
+#: A `+` joins the members of these.
 _LIST_KEYS = ("extends", "house_rules", "house_rule")
-# A `+` joins the members of a list, unless it is inside a path such as c++/rules.toml.
-_LISTED = re.compile(r"(?<=\w)\+(?=[\w./~])")
 _NAMED = re.compile(r"(?P<name>[^=:]+):\s+(?P<rules>.*)", re.DOTALL)
 Variants = Mapping[str, Mapping[str, object]] | Sequence[str]
 
@@ -45,28 +45,22 @@ def read_variants(study: Study, given: Variants = ()) -> list[Variant]:
     else:
         tables = TomlTable(_typed_tables(as_typed(given)), Path("--variant"))
     if (count := len(tables.entries)) > MAX_VARIANTS:
-        raise tables.error(
-            Text(
-                "{count} variants are too many. Keep {most}, or tune the rule with a sweep.",
-                count=count,
-                most=MAX_VARIANTS,
-            )
+        problem = Text(
+            "{count} variants are too many. Keep {most}, or tune the rule with a sweep.", count=count, most=MAX_VARIANTS
         )
+        raise tables.error(problem)
     variants = [baseline_of(study)]
     for name, keys in tables.entries.items():
         if name.strip() in ("", BASELINE, TUNED):
-            raise tables.error(
-                Text(
-                    "a variant needs a name other than `{baseline}` and `{tuned}`. Pick another.",
-                    baseline=BASELINE,
-                    tuned=TUNED,
-                ),
-                name,
+            problem = Text(
+                "a variant needs a name other than `{baseline}` and `{tuned}`. Pick another.",
+                baseline=BASELINE,
+                tuned=TUNED,
             )
+            raise tables.error(problem, name)
         if not isinstance(keys, Mapping):
-            raise tables.error(
-                Text("a variant is a table of rules. Write them under a heading like [variants.NAME]."), name
-            )
+            problem = Text("a variant is a table of rules. Write them under a heading like [variants.NAME].")
+            raise tables.error(problem, name)
         variants.append(_variant(study, name, replace(tables, entries=keys, place=(*tables.place, name))))
     return variants
 
@@ -105,7 +99,8 @@ def _typed_tables(texts: Sequence[str]) -> dict[str, object]:
 def _typed_table(text: str) -> dict[str, object]:
     keys: dict[str, object] = {}
     for key, value in read_pairs([text], first_key="extends").items():
-        keys[key] = _LISTED.split(value) if normalise_key(key) in _LIST_KEYS else value
+        is_list = normalise_key(key) in _LIST_KEYS and not os.path.isfile(value)
+        keys[key] = value.split("+") if is_list else value
     return keys
 
 

@@ -98,17 +98,15 @@ class Gate:
 
 def load_gate(path: Path, *, interpret: bool = False) -> Gate:
     if path == Path(DEFAULT_FILE) and not path.exists():
-        raise InputError(
-            Text("There is no {path} here. Name a gate file, or write one with `evenhand init --ci`.", path=path)
-        )
+        problem = Text("There is no {path} here. Name a gate file, or write one with `evenhand init --ci`.", path=path)
+        raise InputError(problem)
     top = _allowing(open_toml(path), "title", "scenarios")
     scenarios: dict[str, Scenario] = {}
     for section in top.sections("scenarios"):
         scenario = _scenario(_allowing(section, "name"), top, interpret)
         if scenario.name in scenarios:
-            raise section.error(
-                Text("two scenarios are called `{name}`. Give each its own `name`.", name=scenario.name), "name"
-            )
+            problem = Text("two scenarios are called `{name}`. Give each its own `name`.", name=scenario.name)
+            raise section.error(problem, "name")
         scenarios[scenario.name] = scenario
         if sum(len(one.limits) for one in scenarios.values()) > MAX_METRICS:
             raise top.error(
@@ -174,9 +172,8 @@ def _flattened(metrics: TomlTable, prefix: str = "") -> Iterator[tuple[str, Toml
     """TOML reads an unquoted `win_rate.0` as one table inside another."""
     for key, value in metrics.entries.items():
         if not isinstance(value, Mapping):
-            raise metrics.error(
-                Text("say what the number is: `{ tolerance = ... }` or `{ min = ..., max = ... }`."), key
-            )
+            problem = Text("say what the number is: `{ tolerance = ... }` or `{ min = ..., max = ... }`.")
+            raise metrics.error(problem, key)
         section = metrics.section(key)
         inner = {name: entry for name, entry in value.items() if isinstance(entry, Mapping)}
         if len(inner) < len(value) or not value:
@@ -212,11 +209,10 @@ def _read_points(typed: object) -> float:
     if not is_percentage(typed) and read_number(typed) == 1:
         raise InputError(Text('`1` would let a rate move anywhere. For one point, write "1%" or 0.01.'))
     if not FINEST_TOLERANCE <= (share := read_share(typed)) <= 0.5:
-        raise InputError(
-            Text(
-                '{typed} is out of range. Use a tolerance from "{finest:.2%}" to "50%".',
-                typed=typed,
-                finest=FINEST_TOLERANCE,
-            )
+        problem = Text(
+            '{typed} is out of range. Use a tolerance from "{finest:.2%}" to "50%".',
+            typed=typed,
+            finest=FINEST_TOLERANCE,
         )
+        raise InputError(problem)
     return share

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import tomli_w
 
+import evenhand
 from evenhand import InputError
 from evenhand.cli.parsing import parse
 from evenhand.cli.signature import Command
@@ -39,6 +40,7 @@ def scratch(toy, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text(MINE, "utf-8")
     Path("a.toml").write_text("[rules]\nturns = 3\nsides = 6")
+    Path("b+.toml").write_text("sides = 9")
     Path("b.toml").write_text("sides = 8")
 
 
@@ -106,6 +108,7 @@ ENTRANCES = [*WITH_PLAYERS, by_variant_table, by_variant_flag]
     ("keys", "changed"),
     [
         ({"extends": "Pushy"}, {"pushing": True}),
+        ({"extends": "b+.toml"}, {"sides": 9}),
         ({"extends": "a.toml"}, {"turns": 3, "sides": 6}),
         ({"extends": ["pushy", "a.toml", "b.toml"]}, {"pushing": True, "turns": 3, "sides": 8}),
         ({"extends": ["b.toml", "a.toml"], "rules": {"turns": 2}}, {"turns": 2, "sides": 6}),
@@ -158,6 +161,12 @@ def test_a_mistake_is_refused_alike_in_both_languages(entrance, keys, english, c
     with pytest.raises(InputError) as raised:
         entrance(keys)
     assert english in str(raised.value) and chinese in raised.value.say("zh")
+
+
+def test_a_variant_that_is_no_table_is_refused_before_its_flag_is_written():
+    for command in (evenhand.compare, evenhand.exploit):
+        with pytest.raises(InputError, match="a variant is a table"):
+            command("toy", variants={"short": 2})
 
 
 def test_overrides_keep_a_studys_house_rules_and_their_flags_read_back():
