@@ -99,3 +99,11 @@ def test_one_worker_and_two_on_ray_give_identical_results(tmp_path):
         done = ray_rig.finished(on_ray)
     assert done.returncode == 0, done.stderr
     assert outcome(tmp_path / "one") == outcome(tmp_path / "two")
+
+
+@pytest.mark.usefixtures("no_report")
+def test_the_sampler_comes_from_the_study_unless_an_argument_names_one(capsys):
+    path = written(Path("s.toml"), study(tune=GRID, sampler="random"))
+    assert swept(path, "own").summary["search"]["sampler"] == "random"
+    assert json.loads(run(capsys, path, "--sampler", "qmc", "--json").out)["search"]["sampler"] == "qmc"
+    assert "TPE" in swept(path, "any", sampler=optuna.samplers.TPESampler(seed=1)).summary["search"]["sampler"]
