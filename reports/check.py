@@ -1,68 +1,257 @@
-"""What `check` returns."""
+"""What `check` returns, and the document behind each of its formats."""
 
 import math
 from typing import TYPE_CHECKING, Any
 
-from evenhand.sim.core.text import Language
-from evenhand.sweeps.gate import checking
+from evenhand.sim.core.text import Language, Text, joined, sentences
+from evenhand.sweeps.gate.checking import CheckVerdict, GateCheck, MetricCheck, ScenarioCheck, update_command
+from evenhand.sweeps.results.quantity import (
+    Quantity,
+    Unit,
+    band_text,
+    difference_unit,
+    factor,
+    numeral,
+    significant,
+    unit_of,
+)
+from evenhand.sweeps.stats.intervals import Band
+from evenhand.sweeps.stats.measures import label_of
 
-from .gate import as_html, as_junit, as_markdown
-from .gate_words import FIGURE_COLUMNS, HEADINGS, advice, explanation, headline, lines
+from .document import Badge, Block, Cell, Claim, DataTable, Document, Gauge, Mark, Number, Section, Suite, Terms, badge
+from .render.junit import to_junit
+from .render.markdown import to_markdown
+from .render.terminal import to_text
 from .result import CommandResult
-from .terminal.tables import table
 
 if TYPE_CHECKING:
     import polars as pl
+
+FORMAT_VERSION = 1
+_NUMBERS = ("baseline", "value", "change", "tolerance", "min", "max")
+_COLUMNS = [
+    Text("scenario"),
+    Text("metric"),
+    Text("baseline"),
+    Text("now"),
+    Text("change"),
+    Text("allowed"),
+    Text("verdict"),
+]
+_WORDS: dict[CheckVerdict, Text] = {
+    "ok": Text("ok"),
+    "accepted": Text("moved; accepted"),
+    "moved": Text("MOVED"),
+    "outside": Text("OUTSIDE ITS BAND"),
+    "near_edge": Text("TOO CLOSE TO ITS BAND'S EDGE"),
+    "unmeasured": Text("NEVER CAME UP"),
+}
 
 
 class CheckResult(CommandResult):
     """The outcome of `evenhand.check`. Print it to read what moved."""
 
-    def __init__(self, verdicts: checking.Verdicts, lang: Language) -> None:
-        self._verdicts, self._lang = verdicts, lang
-        self.passed = verdicts.passed
-        self.notes = verdicts.notes
+    def __init__(self, checked: GateCheck, lang: Language) -> None:
+        self._checked, self._lang = checked, lang
+        self.passed = checked.passed
+        self.notes = checked.notes
 
     @property
     def table(self) -> "pl.DataFrame":
         """A row for each metric of each scenario. `changed_by` is `user`, `evenhand`, `both` or null."""
         import polars as pl
 
-        rows = []
-        for outcome in self._verdicts.outcomes:
-            sides = {"user" if cause.is_users else "evenhand" for cause in outcome.causes}
-            changed_by = "both" if len(sides) == 2 else next(iter(sides), None)
-            for one in outcome.readings:
-                figures = (one.baseline, one.measured.value, one.change, one.allowed, one.limit.low, one.limit.high)
-                known = (figure if figure is not None and math.isfinite(figure) else None for figure in figures)
-                rows.append((outcome.scenario.name, one.limit.metric.name, one.verdict, changed_by, *known))
-        schema = dict.fromkeys(("scenario", "metric", "verdict", "changed_by"), pl.String())
-        numbers = dict.fromkeys(("baseline", "value", "change", "tolerance", "min", "max"), pl.Float64())
-        return pl.DataFrame(rows, schema={**schema, **numbers}, orient="row")
-
-    def _text(self, lang: Language) -> str:
-        verdicts = self._verdicts
-        every = [line for outcome in verdicts.outcomes for line in lines(verdicts, outcome, lang)]
-        parts = []
-        if notable := [line.cells for line in every if line.reading.verdict != "ok"]:
-            parts.append(table([heading.say(lang) for heading in HEADINGS], notable, right=FIGURE_COLUMNS))
-        # One change in the engine touches many scenarios, and is told once.
-        names_by_cause: dict[str, list[str]] = {}
-        for outcome in verdicts.outcomes:
-            if why := explanation(verdicts, outcome, lang):
-                names_by_cause.setdefault(why, []).append(outcome.scenario.name)
-        parts.append("\n".join(f"{', '.join(names)}: {why}" for why, names in names_by_cause.items()))
-        parts.append("\n".join([headline(verdicts, lang), *advice(verdicts, lang)]))
-        return "\n\n".join(filter(None, parts))
+        rows = [
+            {"scenario": scenario["name"], "changed_by": scenario["changed_by"], **metric}
+            for scenario in map(_scenario_data, self._checked.scenarios)
+            for metric in scenario["metrics"]
+        ]
+        words = dict.fromkeys(("scenario", "metric", "verdict", "changed_by"), pl.String())
+        return pl.DataFrame(rows, schema={**words, **dict.fromkeys(_NUMBERS, pl.Float64())})
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format_version": 1, "passed": self.passed, "metrics": self.table.to_dicts()}
+        return {
+            "format_version": FORMAT_VERSION,
+            "title": str(self._checked.gate.title),
+            "passed": self.passed,
+            "updated": self._checked.is_update and self.passed,
+            "scenarios": [_scenario_data(scenario) for scenario in self._checked.scenarios],
+            "notes": [str(note) for note in self.notes],
+        }
 
     def to_junit(self) -> str:
-        return as_junit(self._verdicts, self._lang)
+        """A suite for each scenario, and a case for each metric."""
+        return to_junit(_document(self._checked), self._lang)
 
     def to_markdown(self) -> str:
-        return as_markdown(self._verdicts, self._lang)
+        """A summary for a pull request."""
+        return to_markdown(_document(self._checked), self._lang, depth=3) + "\n"
 
     def to_html(self) -> str:
-        return as_html(self._verdicts, self._lang)
+        """One file, with no script and no outside request."""
+        from .render.html import to_html
+
+        return to_html(_document(self._checked), self._lang, has_scripts=False)
+
+    def _text(self, lang: Language) -> str:
+        return to_text(_document(self._checked), lang)
+
+
+def _scenario_data(scenario: ScenarioCheck) -> dict[str, Any]:
+    metrics = []
+    for one in scenario.metrics:
+        figures = (one.baseline, one.measured.value, one.change, one.allowed, one.limit.low, one.limit.high)
+        known = (figure if figure is not None and math.isfinite(figure) else None for figure in figures)
+        metrics.append(
+            {"metric": one.limit.metric.name, "verdict": one.verdict, **dict(zip(_NUMBERS, known, strict=True))}
+        )
+    return {
+        "name": scenario.scenario.name,
+        "passed": scenario.passed,
+        "games": scenario.games,
+        "changed_by": scenario.changed_by,
+        "causes": [str(cause.what) for cause in scenario.causes],
+        "metrics": metrics,
+    }
+
+
+def _document(checked: GateCheck) -> Document:
+    rows = [(one, _cells(checked, scenario, one)) for scenario in checked.scenarios for one in scenario.metrics]
+    blocks: list[Block] = []
+    if notable := [cells for one, cells in rows if one.verdict != "ok"]:
+        blocks.append(DataTable("moved", _COLUMNS, notable, is_key=True))
+    # One change in the engine touches many scenarios, and is told once.
+    names_by_cause: dict[str, list[str]] = {}
+    for scenario in checked.scenarios:
+        if why := _why(checked, scenario):
+            names_by_cause.setdefault(why, []).append(scenario.scenario.name)
+    if names_by_cause:
+        blocks.append(Terms([(", ".join(names), why) for why, names in names_by_cause.items()], is_key=True))
+    blocks.append(
+        DataTable("metrics", _COLUMNS, [cells for _, cells in rows], title=Text("Every metric"), is_folded=True)
+    )
+    failed_first = sorted(checked.scenarios, key=lambda scenario: (scenario.passed, not scenario.causes))
+    lead = Text("The green zone is what is allowed, the hollow dot is the baseline, and the solid dot the figure now.")
+    return Document(
+        checked.gate.title,
+        eyebrow=Text("Balance check"),
+        verdict=Claim(badge("fine" if checked.passed else "problem"), _headline(checked), _advice(checked)),
+        sections=[
+            Section("figures", Text("Figures"), blocks),
+            Section("scenarios", Text("Scenarios"), [_suite(checked, scenario) for scenario in failed_first], lead),
+        ],
+    )
+
+
+def _headline(checked: GateCheck) -> Text:
+    scenarios = checked.scenarios
+    metrics = [one for scenario in scenarios for one in scenario.metrics]
+    counts = {
+        "metrics": len(metrics),
+        "failed": sum(not one.passed for one in metrics),
+        "scenarios": len(scenarios),
+        "broken": sum(not scenario.passed for scenario in scenarios),
+        "games": sum(scenario.games for scenario in scenarios),
+        "baseline": checked.gate.baseline_path,
+    }
+    if checked.is_update and checked.passed:
+        return Text(
+            "Wrote {baseline}. Metrics: {metrics}; scenarios: {scenarios}; games: {games:,}. Commit it.", **counts
+        )
+    if checked.is_update:
+        return Text("The baseline was not updated: {failed} of {metrics} metrics cannot be accepted.", **counts)
+    if checked.passed:
+        return Text("Balance check passed. Metrics: {metrics}; scenarios: {scenarios}; games: {games:,}.", **counts)
+    return Text("Balance check failed: {failed} of {metrics} metrics, in {broken} of {scenarios} scenarios.", **counts)
+
+
+def _advice(checked: GateCheck) -> Text:
+    file, update = checked.gate.path, update_command(checked.gate)
+    advice = {
+        "moved": Text("If the change is meant, run `{update}` and commit the baseline.", update=update),
+        "outside": Text(
+            "`--update` never accepts a broken band: mend the rules, or change the band in {file}.", file=file
+        ),
+        "near_edge": Text(
+            "So close to a band's edge, chance would decide later checks: widen the band in {file}, "
+            "or give the metric a finer `tolerance`.",
+            file=file,
+        ),
+        "unmeasured": Text("No game gave that metric a value: change the rules, or take it out of {file}.", file=file),
+    }
+    seen = {one.verdict for scenario in checked.scenarios for one in scenario.metrics}
+    return sentences(*(wording for verdict, wording in advice.items() if verdict in seen))
+
+
+def _why(checked: GateCheck, scenario: ScenarioCheck) -> str:
+    """Why the scenario's games are not the baseline's. Empty when there is nothing to explain."""
+    if not scenario.changed_by:
+        is_unexplained = not scenario.passed and not checked.is_update
+        return Text("The games are the baseline's own, so the band changed.") if is_unexplained else ""
+    closing = {
+        "user": Text("Nothing points to a change in Evenhand."),
+        "evenhand": Text("Your rules, players and files did not change."),
+    }
+    return sentences(*(cause.what for cause in scenario.causes), closing.get(scenario.changed_by, ""))
+
+
+def _suite(checked: GateCheck, scenario: ScenarioCheck) -> Suite:
+    why = _why(checked, scenario)
+    return Suite(
+        [(one.limit.metric.name, _gauge(checked, scenario, one)) for one in scenario.metrics],
+        Badge("fine", Text("passed")) if scenario.passed else Badge("problem", Text("failed")),
+        caption=Text("{n} games", n=numeral(scenario.games)),
+        why=why,
+        command=f"{scenario.scenario.match.command('play')} --games {scenario.games}",
+        seconds=scenario.seconds,
+        title=scenario.scenario.name,
+        is_folded=scenario.passed and not checked.passed and not why,
+    )
+
+
+def _gauge(checked: GateCheck, scenario: ScenarioCheck, one: MetricCheck) -> Gauge:
+    metric, unit, marks = one.limit.metric, unit_of(one.limit.metric.kind), []
+    for value, name, is_former in ((one.baseline, Text("baseline"), True), (one.measured.value, Text("now"), False)):
+        if value is not None and math.isfinite(value):
+            marks.append(Mark(Quantity(value, value, value, unit), name, is_former, _number(one, value, unit).text))
+    label = label_of(metric, scenario.scenario.inputs.players)
+    note = Text("change: {change}; allowed: {allowed}", change=_change(one).text, allowed=_allowed(one))
+    return Gauge(label, marks, note, _badge(checked, one), one.band, about=f"`{metric.name}`")
+
+
+def _cells(checked: GateCheck, scenario: ScenarioCheck, one: MetricCheck) -> list[Cell]:
+    metric = one.limit.metric
+    figures = [_number(one, value, unit_of(metric.kind)) for value in (one.baseline, one.measured.value)]
+    return [scenario.scenario.name, metric.name, *figures, _change(one), _allowed(one), _badge(checked, one).word]
+
+
+def _badge(checked: GateCheck, one: MetricCheck) -> Badge:
+    # An update that fails elsewhere accepts nothing.
+    word = _WORDS["moved" if one.verdict == "accepted" and not checked.passed else one.verdict]
+    return Badge("fine" if one.verdict == "ok" else "note" if one.passed else "problem", word, one.verdict)
+
+
+def _number(one: MetricCheck, value: float | None, unit: Unit) -> Number:
+    if value is None or not math.isfinite(value):
+        return Number(None, "–")
+    # Enough decimals to tell a move that is just too large from one that is just allowed.
+    decimals = min(max(2 - math.floor(math.log10(one.limit.tolerance.around(value) * factor(unit))), 2), 4)
+    return Number(value, _in_points(numeral(value, unit, decimals), unit))
+
+
+def _change(one: MetricCheck) -> Number:
+    return _number(one, one.change, difference_unit(unit_of(one.limit.metric.kind)))
+
+
+def _allowed(one: MetricCheck) -> Text:
+    limit, unit, parts = one.limit, unit_of(one.limit.metric.kind), []
+    if one.allowed is not None and math.isfinite(one.allowed):
+        parts.append(_in_points(f"±{significant(one.allowed * factor(unit), 3)}", difference_unit(unit)))
+    if limit.has_band:
+        parts.append(band_text(Band(limit.low, limit.high), unit))
+    return joined(", ", parts)
+
+
+def _in_points(number: str, unit: Unit) -> str:
+    """The short word, since a gate's table is wide enough already."""
+    return Text("{number} pts", number=number) if unit == "points" else number

@@ -9,10 +9,12 @@ from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import Metric, Tally
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
+from evenhand.sweeps.results.quantity import Quantity, numeral, unit_of
 from evenhand.sweeps.stats.intervals import Estimate, estimate, share_of
 
+from .document import Cell, DataTable, Document, Number, Section
+from .render.terminal import to_text
 from .result import CommandResult
-from .terminal.tables import figures, table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,11 +23,6 @@ FORMAT_VERSION = 1
 _HISTOGRAM_ROWS, _BAR_WIDTH = 12, 30
 #: The rarest games at each end join the first or the last bar.
 _TAIL = 0.001
-_HEADLINE = Text("{title}: {games:,} games in {seconds:.2f} s, seed {seed}")
-_RULES, _DEFAULTS = Text("Rules: {rules}"), Text("the defaults")
-_PLAYER, _LINE_UP = Text("player {i}"), Text("Player {i}: {spec}")
-_HEADINGS = (Text("metric"), Text("value"), Text("95% interval"), Text("meaning"))
-_LENGTH, _SHARE = Text.in_context("column heading", "{unit}s"), Text.in_context("share of games", "games")
 
 
 class PlayResult(CommandResult):
@@ -48,7 +45,6 @@ class PlayResult(CommandResult):
         self.notes, self._lang = notes, lang
 
     def to_dict(self) -> dict[str, Any]:
-        """What `evenhand play --json` prints."""
         match = self._match
         return {
             "format_version": FORMAT_VERSION,
@@ -81,7 +77,20 @@ class PlayResult(CommandResult):
         return pl.DataFrame(self._lengths())
 
     def _text(self, lang: Language) -> str:
-        return "\n\n".join([self._heading(lang), self._metric_table(lang), self._histogram(lang)])
+        match, game = self._match, self._match.game
+        title = Text(
+            "{title}: {games:,} games in {seconds:.2f} s, seed {seed}",
+            title=game.title,
+            games=self.games,
+            seconds=self.seconds,
+            seed=match.seed,
+        )
+        changes = [f"{key}={format_value(value)}" for key, value in game.changed(match.rules).items()]
+        rules = ", ".join([*changes, *game.house_files]) or Text("the defaults")
+        lines = [Text("Rules: {rules}", rules=rules)]
+        lines += [Text("Player {i}: {spec}", i=i, spec=player.spec) for i, player in enumerate(match.players)]
+        section = Section("metrics", "", [self._metric_table(lang), self._histogram()])
+        return to_text(Document(title, lines, sections=[section]), lang)
 
     def _share(self, games: int) -> Estimate:
         return share_of(games, self.games, len(self._match.players))
@@ -90,38 +99,32 @@ class PlayResult(CommandResult):
         bins = enumerate(self._tally.spreads["lengths"].tolist())
         return [{"length": length, "games": games, **self._share(games).to_dict()} for length, games in bins if games]
 
-    def _heading(self, lang: Language) -> str:
-        match, game = self._match, self._match.game
-        changes = [f"{key}={format_value(value)}" for key, value in game.changed(match.rules).items()]
-        lines = [
-            _HEADLINE.say(lang, title=game.title.say(lang), games=self.games, seconds=self.seconds, seed=match.seed),
-            _RULES.say(lang, rules=", ".join([*changes, *game.house_files]) or _DEFAULTS.say(lang)),
-            *(_LINE_UP.say(lang, i=i, spec=player.spec) for i, player in enumerate(match.players)),
-        ]
-        return "\n".join(lines)
-
-    def _metric_table(self, lang: Language) -> str:
-        rows = []
+    def _metric_table(self, lang: Language) -> DataTable:
+        rows: list[list[Cell]] = []
         for name, metric in self._declared.items():
-            who = {} if metric.player is None else {"player": _PLAYER.say(lang, i=metric.player)}
-            value, interval = figures(self._estimates[name], is_share=metric.kind == "share", lang=lang)
-            rows.append([name, value, interval, metric.label.say(lang, **who)])
-        return table([heading.say(lang) for heading in _HEADINGS], rows, right={1, 2})
+            who = {} if metric.player is None else {"player": Text("player {i}", i=metric.player)}
+            figure = Quantity.of(self._estimates[name], unit_of(metric.kind))
+            value, interval = figure.columns() if figure else ("–", "")
+            numbers = [Number(figure.value if figure else None, value), Number(None, interval)]
+            rows.append([name, *numbers, metric.label.say(lang, **who)])
+        return DataTable(
+            "metrics", [Text("metric"), Text("value"), Text("95% interval"), Text("meaning")], rows, is_key=True
+        )
 
-    def _histogram(self, lang: Language) -> str:
+    def _histogram(self) -> DataTable:
         bins = self._tally.spreads["lengths"]
         seen = np.flatnonzero(bins)
         first, last = np.searchsorted(np.cumsum(bins), [self.games * _TAIL, self.games * (1 - _TAIL)]).tolist()
         starts = list(range(first, last + 1, -(-(last + 1 - first) // _HISTOGRAM_ROWS)))
         spans = list(zip([int(seen[0]), *starts[1:]], [*starts[1:], int(seen[-1]) + 1], strict=True))
         counts = [int(bins[start:stop].sum()) for start, stop in spans]
-        rows = [
+        rows: list[list[Cell]] = [
             [
-                str(start) if stop == start + 1 else f"{start}-{stop - 1}",
-                f"{count / self.games:.1%}",
+                Number(start, str(start) if stop == start + 1 else f"{start}-{stop - 1}"),
+                Number(count / self.games, numeral(count / self.games, "percent", 1)),
                 "#" * round(_BAR_WIDTH * count / max(counts)),
             ]
             for (start, stop), count in zip(spans, counts, strict=True)
         ]
-        unit = self._match.game.length_unit.say(lang)
-        return table([_LENGTH.say(lang, unit=unit), _SHARE.say(lang), ""], rows, right={0, 1})
+        length = Text.in_context("column heading", "{unit}s", unit=self._match.game.length_unit)
+        return DataTable("lengths", [length, Text.in_context("share of games", "games"), ""], rows, is_key=True)

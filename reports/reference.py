@@ -1,11 +1,7 @@
 """What `rules` returns: a game's declarations as data, as tables, as text and as a page of the docs."""
 
-import re
-import shutil
-import sys
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from evenhand.sim.authoring.strategy import Strategy, about
@@ -14,58 +10,16 @@ from evenhand.sim.core.parameters import Parameter, parameters_of, resolve
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
 
+from .document import Document, Glossary, Section
+from .render.markdown import to_markdown
+from .render.terminal import to_text
 from .result import CommandResult
-from .terminal.tables import table
 
 if TYPE_CHECKING:
     import polars as pl
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
-_WORDS = {
-    "parameters": Text("Parameters"),
-    "rulings": Text("Our rulings"),
-    "presets": Text("Presets"),
-    "strategies": Text("Strategies"),
-    "knobs": Text("Knobs"),
-    "metrics": Text("Metrics"),
-    "counters": Text("Counters"),
-    "key": Text("key"),
-    "name": Text("name"),
-    "chinese": Text("Chinese name"),
-    "default": Text("default"),
-    "range": Text("range"),
-    "meaning": Text("meaning"),
-    "rules": Text("rules"),
-    "knob": Text("knob"),
-    "defaults": Text("default"),
-    "player": Text("player I"),
-}
-_LEADS = {
-    "parameters": Text("Set one with `--set KEY=VALUE`, by its key or its Chinese name. † marks a ruling of ours."),
-    "rulings": Text("Where we add to the rulebook or depart from it."),
-    "presets": Text("Start from one with `--rules NAME`."),
-    "strategies": Text("Seat one with `--player NAME`."),
-    "knobs": Text("Turn them with `--player NAME:KNOB=VALUE,KNOB=VALUE`."),
-    "metrics": Text("`I` numbers a player or a seat, from 0."),
-    "counters": Text(
-        "Each is a metric as `per_game.NAME` and `per_{unit}.NAME`, and with * also as `per_game.NAME.I` for player I."
-    ),
-}
-_MARKS = " †*"
-_SPAN = Text("{low:,} to {high:,}")
-_NEEDS, _MATTERS = Text("Needs {what}."), Text("Matters only with {what}.")
-_OTHER_DEFAULT = Text("The default is {value} with {what}.")
-_USUALLY = Text("Switch it on with {value}.")
-_MADE_BY = Text("`evenhand rules {name} --markdown` prints this page.")
-
-
-@dataclass(frozen=True)
-class _Section:
-    name: str
-    headings: tuple[str, ...]
-    #: The first cell is a name that users type.
-    rows: list[list[str]]
 
 
 class Reference(CommandResult):
@@ -75,7 +29,6 @@ class Reference(CommandResult):
         self._game, self._lang = game, lang
 
     def to_dict(self) -> dict[str, Any]:
-        """What `evenhand rules GAME --json` prints."""
         game = self._game
         return {
             "format_version": FORMAT_VERSION,
@@ -111,95 +64,90 @@ class Reference(CommandResult):
         return _frame(list(self._metrics()))
 
     def to_markdown(self) -> str:
-        parts = [f"# {self._title()}", _MADE_BY.say(self._lang, name=self._game.name)]
-        for section in self._sections():
-            rows = [[_as_code(row[0]), *row[1:]] for row in section.rows]
-            lines = [self._headings(section), ["---"] * len(section.headings), *rows]
-            grid = "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
-            parts += [f"## {self._word(section.name)}", self._lead(section), grid]
-        return "\n\n".join(parts)
+        """The game's reference page in the docs."""
+        made_by = Text("`evenhand rules {name} --markdown` prints this page.", name=self._game.name)
+        return to_markdown(replace(self._document(), subtitles=[made_by]), self._lang)
 
     def _text(self, lang: Language) -> str:
-        if lang != self._lang:
-            return str(Reference(self._game, lang))
-        parts = [self._title()]
-        for section in self._sections():
-            parts += [f"{self._word(section.name).upper()}  {self._lead(section)}"]
-            is_wide = len(section.headings) > 2
-            parts += [self._entries(section) if is_wide else table(self._headings(section), section.rows)]
-        return "\n\n".join(parts)
+        return to_text(Reference(self._game, lang)._document(), lang)
 
-    def _entries(self, section: _Section) -> str:
-        """A wide table does not fit a terminal, so each row becomes a line of facts with its meaning below."""
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-        lines = []
-        for name, *facts, meaning in section.rows:
-            labelled = zip(section.headings[1:], facts, strict=False)
-            told = [fact if key == "chinese" else f"{self._word(key)}: {fact}" for key, fact in labelled if fact]
-            lines += textwrap.wrap("   ".join([name, *told]), width, subsequent_indent=" " * 8)
-            # A Chinese character takes two columns.
-            room = width if self._lang == "en" else width // 2
-            lines += textwrap.wrap(meaning, room, initial_indent=" " * 4, subsequent_indent=" " * 4)
-        return "\n".join(lines)
-
-    def _word(self, key: str) -> str:
-        return _WORDS[key].say(self._lang)
-
-    def _lead(self, section: _Section) -> str:
-        return _LEADS[section.name].say(self._lang, unit=self._game.length_unit.en)
-
-    def _headings(self, section: _Section) -> list[str]:
-        return [self._word(key) for key in section.headings]
-
-    def _title(self) -> str:
-        return f"{self._game.title.say(self._lang)} (`{self._game.name}`)"
-
-    def _sections(self) -> list[_Section]:
-        data = self.to_dict()
+    def _document(self) -> Document:
+        data, unit = self.to_dict(), self._game.length_unit.en
         parameters = [
-            [
-                row["key"] + " †" * bool(row["ruling"]),
-                row["chinese"],
-                format_value(row["default"]),
-                row["range"],
-                row["help"],
-            ]
+            [_marked(row), row["chinese"], format_value(row["default"]), row["range"], row["help"]]
             for row in data["parameters"]
         ]
-        rulings = [[f"{row['key']} †", row["ruling"]] for row in data["parameters"] if row["ruling"]]
-        presets = [[row["name"], _settings(row["rules"]), row["about"]] for row in data["presets"]]
-        metrics, counters = _apart({row["name"]: row["about"] for row in data["metrics"]}, self._game.length_unit.en)
+        metrics, counters = _apart({row["name"]: row["about"] for row in data["metrics"]}, unit)
+        key, name, default, span = Text("key"), Text("name"), Text("default"), Text("range")
         sections = [
-            _Section("parameters", ("key", "chinese", "default", "range", "meaning"), parameters),
-            _Section("rulings", ("key", "meaning"), rulings),
-            _Section("presets", ("name", "rules", "meaning"), presets),
-            _Section("strategies", ("name", "meaning"), [[row["name"], row["about"]] for row in data["strategies"]]),
-            _Section("knobs", ("knob", "range", "defaults", "meaning"), _knob_rows(data["strategies"])),
-            _Section("metrics", ("name", "meaning"), metrics),
-            _Section("counters", ("name", "meaning"), counters),
+            _section(
+                Text("Parameters"),
+                Text("Set one with `--set KEY=VALUE`, by its key or its Chinese name. † marks a ruling of ours."),
+                [key, Text("Chinese name"), default, span],
+                parameters,
+                name_columns=2,
+            ),
+            _section(
+                Text("Our rulings"),
+                Text("Where we add to the rulebook or depart from it."),
+                [key],
+                [[_marked(row), row["ruling"]] for row in data["parameters"] if row["ruling"]],
+            ),
+            _section(
+                Text("Presets"),
+                Text("Start from one with `--rules NAME`."),
+                [name, Text("rules")],
+                [[row["name"], _settings(row["rules"]), row["about"]] for row in data["presets"]],
+            ),
+            _section(
+                Text("Strategies"),
+                Text("Seat one with `--player NAME`."),
+                [name],
+                [[row["name"], row["about"]] for row in data["strategies"]],
+            ),
+            _section(
+                Text("Knobs"),
+                Text("Turn them with `--player NAME:KNOB=VALUE,KNOB=VALUE`."),
+                [Text("knob"), span, default],
+                _knob_rows(data["strategies"]),
+            ),
+            _section(Text("Metrics"), Text("`I` numbers a player or a seat, from 0."), [name], metrics),
+            _section(
+                Text("Counters"),
+                Text(
+                    "Each is a metric as `per_game.NAME` and `per_{unit}.NAME`, "
+                    "and with * also as `per_game.NAME.I` for player I.",
+                    unit=unit,
+                ),
+                [name],
+                counters,
+            ),
         ]
-        return [section for section in sections if section.rows]
+        return Document(f"{data['title']} (`{self._game.name}`)", sections=sections)
 
     def _described(self, declared: Parameter) -> Row:
         lang = self._lang
-        remarks = [_NEEDS.say(lang, what=need.what) for need in declared.needs]
-        remarks += [_MATTERS.say(lang, what=need.what) for need in declared.matters]
+        remarks = [Text("Needs {what}.", what=need.what) for need in declared.needs]
+        remarks += [Text("Matters only with {what}.", what=need.what) for need in declared.matters]
         if declared.on is not None and declared.is_number:
-            remarks.append(_USUALLY.say(lang, value=format_value(declared.on)))
+            remarks.append(Text("Switch it on with {value}.", value=format_value(declared.on)))
         if declared.default_if:
             need, value = declared.default_if
-            remarks.append(_OTHER_DEFAULT.say(lang, value=format_value(value), what=need.what))
+            remarks.append(Text("The default is {value} with {what}.", value=format_value(value), what=need.what))
         help = declared.help.say(lang)
         stop = "" if not help or help.endswith((".", "。")) else "." if lang == "en" else "。"
         # A help line may start with a value, which must stay as it is typed.
         is_literal = lang == "zh" or help.startswith(declared.choices)
-        span = _SPAN.say(lang, low=declared.low, high=declared.high) if declared.is_number else declared.span
+        help = (help if is_literal else help[:1].upper() + help[1:]) + stop
+        span = declared.span
+        if declared.is_number:
+            span = Text("{low:,} to {high:,}", low=declared.low, high=declared.high).say(lang)
         return {
             "key": declared.key,
             "chinese": declared.chinese,
             "default": declared.default,
-            "range": span + "%" * (declared.unit == "percent"),
-            "help": " ".join([(help if is_literal else help[:1].upper() + help[1:]) + stop, *remarks]).strip(),
+            "range": f"{span}%" if declared.unit == "percent" else str(span),
+            "help": " ".join([help, *(remark.say(lang) for remark in remarks)]).strip(),
             "ruling": declared.ruling and declared.ruling.say(lang),
         }
 
@@ -208,34 +156,36 @@ class Reference(CommandResult):
         casts += [(key, role.strategies) for key, role in self._game.roles.items()]
         for role, strategies in casts:
             for name, strategy in strategies.items():
-                knobs = [self._described(knob) for knob in parameters_of(strategy).values()]
+                knobs = []
+                for declared in parameters_of(strategy).values():
+                    knob = self._described(declared) | {"key": f"{role}.{declared.key}" if role else declared.key}
+                    knobs.append({key: knob[key] for key in ("key", "default", "range", "help")})
                 yield {
                     "name": f"{role}={name}" if role else name,
                     "about": about(strategy).say(self._lang),
-                    "knobs": [
-                        {
-                            "key": f"{role}.{knob['key']}".lstrip("."),
-                            **{k: knob[k] for k in ("default", "range", "help")},
-                        }
-                        for knob in knobs
-                    ],
+                    "knobs": knobs,
                 }
 
     def _metrics(self) -> Iterator[Row]:
         seats = self._game.seat_range[0]
         for name, metric in self._game.metrics(resolve(self._game.parameters, {}, seats), seats).items():
             stem, _, number = name.rpartition(".")
-            label = metric.label.say(self._lang, **({} if metric.player is None else {"player": self._word("player")}))
+            label = metric.label.say(self._lang, **({} if metric.player is None else {"player": Text("player I")}))
             if not (number.isdigit() and (metric.player is not None or name.startswith("seat_"))):
                 yield {"name": name, "kind": metric.kind, "about": label}
             elif number == "0":
-                label = label if metric.player is not None else re.sub("0", "I", label, count=1)
+                label = label if metric.player is not None else label.replace("0", "I", 1)
                 yield {"name": f"{stem}.I", "kind": metric.kind, "about": label}
 
 
-def _as_code(cell: str) -> str:
-    name = cell.rstrip(_MARKS)
-    return f"`{name}`{cell[len(name) :]}"
+def _section(title: Text, lead: Text, columns: list[Text], rows: list[list[str]], name_columns: int = 1) -> Section:
+    """Each row ends with a meaning, after its `columns`."""
+    glossary = Glossary(title.lower(), [*columns, Text("meaning")], rows, name_columns=name_columns, is_key=True)
+    return Section(title.lower(), title, [glossary] if rows else [], lead)
+
+
+def _marked(parameter: Row) -> str:
+    return f"{parameter['key']} †" if parameter["ruling"] else str(parameter["key"])
 
 
 def _apart(labels: Mapping[str, str], unit: str) -> tuple[list[list[str]], list[list[str]]]:
@@ -243,7 +193,7 @@ def _apart(labels: Mapping[str, str], unit: str) -> tuple[list[list[str]], list[
     names = [name.removeprefix(f"per_{unit}.") for name in labels if name.startswith(f"per_{unit}.")]
     names = [name for name in names if f"per_game.{name}" in labels]
     folded = {form for name in names for form in (f"per_game.{name}", f"per_game.{name}.I", f"per_{unit}.{name}")}
-    counters = [[name + " *" * (f"per_game.{name}.I" in labels), labels[f"per_game.{name}"]] for name in names]
+    counters = [[f"{name} *" if f"per_game.{name}.I" in labels else name, labels[f"per_game.{name}"]] for name in names]
     return [[name, label] for name, label in labels.items() if name not in folded], counters
 
 

@@ -1,17 +1,21 @@
 """What `sweep`, `exploit` and `compare` return."""
 
 import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 from evenhand.sim.core.parameters import Value
-from evenhand.sim.core.text import Language
+from evenhand.sim.core.text import Language, Text
 from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.results.summary import Summary
 
 from . import REPORT, write_report
+from .document import Document
+from .pages.study import study_document
+from .render.terminal import to_text
 from .result import CommandResult
-from .terminal import analysis_text, swept
+from .sections.advice import search_lines
 
 
 class StudyResult(CommandResult):
@@ -60,7 +64,13 @@ class StudyResult(CommandResult):
         return Results(Summary.from_dict(self.summary), self.tables, self.folder)
 
     def _text(self, lang: Language) -> str:
-        return (swept.told if self.summary["kind"] == "sweep" else analysis_text.told)(self, lang)
+        run = self._results().reader()
+        if run.summary.dry_run:
+            return to_text(_forecast(run.summary), lang)
+        games = Text("{games:,} games, seed {seed}.", games=run.summary.games, seed=run.summary.seed)
+        # The report's path has the last line to itself, for a script to take.
+        footer = [*search_lines(run), games, *([Text("The report:"), str(self.report)] if self.report else [])]
+        return to_text(replace(study_document(run), footer=footer), lang)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.summary['title']!r}: {self.summary['status']}>"
@@ -78,3 +88,27 @@ class SweepResult(StudyResult):
     def rules(self) -> dict[str, Value]:
         """The recommendation, ready for `evenhand.play(rules=...)`."""
         return dict(self.summary["rules"])
+
+
+def _forecast(summary: Summary) -> Document:
+    if summary.seconds < 100:
+        time = Text("{count} s", count=max(round(summary.seconds), 1))
+    elif summary.seconds < 6000:
+        time = Text("{count} minutes", count=round(summary.seconds / 60))
+    else:
+        time = Text("{count:,} hours", count=round(summary.seconds / 3600))
+    sizes = {"title": summary.title, "games": summary.games, "time": time, "workers": summary.workers}
+    if summary.kind != "sweep":
+        headline = Text(
+            "Up to about {games:,} games: about {time} of play on {workers} core(s), besides compiling and the search "
+            "itself. Nothing was saved.",
+            **sizes,
+        )
+        return Document(headline)
+    parts = Text(
+        "  up to {trials:,} trials: {searching:,}; confirming: {confirming:,}; effects: {surveying:,}; "
+        "tables: {tables:,}",
+        **summary.parts,
+    )
+    headline = Text("{title}: about {games:,} games, in about {time} on {workers} cores after start-up.", **sizes)
+    return Document(headline, [parts])

@@ -17,8 +17,7 @@ from evenhand.sweeps.results.summary import AuditedRule, AuditVerdict
 from evenhand.sweeps.stats.deals import FITTING_DEALS
 from evenhand.sweeps.stats.intervals import UNMEASURED, Estimate, Measure
 from evenhand.sweeps.stats.measures import Played, exactly, joint_confidence, label_of, playing, tier_of
-from evenhand.sweeps.stats.precision import play_until
-from evenhand.sweeps.stats.sizes import Size
+from evenhand.sweeps.stats.precision import Size, play_until
 
 from .switches import PROBE_GAMES, Switch, bars_only_rules
 

@@ -18,7 +18,7 @@ from evenhand.sweeps.results.summary import Multiplicity
 from evenhand.sweeps.results.tables import frame
 from evenhand.sweeps.stats.intervals import CONFIDENCE
 from evenhand.sweeps.stats.measures import joint_confidence
-from evenhand.sweeps.stats.sizes import Size
+from evenhand.sweeps.stats.precision import Size
 
 from .audit import DECISIVE_LENGTH, DECISIVE_SHIFT, RuleAudit, audited
 from .differences import PlannedDifference, compared, differences, measured

@@ -13,7 +13,7 @@ from evenhand.sweeps.execution.plans import Plan
 from evenhand.sweeps.results.summary import Difference
 from evenhand.sweeps.stats.intervals import Measure, measure
 from evenhand.sweeps.stats.measures import Played, exactly, joint_confidence, metric_cells, tier_of
-from evenhand.sweeps.stats.sizes import Size
+from evenhand.sweeps.stats.precision import Size
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,9 @@ from typing import Any
 import tomli_w
 
 from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import read_amount, read_count, read_text, read_texts
-from evenhand.sweeps.config.toml_file import Section, open_toml
+from evenhand.sweeps.config.toml_file import TomlTable, open_toml
 
 from .scenarios import Inputs
 
@@ -42,18 +43,20 @@ def read_baseline(path: Path) -> dict[str, Record]:
             scenarios = top.section("scenarios")
             return {name: _record(scenarios, name) for name in scenarios.entries}
     except InputError as error:
-        raise InputError(
-            f"{error}\nThe baseline is damaged, perhaps by a merge. Restore it from version control, "
-            "or delete it and run `evenhand check --update`."
-        ) from None
-    raise InputError(f"{path} was written by a newer Evenhand. Upgrade Evenhand to read it.")
+        message = Text(
+            "{error}\nThe baseline is damaged, perhaps by a merge. Restore it from version control, "
+            "or delete it and run `evenhand check --update`.",
+            error=error,
+        )
+        raise InputError(message) from None
+    raise InputError(Text("{folder} was written by a newer Evenhand. Upgrade Evenhand to read it.", folder=path))
 
 
-def _record(scenarios: Section, name: str) -> Record:
+def _record(scenarios: TomlTable, name: str) -> Record:
     # Names are matched exactly here: "Basic" and "basic" are two scenarios.
     if not isinstance(entries := scenarios.entries[name], Mapping):
-        raise scenarios.error("this should be a table.")
-    one = Section(entries, scenarios.file, (*scenarios.place, name), scenarios.lines)
+        raise scenarios.error(Text("this should be a table."))
+    one = TomlTable(entries, scenarios.file, (*scenarios.place, name), scenarios.lines)
 
     def whole(key: str, low: int = 0, high: int = 2**63) -> int:
         return one.need(key, lambda typed: read_count(typed, low, high))

@@ -9,27 +9,28 @@ from typing import Literal
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.results.writing import write_whole
-from evenhand.sweeps.stats.intervals import Estimate, measure
+from evenhand.sweeps.stats.intervals import Band, Estimate, measure
 
 from .baseline import DECIMALS, Record, baseline_text, read_baseline
 from .causes import Cause, causes, file_digests
 from .scenarios import DEFAULT_FILE, Gate, Limit, Scenario
-from .sizing import Sample, is_near_edge, noise, sample
+from .sizing import SizedRun, is_near_edge, noise, sample
 
 #: `accepted` is a move that --update took into the baseline; `near_edge` is a band that it could not call.
-Verdict = Literal["ok", "accepted", "moved", "outside", "near_edge", "unmeasured"]
+CheckVerdict = Literal["ok", "accepted", "moved", "outside", "near_edge", "unmeasured"]
 _ROUNDING = 10.0**-DECIMALS
 
 
 @dataclass(frozen=True)
-class Reading:
+class MetricCheck:
     limit: Limit
     #: None for a metric that is new to the baseline.
     baseline: float | None
     measured: Estimate
-    verdict: Verdict
+    verdict: CheckVerdict
 
     @property
     def change(self) -> float | None:
@@ -44,34 +45,49 @@ class Reading:
         return self.limit.tolerance.around(anchor) if self.limit.follows_baseline else None
 
     @property
+    def band(self) -> Band:
+        """The values that would pass: near enough to the baseline, and within the fixed band."""
+        fixed, centre = Band(self.limit.low, self.limit.high), self.baseline
+        if self.allowed is None or centre is None:
+            return fixed
+        low, high = max(fixed.low, centre - self.allowed), min(fixed.high, centre + self.allowed)
+        return Band(low, high) if low <= high else fixed
+
+    @property
     def passed(self) -> bool:
         return self.verdict in ("ok", "accepted")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScenarioCheck:
     scenario: Scenario
-    readings: tuple[Reading, ...]
+    metrics: tuple[MetricCheck, ...]
     #: Empty when the games are the baseline's own.
     causes: tuple[Cause, ...]
     games: int
     seconds: float
 
     @property
+    def changed_by(self) -> str | None:
+        """Whose change the causes point to: `user`, `evenhand` or `both`."""
+        sides = {"user" if cause.is_users else "evenhand" for cause in self.causes}
+        return "both" if len(sides) == 2 else next(iter(sides), None)
+
+    @property
     def passed(self) -> bool:
-        return all(reading.passed for reading in self.readings)
+        return all(metric.passed for metric in self.metrics)
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class GateCheck:
     gate: Gate
-    outcomes: tuple[Outcome, ...]
+    scenarios: tuple[ScenarioCheck, ...]
     is_update: bool
     notes: tuple[str, ...]
 
     @property
     def passed(self) -> bool:
-        return all(outcome.passed for outcome in self.outcomes)
+        return all(scenario.passed for scenario in self.scenarios)
 
 
 def update_command(gate: Gate) -> str:
@@ -80,19 +96,24 @@ def update_command(gate: Gate) -> str:
 
 def baseline_for(gate: Gate) -> dict[str, Record]:
     """The gate's baseline, which must cover every metric, and finely enough."""
-    path, fix = gate.baseline_path, f"Run `{update_command(gate)}` and commit the baseline."
+    path = gate.baseline_path
+
+    def lacking(what: Text) -> InputError:
+        fix = Text("Run `{update}` and commit the baseline.", update=update_command(gate))
+        return InputError(sentences(joined(": ", [path, what]), fix))
+
     if not path.exists():
-        raise InputError(f"{path}: there is no baseline to check against. {fix}")
+        raise lacking(Text("there is no baseline to check against."))
     records = read_baseline(path)
     for scenario in gate.scenarios:
-        if (record := records.get(scenario.name)) is None:
-            raise InputError(f"{path}: it has no scenario `{scenario.name}`. {fix}")
+        if (record := records.get(name := scenario.name)) is None:
+            raise lacking(Text("it has no scenario `{name}`.", name=name))
         for limit in scenario.limits:
-            if (name := limit.metric.name) not in record.values.keys() & record.noise.keys():
-                raise InputError(f"{path}: scenario `{scenario.name}` has no `{name}`. {fix}")
-            if record.noise[name] > limit.tolerance.around(record.values[name]) + _ROUNDING:
-                raise InputError(
-                    f"{path}: scenario `{scenario.name}` has too few games for the tolerance of `{name}`. {fix}"
+            if (key := limit.metric.name) not in record.values.keys() & record.noise.keys():
+                raise lacking(Text("scenario `{name}` has no `{key}`.", name=name, key=key))
+            if record.noise[key] > limit.tolerance.around(record.values[key]) + _ROUNDING:
+                raise lacking(
+                    Text("scenario `{name}` has too few games for the tolerance of `{key}`.", name=name, key=key)
                 )
     return records
 
@@ -101,46 +122,49 @@ def games_in(gate: Gate, records: Mapping[str, Record]) -> int:
     return sum(records[one.name].deals * len(one.match.players) for one in gate.scenarios if one.name in records)
 
 
-def compare(gate: Gate, records: Mapping[str, Record], runner: Runner) -> Verdicts:
+def compare(gate: Gate, records: Mapping[str, Record], runner: Runner) -> GateCheck:
     """Plays the baseline's own deals, so that unchanged code gives exactly the baseline."""
-    runner.stage("Checking the balance", games_in(gate, records))
+    runner.stage(Text("Checking the balance"), games_in(gate, records))
     tallies = runner.play([Request(one.match, records[one.name].deals) for one in gate.scenarios])
-    outcomes = []
+    scenarios = []
     for scenario, tally in zip(gate.scenarios, tallies, strict=True):
         record = records[scenario.name]
-        readings = tuple(_reading(limit, tally, record, is_update=False) for limit in scenario.limits)
-        is_same = tally.total("fingerprint") == record.fingerprint and all(one.change == 0 for one in readings)
+        metrics = tuple(_checked_metric(limit, tally, record, is_update=False) for limit in scenario.limits)
+        is_same = tally.total("fingerprint") == record.fingerprint and all(one.change == 0 for one in metrics)
         why = () if is_same else causes(scenario, record, gate.path.parent, runner)
-        outcomes.append(Outcome(scenario, readings, why, tally.games, tally.seconds))
+        scenarios.append(ScenarioCheck(scenario, metrics, why, tally.games, tally.seconds))
     gone = sorted(records.keys() - {scenario.name for scenario in gate.scenarios})
-    notes = [f"the baseline's scenario `{name}` is no longer in the gate, and was not checked." for name in gone]
-    return Verdicts(gate, tuple(outcomes), False, (*_rule_notes(gate), *notes))
+    notes = [
+        Text("the baseline's scenario `{name}` is no longer in the gate, and was not checked.", name=name)
+        for name in gone
+    ]
+    return GateCheck(gate, tuple(scenarios), False, (*_rule_notes(gate), *notes))
 
 
-def update(gate: Gate, old: Mapping[str, Record], runner: Runner) -> Verdicts:
+def update(gate: Gate, old: Mapping[str, Record], runner: Runner) -> GateCheck:
     """Writes a new baseline, unless any band is broken. What it writes never depends on the old one."""
-    outcomes, records = [], {}
+    scenarios, records = [], {}
     for scenario, played in zip(gate.scenarios, sample(gate.scenarios, runner), strict=True):
         before, tally = old.get(scenario.name), played.tally
-        readings = tuple(_reading(limit, tally, before, is_update=True) for limit in scenario.limits)
+        metrics = tuple(_checked_metric(limit, tally, before, is_update=True) for limit in scenario.limits)
         why: tuple[Cause, ...] = ()
         if before and (
             played.first_fingerprint != before.first_fingerprint
             or (tally.deals == before.deals and tally.total("fingerprint") != before.fingerprint)
         ):
             why = causes(scenario, before, gate.path.parent, runner)
-        outcomes.append(Outcome(scenario, readings, why, tally.games, tally.seconds))
+        scenarios.append(ScenarioCheck(scenario, metrics, why, tally.games, tally.seconds))
         records[scenario.name] = _record(scenario, played, gate.path.parent)
-    verdicts = Verdicts(gate, tuple(outcomes), True, _rule_notes(gate))
-    if verdicts.passed:
+    checked = GateCheck(gate, tuple(scenarios), True, _rule_notes(gate))
+    if checked.passed:
         write_whole(gate.baseline_path, baseline_text(records).encode())
-    return verdicts
+    return checked
 
 
-def _reading(limit: Limit, tally: Tally, record: Record | None, *, is_update: bool) -> Reading:
+def _checked_metric(limit: Limit, tally: Tally, record: Record | None, *, is_update: bool) -> MetricCheck:
     measured = measure(limit.metric, tally)
     value, baseline = round(measured.value, DECIMALS), record.values.get(limit.metric.name) if record else None
-    verdict: Verdict = "ok"
+    verdict: CheckVerdict = "ok"
     if not math.isfinite(value):
         verdict = "unmeasured"
     elif not limit.low <= value <= limit.high:
@@ -149,10 +173,10 @@ def _reading(limit: Limit, tally: Tally, record: Record | None, *, is_update: bo
         verdict = "near_edge"
     elif limit.follows_baseline and baseline is not None and abs(value - baseline) > limit.tolerance.around(baseline):
         verdict = "accepted" if is_update else "moved"
-    return Reading(limit, baseline, measured.interval(), verdict)
+    return MetricCheck(limit, baseline, measured.interval(), verdict)
 
 
-def _record(scenario: Scenario, played: Sample, folder: Path) -> Record:
+def _record(scenario: Scenario, played: SizedRun, folder: Path) -> Record:
     measures = {limit.metric.name: measure(limit.metric, played.tally) for limit in scenario.limits}
     return Record(
         inputs=scenario.inputs,
@@ -167,4 +191,5 @@ def _record(scenario: Scenario, played: Sample, folder: Path) -> Record:
 
 
 def _rule_notes(gate: Gate) -> tuple[str, ...]:
-    return tuple(f"scenario `{one.name}`: {note}" for one in gate.scenarios for note in one.match.rules.notes)
+    notes = [(scenario.name, note) for scenario in gate.scenarios for note in scenario.match.rules.notes]
+    return tuple(Text("scenario `{name}`: {note}", name=name, note=note) for name, note in notes)

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.text import Text
+from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.stats.intervals import Measure, measure
+from evenhand.sweeps.stats.precision import play_until
 
 from .scenarios import Limit, Scenario
 
@@ -25,7 +28,7 @@ _HEADROOM = 1.05
 
 
 @dataclass(frozen=True)
-class Sample:
+class SizedRun:
     tally: Tally
     first_fingerprint: int
 
@@ -51,23 +54,23 @@ def is_near_edge(limit: Limit, measured: Measure) -> bool:
     return varies and abs(room_in_band(limit, measured.value)) < noise(measured)
 
 
-def sample(scenarios: Sequence[Scenario], runner: Runner) -> list[Sample]:
+def sample(scenarios: Sequence[Scenario], runner: Runner) -> list[SizedRun]:
     """Plays each scenario in growing steps until it is precise enough. The steps depend on the games alone."""
-    tallies = runner.play([Request(scenario.match, FIRST_DEALS) for scenario in scenarios])
-    firsts = [tally.total("fingerprint") for tally in tallies]
-    while True:
-        needs = [_deals_needed(scenario, tally) for scenario, tally in zip(scenarios, tallies, strict=True)]
-        if not (short := [number for number, need in enumerate(needs) if need > tallies[number].deals]):
-            return [Sample(tally, first) for tally, first in zip(tallies, firsts, strict=True)]
-        requests = []
-        for number in short:
-            played = tallies[number].deals
-            deals = _rounded_up(min(needs[number] * _HEADROOM, played * _MOST_GROWTH))
-            requests.append(Request(scenarios[number].match, deals - played, played))
-        left = sum((needs[n] - tallies[n].deals) * len(scenarios[n].match.players) for n in short)
-        runner.stage("Measuring the baseline", int(left))
-        for number, more in zip(short, runner.play(requests), strict=True):
-            tallies[number] += more
+    matches = [scenario.match for scenario in scenarios]
+
+    def wanted(tallies: Sequence[Tally]) -> list[int]:
+        deals, games_left = [], 0.0
+        for scenario, tally in zip(scenarios, tallies, strict=True):
+            need = _deals_needed(scenario, tally)
+            deals.append(_rounded_up(min(need * _HEADROOM, tally.deals * _MOST_GROWTH)) if need > tally.deals else 0)
+            games_left += max(need - tally.deals, 0) * len(scenario.match.players)
+        if games_left:
+            runner.stage(Text("Measuring the baseline"), int(games_left))
+        return deals
+
+    firsts = runner.play([Request(match, FIRST_DEALS) for match in matches])
+    tallies = carry_out(runner, play_until(matches, firsts, wanted))
+    return [SizedRun(tally, first.total("fingerprint")) for tally, first in zip(tallies, firsts, strict=True)]
 
 
 def _deals_needed(scenario: Scenario, tally: Tally) -> float:
@@ -84,10 +87,15 @@ def _deals_needed(scenario: Scenario, tally: Tally) -> float:
         elif not math.isnan(measured.value):
             needed = max(needed, 2 * tally.deals)
         if (games := needed * len(scenario.match.players)) > MAX_GAMES:
-            raise InputError(
-                f"scenario `{scenario.name}`: `{limit.metric.name}` would take about {games:.0e} games at its "
-                f"tolerance, and the limit is {MAX_GAMES:,}. Raise the tolerance."
+            message = Text(
+                "scenario `{name}`: `{metric}` would take about {games:.0e} games at its tolerance, and the limit is "
+                "{most:,}. Raise the tolerance.",
+                name=scenario.name,
+                metric=limit.metric.name,
+                games=games,
+                most=MAX_GAMES,
             )
+            raise InputError(message)
         most = max(most, needed)
     return most
 

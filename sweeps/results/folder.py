@@ -10,7 +10,9 @@ import polars as pl
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.text import Text
 
+from .findings.verdict import findings_of, verdict_of
 from .migration import migrate
+from .reader import ResultReader
 from .summary import FORMAT_VERSION as FORMAT_VERSION
 from .summary import Summary
 from .writing import write_whole
@@ -26,8 +28,16 @@ class Results:
     folder: Path | None = None
 
     def conclude(self) -> None:
-        """Completes the summary, once every table is there."""
+        """Completes the summary, once every table is there. Findings that it already has are kept."""
         self.summary.tables = sorted(self.tables)
+        if self.summary.verdict is None and not self.summary.dry_run:
+            run = ResultReader(self.summary, self.tables)
+            self.summary.findings = findings_of(run)
+            self.summary.verdict = verdict_of(run, self.summary.findings)
+
+    def reader(self) -> ResultReader:
+        self.conclude()
+        return ResultReader(self.summary, self.tables)
 
     def save(self, folder: Path) -> None:
         """The summary goes last and lists the tables, so a reader never takes up a stale or half-written one."""

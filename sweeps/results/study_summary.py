@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from importlib import metadata
-from typing import Any
 
 from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.text import Text, as_text
@@ -43,10 +42,6 @@ def new_summary(
         study=StudySummary(name=study.name, file=study.path.name if study.path else None, text=study.text),
         variants=[_described(variant, variants[0]) for variant in variants[1:]],
     )
-
-
-def summary_of(study: Study, kind: str, games: int, changes: Mapping[str, Value] | None = None) -> dict[str, Any]:
-    return new_summary(study, kind, changes=changes).to_dict() | {"games": games}
 
 
 def _described(variant: Variant, baseline: Variant) -> VariantSummary:

@@ -14,6 +14,7 @@ from msgspec import Struct
 from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.tally import Tier, Topic
 from evenhand.sim.core.text import Language, Text
+from evenhand.sweeps.config.study import Attainment
 from evenhand.sweeps.stats.intervals import CONFIDENCE, UNMEASURED, Band, Estimate
 
 from .wording import flatten_texts, gather_texts, stored_text
@@ -23,7 +24,6 @@ Settings = dict[str, Value]
 Names = tuple[str, ...]
 #: From the most urgent to the least.
 Level = Literal["problem", "fixed", "watch", "unclear", "note", "fine"]
-Attainment = Literal["met", "missed", "undecided"]
 AuditVerdict = Literal["trap", "unused", "decisive", "undecided", "minor"]
 
 

@@ -9,7 +9,6 @@ import polars as pl
 
 from evenhand.sim.core.text import LANGUAGES, as_text
 from evenhand.sweeps.stats.intervals import Estimate
-from evenhand.sweeps.stats.measures import estimate_cells
 
 from .wording import gather_texts
 
@@ -134,7 +133,7 @@ def _cells(row: Mapping[str, Any] | msgspec.Struct, schema: Mapping[str, object]
     for key, value in (row if isinstance(row, Mapping) else msgspec.structs.asdict(row)).items():
         text_name = _AXES.get(key, key)
         if isinstance(value, Estimate):
-            cells |= estimate_cells(value, "" if key == "estimate" else key)
+            cells |= zip(_estimate("" if key == "estimate" else key), (value.value, value.low, value.high), strict=True)
         elif isinstance(value, str) and f"{text_name}_en" in schema:
             cells |= {f"{text_name}_{lang}": as_text(value).say(lang) for lang in LANGUAGES}
         else:

@@ -4,8 +4,10 @@ A stored text has one of three spellings: `{"en": ..., "zh": ...}`, the keys `ti
 `label_en` and `label_zh`. Only this module reads them.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
+
+from babel.numbers import format_compact_decimal
 
 from evenhand.sim.core.text import LANGUAGES, Language, Text, as_text, joined
 
@@ -52,6 +54,30 @@ def listed(items: Iterable[str], most: int = 6) -> Text:
     if len(every) < 2:
         return joined(comma, every)
     return Text.in_context("end of a list", "{a} and {b}", a=joined(comma, every[:-1]), b=every[-1])
+
+
+def sentence(words: str) -> Text:
+    """A headline or a clause, with its full stop."""
+    return Text("{words}.", words=words)
+
+
+def spoken(count: int) -> Text:
+    """A large count in the round terms of speech, which begin at a million in English and at 万 in Chinese."""
+
+    def say(lang: Language) -> str:
+        if count < {"en": 10**6, "zh": 10**4}[lang]:
+            return f"{count:,}"
+        return format_compact_decimal(count, format_type="long", locale=lang, fraction_digits=1)
+
+    return per_language(say)
+
+
+def lineup(players: Sequence[str]) -> Text:
+    if len(set(players)) > 1:
+        return joined(Text(" against "), map(quoted, players))
+    if len(players) == 2:
+        return Text("“{a}” against itself", a=players[0])
+    return Text("“{a}” in all {n} seats", a=players[0], n=len(players))
 
 
 def quoted(name: str) -> Text:

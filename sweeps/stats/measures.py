@@ -1,8 +1,10 @@
 """Matches that have been played, and the arithmetic on their measures that the analyses share."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -60,6 +62,19 @@ def joint_confidence(claims: int) -> float:
     return 1 - (1 - CONFIDENCE) / max(claims, 1)
 
 
+def independent_difference(new: Estimate, old: Estimate, claims: int) -> Estimate:
+    """`new` minus `old`, from their intervals alone, as one of so many `claims` that must hold together.
+
+    Games that the two share only make it cautious.
+    """
+    quantile = NormalDist().inv_cdf
+    widening = quantile((1 + joint_confidence(claims)) / 2) / quantile((1 + CONFIDENCE) / 2)
+    down = math.hypot(new.value - new.low, old.high - old.value) * widening
+    up = math.hypot(new.high - new.value, old.value - old.low) * widening
+    gap = new.value - old.value
+    return Estimate(gap, gap - down, gap + up)
+
+
 def label_of(metric: Metric, names: Sequence[str]) -> Text:
     if metric.player is None:
         return metric.label
@@ -75,16 +90,3 @@ def metric_cells(metric: Metric, names: Sequence[str]) -> dict[str, Any]:
     """What a result stores about a metric of the players with these `names`."""
     about = {"metric": metric.name, "kind": metric.kind, "topic": metric.topic}
     return about | {"tier": tier_of(metric, names), "label": label_of(metric, names)}
-
-
-def estimate_cells(estimate: Estimate, prefix: str = "") -> dict[str, float]:
-    """An estimate under the column names of `tables`."""
-    if not prefix:
-        return {"value": estimate.value, "low": estimate.low, "high": estimate.high}
-    return {prefix: estimate.value, f"{prefix}_low": estimate.low, f"{prefix}_high": estimate.high}
-
-
-def text_cells(**texts: Text | None) -> dict[str, str | None]:
-    return {
-        f"{name}_{lang}": None if text is None else text.say(lang) for name, text in texts.items() for lang in LANGUAGES
-    }

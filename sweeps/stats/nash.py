@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evenhand.sim.core.errors import EvenhandError
+from evenhand.sim.core.text import Text
 
 Floats = NDArray[np.float64]
 _TINY = 1e-9
@@ -72,6 +73,8 @@ def _widest_equilibrium(table: Floats) -> Floats:
         b_eq=[1.0],
     )
     if not solved.success:
-        raise EvenhandError(f"The Nash mix could not be found ({solved.message}). This is a fault in Evenhand.")
+        raise EvenhandError(
+            Text("The Nash mix could not be found ({why}). This is a fault in Evenhand.", why=solved.message)
+        )
     mix: Floats = np.maximum(solved.x[:size], 0.0)
     return mix

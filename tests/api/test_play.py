@@ -1,12 +1,12 @@
 import json
 import math
+import re
 
 import pytest
 from toy_game import Pusher, exact_score
 
 import evenhand
 from evenhand import cli
-from evenhand.reports.terminal.tables import figures, table
 from evenhand.sweeps.stats.intervals import Estimate
 
 PLAYERS = ["steady:edge=10", "random"]
@@ -72,19 +72,7 @@ def test_the_text_has_every_metric_in_either_language(capsys):
         assert label in out and all(f"\n{name} " in out for name in names)
 
 
-@pytest.mark.parametrize(
-    ("estimate", "is_share", "shown"),
-    [
-        (Estimate(0.64321, 0.64019, 0.64621), True, ("64.3%", "64.0% to 64.7%")),
-        (Estimate(-0.00001, -0.004, 0.004), True, ("0.0%", "-0.4% to 0.4%")),
-        (Estimate(1234.567, 1234.52, 1234.61), False, ("1,234.57", "1,234.52 to 1,234.61")),
-        (Estimate(math.nan, math.nan, math.nan), True, ("-", "")),
-    ],
-)
-def test_figures_round_their_bounds_outward(estimate, is_share, shown):
-    assert figures(estimate, is_share=is_share) == shown
-
-
-def test_a_table_keeps_text_as_text_and_aligns_chinese():
-    lines = table(["a", "b"], [["[red]:smile:", "1"], ["先手", "2"]]).splitlines()
-    assert lines[2:] == ["[red]:smile:  1", "先手          2"]
+def test_a_metric_that_no_game_gave_is_a_dash():
+    played = evenhand.play("toy", players=PLAYERS, games=2)
+    played._estimates["length"] = Estimate(math.nan, math.nan, math.nan)
+    assert re.search(r"\nlength +- +the length", str(played))

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 import evenhand
 from evenhand.reports import write_index
-from evenhand.reports.page import MOST_BYTES
+from evenhand.reports.render.html import MOST_BYTES
 
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]

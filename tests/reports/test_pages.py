@@ -15,10 +15,10 @@ from report_samples import game, metric, results
 import evenhand
 from evenhand.cli import main
 from evenhand.reports import write_index, write_report
-from evenhand.reports.against import moves_between
-from evenhand.reports.page import MOST_BYTES
-from evenhand.reports.saved import Saved
-from evenhand.reports.study import study_page
+from evenhand.reports.pages.against import moves_between
+from evenhand.reports.pages.study import study_document
+from evenhand.reports.render.html import MOST_BYTES, to_html
+from evenhand.reports.study_result import StudyResult
 from evenhand.sim.core.story import Board, Piece, Step, Story
 from evenhand.sweeps.config.games import GAME_MODULES, load_game
 from evenhand.sweeps.results.folder import Results
@@ -40,9 +40,51 @@ def sections(page):
     return re.findall(r'<section id="(\w+)"', markup(page))
 
 
-def page_of(folder, lang="en", **summary):
-    saved = Results.load(folder)
-    return study_page(Saved(lang, replace(saved, summary=msgspec.structs.replace(saved.summary, **summary))))
+def drawn(saved, lang="en", **changes):
+    """The page, with its findings worked out afresh."""
+    summary = msgspec.structs.replace(saved.summary, verdict=None, **changes)
+    return to_html(study_document(replace(saved, summary=summary).reader()), lang)
+
+
+def page_of(folder, lang="en", **changes):
+    return drawn(Results.load(folder), lang, **changes)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_page_the_terminal_and_the_json_tell_the_same_findings_in_the_same_order(toy_folders, kind, lang):
+    result = StudyResult.load(toy_folders[kind])
+    data, stored = result.to_dict(), json.loads((result.folder / "summary.json").read_bytes())
+    assert (data["verdict"], data["findings"]) == (stored["verdict"], stored["findings"])
+    told = [claim[part][lang] for claim in (data["verdict"], *data["findings"]) for part in ("headline", "detail")]
+    assert len(told) > 6
+    page = markup(write_report(Results.load(result.folder), lang).read_text("utf-8"))
+    assert re.findall(r'<(?:li|div) class="(?:verdict )?(\w+)"[^>]*>\s*<span class="sign"', page) == [
+        claim["level"] for claim in (data["verdict"], *data["findings"])
+    ]
+    for text in (html.unescape(page), result.to_text(lang)):
+        at = 0
+        for sentence in told:
+            at = text.index(sentence, at) + len(sentence)
+
+
+def test_stored_findings_are_told_as_they_are_and_not_worked_out_again(toy_folders, tmp_path):
+    folder = shutil.copytree(toy_folders["sweep"], tmp_path / "run")
+    stored = json.loads((folder / "summary.json").read_bytes())
+    stored["findings"][0]["headline"] = {"en": "As was stored", "zh": "如存档"}
+    (folder / "summary.json").write_text(json.dumps(stored))
+    assert "As was stored" in evenhand.report(folder).read_text("utf-8")
+    assert "如存档" in StudyResult.load(folder).to_text("zh")
+
+
+def test_the_terminal_has_what_a_designer_acts_on(toy_folders):
+    sweep, exploit, audit = (StudyResult.load(toy_folders[kind]) for kind in ("sweep", "exploit", "audit"))
+    assert re.search(r"\nhead_start +20 +0 ", str(sweep))
+    assert re.search(r"\nann's score against bob +62% to 70% .*% ±[\d.]+ +Met", str(sweep))
+    for row in exploit.summary["exploits"]:
+        assert not row["is_strongest"] or {row["spec"], row["replay"]} <= set(map(str.strip, str(exploit).splitlines()))
+    assert re.search(r"\npushing +Decisive .* points", str(audit))
+    assert [str(result).splitlines()[-1] for result in (sweep, exploit)] == [str(sweep.report), str(exploit.report)]
 
 
 def test_a_sweep_has_its_sections_in_order_and_no_others(toy_folders):
@@ -86,7 +128,7 @@ def test_any_table_may_be_absent_or_hold_no_figures(toy_folders, kind):
         measured = [column for column in table.columns if column != "x" and table[column].dtype == pl.Float64]
         blank = table.with_columns(pl.lit(None, pl.Float64).alias(column) for column in measured)
         for tables in (others, others | {name: blank}):
-            page = study_page(Saved("en", replace(whole, tables=tables)))
+            page = drawn(replace(whole, tables=tables))
             assert not re.search(r"\b(nan|inf)\b|None[^ ]", words(page)), name
 
 
@@ -113,6 +155,14 @@ def test_a_provisional_report_says_so_and_recommends_nothing(toy_folders):
     assert "Recommended" not in text
 
 
+def test_a_sampler_is_named_unless_it_is_the_usual_one(toy_folders):
+    saved = Results.load(toy_folders["sweep"])
+    assert "sampler" not in words(drawn(saved), without="code")
+    assert re.search(
+        "sampler was +tpe", words(drawn(saved, search=msgspec.structs.replace(saved.summary.search, sampler="tpe")))
+    )
+
+
 def test_a_house_rule_comes_with_what_the_players_cannot_see(toy_folders):
     assert "house rule" not in words(page_of(toy_folders["sweep"]))
     text = words(page_of(toy_folders["sweep"], house_rules=["rebate.py:rebate"]))
@@ -125,7 +175,7 @@ def test_rulings_are_listed_only_for_rules_in_force():
         {"key": key, "after": after, "default": "false", "in_force": after == "true", "ruling_en": f"About {key}."}
         for key, after in (("used", "true"), ("idle", "false"))
     ]
-    text = words(study_page(Saved("en", results(parameters=rules))))
+    text = words(drawn(results(parameters=rules)))
     assert "About used." in text
     assert "About idle." not in text
 
@@ -142,7 +192,7 @@ def test_huge_results_still_make_a_page_under_the_limit(toy_folders):
     saved.tables["stories"] = frame("stories", [story] * 8)
     many = frame("metrics", [metric(f"other.{'x' * 200}{n}", 0.5, players=["ann", "bob"]) for n in range(4000)])
     saved.tables["metrics"] = pl.concat([saved.tables["metrics"], many])
-    page = study_page(Saved("en", saved))
+    page = drawn(saved)
     assert len(page.encode()) < MOST_BYTES
     assert "replays" in sections(page)
     assert "Too long to include" in page
@@ -183,7 +233,7 @@ def test_against_shows_the_rule_that_changed_and_leaves_the_report(play_toy, tmp
 @pytest.mark.parametrize(("draws", "is_real"), [(0.1032, False), (0.1045, True)])
 def test_against_allows_for_the_number_of_figures(draws, is_real):
     # Alone, a gap above 0.0028 would be real. Among four figures it takes 0.0036.
-    new, old = (Saved("en", results(metrics=game(draws=rate))) for rate in (draws, 0.1))
+    new, old = (results(metrics=game(draws=rate)).reader() for rate in (draws, 0.1))
     assert [move.metric for move in moves_between(new, old) if move.is_real] == ["draw_rate"] * is_real
 
 

@@ -1,11 +1,9 @@
 """Made-up results, for testing what a report says about figures that are known."""
 
-from evenhand.reports.saved import Saved
-from evenhand.reports.verdict import findings_of, verdict_of
 from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.results.migration import migrate
-from evenhand.sweeps.results.summary import Summary
-from evenhand.sweeps.results.tables import frame
+from evenhand.sweeps.results.summary import AuditedRule, Exploit, Summary
+from evenhand.sweeps.results.tables import frame, rows_of
 
 MIRROR = ["ann", "ann"]
 
@@ -58,11 +56,14 @@ def results(summary=(), **tables):
     basics |= {"game": "toy", "game_version": 1, "game_title": "Toy", "length_unit": "turn", "evenhand_version": "1"}
     stored, frames = basics | dict(summary), {name: frame(name, rows) for name, rows in tables.items()}
     migrate(stored, frames)
-    return Results(Summary.from_dict(stored), frames)
+    made = Summary.from_dict(stored)
+    # The summary repeats these two tables.
+    made.exploits = [Exploit(**row) for row in rows_of(frame("exploits", tables.get("exploits", [])))]
+    made.audit = [AuditedRule(**row) for row in rows_of(frame("audit", tables.get("audit", [])))]
+    return Results(made, frames)
 
 
-def read(summary=(), lang="en", **tables):
+def read(summary=(), **tables):
     """The verdict, and the findings by topic in their order."""
-    saved = Saved(lang, results(summary, **tables))
-    findings = findings_of(saved)
-    return verdict_of(saved, findings), {finding.topic: finding for finding in findings}
+    made = results(summary, **tables).reader().summary
+    return made.verdict, {finding.topic: finding for finding in made.findings}

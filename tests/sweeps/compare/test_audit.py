@@ -9,7 +9,7 @@ from evenhand.sweeps.config.study_file import load_study
 from evenhand.sweeps.config.variant_keys import baseline_of
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
-from evenhand.sweeps.stats.sizes import Size
+from evenhand.sweeps.stats.precision import Size
 
 
 def audited(players=("pusher", "pusher"), games=60_000, precision=None, **rules):

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from evenhand.sweeps.config.study_file import load_study
 from evenhand.sweeps.config.variant_keys import read_variants
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
-from evenhand.sweeps.stats.sizes import Size
+from evenhand.sweeps.stats.precision import Size
 
 HOUSE = """
 from evenhand import Row, counter, parameter
@@ -116,8 +117,9 @@ def test_house_rules_are_compared_on_against_off(tmp_path):
 
 def test_the_text_says_what_changed_in_both_languages():
     analysis = compare(variants=["fair: head_start=10,turns=1", "turns=1"])
-    assert "Variant `fair` (head_start=10)" in analysis.to_text() and "higher" in analysis.to_text()
-    assert "None of" in analysis.to_text() and "先手优势" in analysis.to_text("zh")
+    assert "fair (head_start = 10)" in analysis.to_text()
+    assert re.search(r"First seat's advantage .* \+[\d.]+ ±[\d.]+ points +Real difference", analysis.to_text())
+    assert "shows no clear difference" in analysis.to_text() and "先手优势" in analysis.to_text("zh")
     assert analysis.summary["notes"] == ["Variant `turns=1` has the same rules as `before`."]
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 import tomllib
 from dataclasses import replace
@@ -75,6 +76,23 @@ def test_a_changed_rule_fails_until_it_is_accepted(gate, capsys):
     assert re.search(r"even +seat_advantage .* \+[12]\.\d\d pts +±1 pts +MOVED", said)
     assert "Your rule `head_start` changed from 0 to 2." in said
     assert (run("--update"), run()) == (0, 0)
+
+
+def test_a_check_as_data_agrees_with_its_table(gate):
+    gate()
+    assert check(update=True).to_dict()["updated"]
+    gate(GATE.replace("head_start = 0", "head_start = 2"))
+    checked = check()
+    data = json.loads(json.dumps(checked.to_dict(), allow_nan=False))
+    [scenario] = data["scenarios"]
+    assert (data["passed"], data["updated"], scenario["passed"], scenario["changed_by"]) == (
+        False,
+        False,
+        False,
+        "user",
+    )
+    assert scenario["causes"] == ["Your rule `head_start` changed from 0 to 2."]
+    assert scenario["metrics"] == checked.table.drop("scenario", "changed_by").to_dicts()
 
 
 def test_other_deals_pass(gate):
@@ -214,8 +232,8 @@ def test_summaries_hold_the_failure_and_keep_users_text_as_text(gate, lang):
     assert "head_start" in failed.find("failure").text
     page, summary = Path("out/a.html").read_text("utf-8"), Path("out/a.md").read_text("utf-8")
     assert "&lt;script&gt;a" in page and "<script" not in page and "<img" not in page
-    assert page.count('<tr class="failed">') == 1
-    assert r"| \<script\>a\</script\>\|\[b\](c) {0} @" + "\u2060d 局 | seat\\_advantage |" in summary
+    assert page.count('class="badge problem"') == 2, "the scenario, and its one metric"
+    assert r"| \<script\>a\</script\>\|\[b\](c) {0} @" + "\u2060d 局 | seat_advantage |" in summary
     assert not re.search(r"(?<!\\)<(img|script)", summary)
 
 

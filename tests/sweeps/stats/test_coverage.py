@@ -12,7 +12,7 @@ from toy_game import exact_score
 from evenhand.sim.core.tally import BLOCKS, Metric, Tally
 from evenhand.sim.core.text import Text
 from evenhand.sweeps.config.players import read_player
-from evenhand.sweeps.stats.intervals import estimate, measure, share_of
+from evenhand.sweeps.stats.intervals import UNMEASURED, Estimate, estimate, measure, share_of
 
 SEEDS = 1000
 #: Three standard errors of a coverage measured on that many seeds.
@@ -31,14 +31,20 @@ def tally_of(x, y=None):
 
 def coverage(interval_from, truth):
     intervals = (interval_from(np.random.default_rng(seed)) for seed in range(SEEDS))
-    # Giving no estimate claims nothing false.
-    return sum(math.isnan(found.value) or found.low <= truth <= found.high for found in intervals) / SEEDS
+    # No estimate covers nothing, or a measure that always gave NaN would pass.
+    return sum(not math.isnan(found.value) and found.low <= truth <= found.high for found in intervals) / SEEDS
 
 
 def assert_covers(interval_from, truth, *, is_tight):
     """With plenty of data an interval must not be needlessly wide either."""
     covered = coverage(interval_from, truth)
     assert 0.95 - SLACK <= covered <= (0.95 + SLACK if is_tight else 1), covered
+
+
+@pytest.mark.parametrize("nothing", [UNMEASURED, Estimate(math.nan, -math.inf, math.inf)])
+def test_an_estimate_of_nothing_does_not_count_as_covering(nothing):
+    with pytest.raises(AssertionError):
+        assert_covers(lambda rng: nothing, 0.5, is_tight=False)
 
 
 def coins(rng, deals, chance, kin):

@@ -1,0 +1,1 @@
+"""The documents that are made from result folders."""

@@ -1,0 +1,1 @@
+"""Drawing a `Document`. A renderer decides how things look, and never what is said. Users' text stays text."""

@@ -1,0 +1,124 @@
+"""A document as one HTML file that needs nothing else."""
+
+import base64
+import hashlib
+import importlib.util
+import json
+import re
+from functools import cache, partial
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+
+from evenhand.reports.document import Chart, DataTable, Document, Replays, Section, cell_text, in_language
+from evenhand.sim.core.errors import EvenhandError
+from evenhand.sim.core.text import Language, Text
+
+from .characters import legal
+from .plots import plotly_figure
+from .scale import scale_for
+from .spreadsheet import to_csv
+from .stories import packed_games
+
+MOST_BYTES = 8_000_000
+#: A table shows this many rows at most. Its download holds them all.
+MOST_ROWS = 200
+#: A section with more charts than this shows one group of them at a time.
+_MOST_AT_ONCE = 6
+_REPORTS = Path(__file__).parents[1]
+
+
+def to_html(document: Document, lang: Language, *, has_scripts: bool = True) -> str:
+    """If the page would be too large, its largest downloads are left out: the result folder has their tables.
+
+    Without scripts, it can show no chart or replay.
+    """
+    document = in_language(document, lang)
+    sections = [section for section in document.sections if section.blocks]
+    blocks = [block for section in sections for block in section.blocks]
+    plots = {id(block): plotly_figure(block.plot, lang) for block in blocks if isinstance(block, Chart)}
+    games = packed_games([game for block in blocks if isinstance(block, Replays) for game in block.games])
+    legend = Text("Round pieces are seat 0's, square ones seat 1's. Hollow pieces are asleep.")
+    data = {"charts": list(plots.values()), "replays": games, "words": {"board": legend.say(lang)}}
+    scripts = [*([_plotly()] if plots else []), _asset("report.js")] if sections and has_scripts else []
+    tables = [table for block in blocks if isinstance(table := getattr(block, "table", block), DataTable)]
+    downloads = {id(table): _download(table, lang) for table in tables}
+    context = {
+        "document": document,
+        "sections": sections,
+        "anchors": {section.anchor for section in sections},
+        "games": games,
+        "lang": lang,
+        "say": lambda message, **values: Text(message, **values).say(lang),
+        "shown": partial(cell_text, lang=lang),
+        "plot_of": lambda chart: (list(plots).index(id(chart)), plots[id(chart)]["layout"]["height"]),
+        "download": lambda table: downloads.get(id(table)),
+        "style": Markup("\n".join(map(_asset, ("page.css", "blocks.css", "replay.css", "print.css")))),
+        "data": _script_json(data),
+        "scripts": [Markup(script) for script in scripts],
+        "script_hashes": " ".join(map(_hash, scripts)) or "'none'",
+    }
+    template = _environment().get_template("page.html")
+    html = template.render(context)
+    if (excess := len(html.encode()) - MOST_BYTES) > 0:
+        for key in sorted(downloads, key=lambda key: -len(downloads[key])):
+            if excess > 0:
+                excess -= len(downloads.pop(key))
+        html = template.render(context)
+    return html
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_REPORTS / "templates"),
+        autoescape=True,
+        finalize=lambda value: legal(value) if type(value) is str else value,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"ticked": _ticked, "macro_name": lambda block: type(block).__name__.lower()}
+    environment.globals |= {"scale_for": scale_for, "chart_groups": _chart_groups, "most_rows": MOST_ROWS}
+    return environment
+
+
+def _ticked(text: str) -> Markup:
+    """Escapes `text`, and sets what stands in backticks as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(legal(text)))))
+
+
+def _chart_groups(section: Section) -> list[str]:
+    """The groups of charts to pick from; none if all are shown at once."""
+    names = [block.group for block in section.blocks if isinstance(block, Chart) and block.group]
+    return list(dict.fromkeys(names)) if len(names) > _MOST_AT_ONCE and len(set(names)) > 1 else []
+
+
+def _download(table: DataTable, lang: Language) -> str:
+    """The CSV as a link's target. Without the byte-order mark, Excel garbles Chinese."""
+    return "data:text/csv;charset=utf-8;base64," + base64.b64encode(to_csv(table, lang).encode("utf-8-sig")).decode()
+
+
+def _script_json(data: object) -> Markup:
+    """JSON with no `<`, so that nothing in it can close its script element."""
+    return Markup(json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")).replace("<", "\\u003c"))
+
+
+def _hash(script: str) -> str:
+    """The page's security policy runs these scripts and no other."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+@cache
+def _asset(name: str) -> str:
+    return (_REPORTS / "assets" / name).read_text("utf-8")
+
+
+@cache
+def _plotly() -> str:
+    """Read from the package's folder, which spares importing it."""
+    spec = importlib.util.find_spec("plotly")
+    if not spec or not spec.origin:
+        raise EvenhandError(Text("Plotly is not installed, and reports need it. Install Evenhand again."))
+    return (Path(spec.origin).parent / "package_data" / "plotly.min.js").read_text("utf-8")

@@ -1,0 +1,176 @@
+"""The sections that say what to do: the rules to play by, the rulings behind them, and how to reproduce it all."""
+
+from evenhand.reports.document import Block, Code, DataTable, Prose, Replays, Section, Setting, Sheet, Terms, ToldGame
+from evenhand.sim.core.text import Text, as_text, joined
+from evenhand.sweeps.config.variants import TUNED
+from evenhand.sweeps.results.quantity import numeral
+from evenhand.sweeps.results.reader import ResultReader
+from evenhand.sweeps.results.summary import ValueSpan
+from evenhand.sweeps.results.tables import Row
+from evenhand.sweeps.results.wording import lineup, listed, per_language, spoken
+
+
+def rules_section(run: ResultReader) -> Section:
+    summary = run.summary
+    if summary.kind != "sweep":
+        return Section("rules", "")
+    blocks: list[Block] = [_tuned_table(run)] if summary.tuned else []
+    if summary.rules:
+        text = "\n".join(line for line in summary.rules_toml.splitlines() if not line.startswith("#"))
+        blocks.append(Code(text.strip(), title=Text("To copy: rules.toml, for --rules or extends")))
+    if sheet := _sheet(run):
+        blocks.append(sheet)
+    if not run.changes:
+        return Section("rules", Text("The rules"), blocks)
+    if summary.status != "met":
+        lead = Text("These came closest. They are not shown to meet every target.")
+        return Section("rules", Text("Closest rules"), blocks, lead)
+    lead = Text("Where several candidates meet the targets, the search prefers the smallest change from your rules.")
+    return Section("rules", Text("Recommended rules"), blocks, lead)
+
+
+def _values_text(run: ResultReader, key: str, span: ValueSpan | None) -> str:
+    if not span:
+        return "–"
+    if span.values is not None:
+        return listed((run.rule_value(key, value) for value in span.values), 8)
+    low, high = run.rule_value(key, span.min), run.rule_value(key, span.max)
+    return Text("only {a}", a=low) if low == high else Text("{low} to {high}", low=low, high=high)
+
+
+def _tuned_table(run: ResultReader) -> DataTable:
+    best = run.variant_name(TUNED) if run.changes else Text("Best found")
+    columns = [Text("Rule"), Text("Your rules"), best, Text("Also meets the targets"), Text("Searched")]
+    rows = []
+    for rule in run.summary.tuned:
+        key, after = rule.key, run.rule_value(rule.key, rule.after)
+        if remark := Text("changed no game") if rule.changed_no_game else rule.at_the_table:
+            after = Text("{a} ({b})", a=after, b=remark)
+        is_any = rule.changed_no_game and rule.still_meets
+        also = Text("any value tried") if is_any else _values_text(run, key, rule.still_meets)
+        searched = _values_text(run, key, rule.searched)
+        rows.append([run.rule_name(key), run.rule_value(key, rule.before), after, also, searched])
+    if not any(rule.still_meets for rule in run.summary.tuned):
+        for line in (columns, *rows):
+            del line[-2]
+    return DataTable("tuned-rules", columns, rows, is_key=True)
+
+
+def _sheet(run: ResultReader) -> Sheet | None:
+    """Changed rules first. Of the rest, those that a table has to know: a number of 0 stands for "none"."""
+    summary, changed = run.summary, {rule.key for rule in run.changes}
+    rules = []
+    for row in sorted(
+        run.rows("parameters"), key=lambda row: (row["key"] not in changed, row["key"] not in summary.rules)
+    ):
+        key = row["key"]
+        if key in changed or (row["in_force"] and (key in summary.rules or row["after"] not in ("0", "false", "none"))):
+            former = run.rule_value(key, row["before"]) if key in changed else ""
+            rules.append(Setting(run.rule_name(key), run.rule_value(key, row["after"]), former, _meaning(row)))
+    if summary.provisional or (run.targets and summary.status != "met"):
+        footer = Text("For trying out: not shown to meet the targets.")
+    else:
+        footer = Text("Simulated: {n} games.", n=spoken(summary.games))
+    return Sheet(summary.title, rules, footer, title=summary.game_title) if rules else None
+
+
+def _meaning(row: Row) -> Text:
+    help = per_language(lambda lang: as_text(row["help"] or "").say(lang).rstrip(".。"))
+    return joined(Text(": "), filter(None, [help, row["table"]]))
+
+
+def rulings_section(run: ResultReader) -> Section:
+    """Rulings on the rules in force, and on those that the study switches."""
+    summary = run.summary
+    switched = {*(row.rule for row in summary.audit), *(rule.key for rule in summary.tuned)}
+    switched |= {key for target in summary.targets for key in target.rules}
+    switched |= {key for variant in summary.variants for key in variant.changes}
+    rows = [row for row in run.rows("parameters") if _is_at_work(run, row) or row["key"] in switched]
+    blocks: list[Block] = []
+    if entries := [(_setting(run, row), row["ruling"]) for row in rows if row["ruling"]]:
+        blocks.append(Terms(entries, title=Text("Our rulings, where the rulebook is silent or unplayable")))
+    if house := [*summary.house_rules, *(spec for variant in summary.variants for spec in variant.house_rules)]:
+        line = Text(
+            "In force: {rules}. The built-in players see what a house rule does to comparing cards and settling "
+            "chips, and nothing else. They do not plan for what it does at the start of a round, at the end of "
+            "the game, or to its own state, so people may get more out of it than these figures show.",
+            rules=listed(dict.fromkeys(house), 20),
+        )
+        blocks.append(Prose([line], title=Text("What the players cannot see of your house rules")))
+    if summary.notes:
+        blocks.append(Prose(summary.notes, title=Text("Notes on the rules")))
+    if players := [(row["name"], _about(row)) for row in run.rows("players")]:
+        blocks.append(Terms(players, title=Text("The simulated players")))
+    lead = Text(
+        "If your table reads a rule another way, or plays in a way that none of these players does, "
+        "the figures may differ."
+    )
+    return Section("rulings", Text("What this rests on"), blocks, lead)
+
+
+def _is_at_work(run: ResultReader, row: Row) -> bool:
+    """A ruling on `seats` is about tables of more than two."""
+    if row["key"] == "seats":
+        sizes = [len(players) for players in run.distinct("metrics", "players")]
+        return max([run.summary.seats, *sizes]) > 2
+    return bool(row["in_force"]) and not row["after"] == row["default"] == "none"
+
+
+def _setting(run: ResultReader, row: Row) -> str:
+    key, value = row["key"], row["after"]
+    is_plain = value in ("true", "false") or key == "seats" or not row["in_force"]
+    return run.rule_name(key) if is_plain else run.rules_text({key: value})
+
+
+def _about(player: Row) -> Text:
+    spec = f"`{player['spec']}`" if player["spec"] != player["name"] else ""
+    return joined("\n", filter(None, [player["about"], spec]))
+
+
+def replays_section(run: ResultReader) -> Section:
+    is_varied = len({run.variant_name(variant) for variant in run.distinct("stories", "variant")}) > 1
+    games = []
+    for row in run.rows("stories"):
+        title = [row["why"], run.variant_name(row["variant"]) if is_varied else "", lineup(row["players"])]
+        # A story calls players by their long specs. The rest of the report uses the study's names for them.
+        names = [(spec, name) for spec, name in zip(row["specs"] or (), row["players"], strict=False) if ":" in spec]
+        games.append(ToldGame(joined(" · ", filter(None, title)), row["replay"] or "", row["story"], names))
+    lead = Text("Check that the players play like people, and that we read the rules as you do. Every card is shown.")
+    return Section("replays", Text("Watch a game"), [Replays(games)] if games else [], lead)
+
+
+def reproduce_section(run: ResultReader) -> Section:
+    summary = run.summary
+    line = Text(
+        "{games} games of {game} (version {version}) from seed {seed}, with Evenhand {evenhand}. "
+        "The same seed plays the same games on any number of cores.",
+        games=numeral(summary.games),
+        game=summary.game_title,
+        version=summary.game_version,
+        seed=summary.seed,
+        evenhand=summary.evenhand_version,
+    )
+    blocks: list[Block] = [Prose([line, *search_lines(run)])]
+    if summary.commands:
+        blocks.append(Code("\n".join(summary.commands), title=Text("Run it again")))
+    if checks := dict.fromkeys(target.command for target in summary.targets if target.command):
+        blocks.append(Code("\n".join(checks), title=Text("Play each target's matchup"), is_folded=True))
+    if summary.study.text:
+        title = Text("The study: {file}", file=summary.study.file or "study.toml")
+        blocks.append(Code(summary.study.text.strip(), title=title, is_folded=True))
+    return Section("reproduce", Text("How to reproduce"), blocks)
+
+
+def search_lines(run: ResultReader) -> list[Text]:
+    if not (search := run.summary.search):
+        return []
+    if search.exhaustive:
+        lines = [Text("The search tried all {n} playable candidates.", n=numeral(search.trials))]
+    else:
+        lines = [Text("The search tried {n} of {all} candidates.", n=numeral(search.trials), all=spoken(search.space))]
+    if search.sampler not in (None, "surrogate"):
+        lines.append(Text("Its sampler was `{name}`.", name=search.sampler))
+    if search.skipped:
+        lines.append(Text("Skipped as unplayable: {n}.", n=search.skipped))
+        lines += [joined(" × ", [one.count, one.reason]) for one in search.skip_reasons[:3]]
+    return lines

@@ -1,0 +1,189 @@
+"""Looking things up in a run's summary and tables, for findings and reports alike. Any table may be absent."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from evenhand.sim.core.text import Text, as_text, joined
+from evenhand.sim.core.values import format_value
+from evenhand.sweeps.config.study import Attainment
+from evenhand.sweeps.config.variants import BASELINE, RANDOM, TUNED
+from evenhand.sweeps.stats.intervals import Band
+
+from .quantity import Quantity, Unit, band_text, unit_of
+from .summary import Names, Summary, TargetSummary
+from .tables import Row, rows_of
+from .wording import capital
+
+
+@dataclass(frozen=True)
+class MeasuredTarget:
+    """A target with its figures in their unit."""
+
+    label: Text
+    #: Empty unless the target is one plain figure, and not a difference or a ratio.
+    metric: str
+    #: Empty unless it is that, and under the study's own rules.
+    players: Names
+    unit: Unit
+    band: Band
+    before: Quantity | None
+    measured: Quantity | None
+    verdict: Attainment
+    stored: TargetSummary
+
+    @staticmethod
+    def of(stored: TargetSummary) -> "MeasuredTarget":
+        metric = "" if stored.minus or stored.over else stored.metric
+        unit = unit_of(stored.kind, metric)
+        return MeasuredTarget(
+            label=capital(stored.label, stored.players),
+            metric=metric,
+            players=stored.players if metric and not stored.rules else (),
+            unit=unit,
+            band=stored.band,
+            before=Quantity.of(stored.before, unit),
+            measured=Quantity.of(stored.measured, unit),
+            verdict=stored.verdict,
+            stored=stored,
+        )
+
+    @property
+    def aim(self) -> Text:
+        return band_text(self.band, self.unit)
+
+
+class ResultReader:
+    def __init__(self, summary: Summary, tables: Mapping[str, pl.DataFrame]) -> None:
+        self.summary, self._tables = summary, tables
+        self.targets = [MeasuredTarget.of(target) for target in summary.targets]
+        #: The tuned rules whose recommended value is not the designer's.
+        self.changes = [rule for rule in summary.tuned if rule.before != rule.after]
+        self._rows: dict[str, list[Row]] = {}
+
+    def rows(self, table: str, **equal: object) -> list[Row]:
+        """The rows whose columns have the given values, as `tables.rows_of` gives them."""
+        if table not in self._rows:
+            found = rows_of(self._tables[table]) if table in self._tables else []
+            # A figure that no game gave, such as comebacks in games that nobody led, is as good as absent.
+            found = [row for row in found if "estimate" not in row or not math.isnan(row["estimate"].value)]
+            self._rows[table] = [self._with_replies_named(row) for row in found] if self._replies else found
+        return [row for row in self._rows[table] if all(row[name] == value for name, value in equal.items())]
+
+    def distinct(self, table: str, column: str, **equal: object) -> list[Any]:
+        return list(dict.fromkeys(row[column] for row in self.rows(table, **equal)))
+
+    def metric(self, variant: str, players: Names, name: str) -> Quantity | None:
+        row = self._metrics.get((variant, players, name))
+        return quantity_of(row) if row else None
+
+    @cached_property
+    def _metrics(self) -> dict[tuple[str, Names, str], Row]:
+        return {(row["variant"], row["players"], row["metric"]): row for row in self.rows("metrics")}
+
+    def label(self, metric: str) -> Text:
+        return next((row["label"] for row in self.rows("metrics", metric=metric)), as_text(metric))
+
+    @property
+    def comebacks(self) -> str:
+        """The name of the game's metric of comebacks, or nothing if it has none."""
+        return next(iter(self.distinct("metrics", "metric", topic="comebacks")), "")
+
+    @property
+    def length_unit(self) -> Text:
+        """In the plural."""
+        return Text("{unit}s", unit=self.summary.length_unit)
+
+    def variants(self, table: str) -> list[str]:
+        """The designer's rules, then the recommendation if it differs, as far as `table` has them."""
+        present = self.distinct(table, "variant")
+        own = [variant for variant in (BASELINE, TUNED) if variant in present and self.summary.kind == "sweep"]
+        return own if self.changes and own else own[-1:] or present[:1]
+
+    def variant_name(self, variant: str) -> str:
+        if variant == TUNED and self.changes:
+            return Text("Recommended") if self.summary.status == "met" else Text("Closest found")
+        is_own = variant == BASELINE or (variant == TUNED and self.summary.kind == "sweep")
+        return Text("Your rules") if is_own else variant
+
+    def variant_title(self, variant: str) -> str:
+        """Its name, and what it changes if the name does not say."""
+        changes = next((one.changes for one in self.summary.variants if one.name == variant), {})
+        if not changes:
+            return self.variant_name(variant)
+        title = Text("{a} ({b})", a=variant, b=self.rules_text(changes))
+        # A name made of keys says it all in English, but lacks the rulebook's names.
+        return Text.verbatim(variant, title.zh) if all(key in variant for key in changes) else title
+
+    def fair_lineups(self, table: str) -> list[Names]:
+        """The line-ups that show the rules themselves: equal players who are trying, as far as there are any."""
+        variants = self.variants(table)
+        lineups = self.distinct(table, "players", variant=variants[0]) if variants else []
+        trying = [players for players in lineups if not any(map(self.is_random, players))]
+        mirrors = [players for players in lineups if len({self.spec(name) for name in players}) == 1]
+        return [players for players in mirrors if players in trying] or trying or mirrors or lineups
+
+    def spec(self, player: str) -> str:
+        return next((str(row["spec"]) for row in self.rows("players", name=player)), player)
+
+    def is_random(self, player: str) -> bool:
+        return self.spec(player) == RANDOM
+
+    def player_name(self, name: str) -> str:
+        """A study's own names stand in every language. Those that an exploit search gave are translated."""
+        return self._replies.get(name, name)
+
+    @cached_property
+    def _replies(self) -> dict[str, Text]:
+        names = {}
+        for found in self.summary.exploits:
+            usual = Text("reply {number}", number=found.round)
+            if found.name.startswith(usual):
+                names[found.name] = joined("", [usual, found.name.removeprefix(usual)])
+        return names
+
+    def _with_replies_named(self, row: Row) -> Row:
+        for column in row.keys() & {"name", "player", "row", "column", "line"}:
+            row[column] = self.player_name(row[column])
+        for column in row.keys() & {"players", "dominated_by"}:
+            row[column] = tuple(map(self.player_name, row[column] or ()))
+        for name in self._replies.keys() & row.get("players", ()) if row.get("label") else ():
+            row["label"] = Text.verbatim(row["label"], row["label"].zh.replace(name, self._replies[name].zh))
+        return row
+
+    @cached_property
+    def _parameters(self) -> dict[str, Row]:
+        """An interrupted sweep has no table of parameters, but its summary describes the tuned ones."""
+        tuned = {rule.key: {"chinese": rule.chinese, "unit": rule.unit} for rule in self.summary.tuned}
+        audited = {row.rule: {"chinese": row.chinese} for row in self.summary.audit}
+        return audited | tuned | {row["key"]: row for row in self.rows("parameters")}
+
+    def rule_name(self, key: str) -> Text:
+        """The rulebook's name for a Chinese reader, and the key for others."""
+        return Text.verbatim(key, self._parameters.get(key, {}).get("chinese") or key)
+
+    def rule_help(self, key: str) -> str:
+        return self._parameters.get(key, {}).get("help") or ""
+
+    def rule_value(self, key: str, value: object) -> str:
+        typed, declared = format_value(value), self._parameters.get(key, {})
+        if typed in ("true", "false"):
+            return Text("on") if typed == "true" else Text("off")
+        if declared.get("unit") == "percent":
+            return f"{typed}%"
+        terms = dict(zip(declared.get("choices") or (), declared.get("terms") or (), strict=False))
+        return Text.verbatim(typed, terms.get(typed))
+
+    def rules_text(self, rules: Mapping[str, object]) -> Text:
+        settings = [joined(" = ", [self.rule_name(key), self.rule_value(key, value)]) for key, value in rules.items()]
+        return joined(Text.in_context("between clauses", ", "), settings)
+
+
+def quantity_of(row: Row) -> Quantity:
+    """The figure in a row of `metrics` or `curves`."""
+    found = row["estimate"]
+    return Quantity(found.value, found.low, found.high, unit_of(row["kind"], row.get("metric")))

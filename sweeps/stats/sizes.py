@@ -1,5 +1,0 @@
-"""`Size` now lives in `precision`."""
-
-from .precision import Size
-
-__all__ = ["Size"]
