@@ -27,7 +27,7 @@ class CommandResult(ABC):
     def _text(self, lang: Language) -> str: ...
 
     def __str__(self) -> str:
-        return self.to_text()
+        return self._text(self._lang)
 
     def __repr__(self) -> str:
-        return self.to_text()
+        return str(self)

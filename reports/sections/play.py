@@ -5,16 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from evenhand.reports import charts
-from evenhand.reports.document import (
-    Block,
-    Cell,
-    Chart,
-    DataTable,
-    Gauge,
-    Gauges,
-    Mark,
-    Section,
-)
+from evenhand.reports.document import Block, Cell, Chart, DataTable, Gauge, Gauges, Mark, Section
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.config.variants import BASELINE
 from evenhand.sweeps.results.findings.balance import (
@@ -25,19 +16,11 @@ from evenhand.sweeps.results.findings.balance import (
     seat_band,
     seats_of,
 )
-from evenhand.sweeps.results.findings.players import (
-    SKILL_COUNTS,
-    against_random,
-)
+from evenhand.sweeps.results.findings.players import SKILL_COUNTS, against_random
 from evenhand.sweeps.results.findings.unseen import endings_of, totals_of
-from evenhand.sweeps.results.quantity import (
-    Quantity,
-    numeral,
-)
+from evenhand.sweeps.results.quantity import Quantity, numeral
 from evenhand.sweeps.results.reader import ResultReader, quantity_of
-from evenhand.sweeps.results.summary import (
-    Names,
-)
+from evenhand.sweeps.results.summary import Names
 from evenhand.sweeps.results.tables import Row
 from evenhand.sweeps.results.wording import capital, lineup, sentence
 from evenhand.sweeps.stats.intervals import Band

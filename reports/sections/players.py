@@ -3,33 +3,12 @@
 from collections.abc import Iterator
 
 from evenhand.reports import charts
-from evenhand.reports.document import (
-    Badge,
-    Block,
-    Cell,
-    Chart,
-    Code,
-    DataTable,
-    Gauge,
-    Gauges,
-    Mark,
-    Prose,
-    Section,
-)
+from evenhand.reports.document import Badge, Block, Cell, Chart, Code, DataTable, Gauge, Gauges, Mark, Prose, Section
 from evenhand.sim.core.text import Text, joined, sentences
-from evenhand.sweeps.results.findings.players import (
-    NOT_EXPLOITED,
-    circle,
-    proven_cycles,
-    scores,
-)
-from evenhand.sweeps.results.quantity import (
-    Quantity,
-)
+from evenhand.sweeps.results.findings.players import NOT_EXPLOITED, circle, proven_cycles, scores
+from evenhand.sweeps.results.quantity import Quantity
 from evenhand.sweeps.results.reader import ResultReader
-from evenhand.sweeps.results.summary import (
-    Exploit,
-)
+from evenhand.sweeps.results.summary import Exploit
 from evenhand.sweeps.results.tables import Row
 from evenhand.sweeps.results.wording import listed
 

@@ -3,19 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from evenhand.reports.document import (
-    Badge,
-    Block,
-    Cell,
-    DataTable,
-    Gauge,
-    Gauges,
-    Mark,
-    Number,
-    Prose,
-    Section,
-    Terms,
-)
+from evenhand.reports.document import Badge, Block, Cell, DataTable, Gauge, Gauges, Mark, Number, Prose, Section, Terms
 from evenhand.sim.core.tally import Tier, Topic
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.results.findings.rules import (
@@ -26,17 +14,9 @@ from evenhand.sweeps.results.findings.rules import (
     gap_of,
     shift,
 )
-from evenhand.sweeps.results.quantity import (
-    Quantity,
-    numeral,
-    significant,
-    unit_of,
-)
+from evenhand.sweeps.results.quantity import Quantity, numeral, significant, unit_of
 from evenhand.sweeps.results.reader import ResultReader
-from evenhand.sweeps.results.summary import (
-    AuditedRule,
-    Difference,
-)
+from evenhand.sweeps.results.summary import AuditedRule, Difference
 from evenhand.sweeps.results.wording import capital, lineup, listed
 
 TIERS: tuple[Tier, ...] = get_args(Tier)

@@ -23,17 +23,10 @@ from evenhand.reports.document import (
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.variants import BASELINE, TUNED
-from evenhand.sweeps.results.findings.rules import (
-    reach,
-    tuned_part,
-)
-from evenhand.sweeps.results.quantity import (
-    Quantity,
-)
+from evenhand.sweeps.results.findings.rules import reach, tuned_part
+from evenhand.sweeps.results.quantity import Quantity
 from evenhand.sweeps.results.reader import MeasuredTarget, ResultReader
-from evenhand.sweeps.results.summary import (
-    FixedPlayersSummary,
-)
+from evenhand.sweeps.results.summary import FixedPlayersSummary
 from evenhand.sweeps.results.tables import Row
 from evenhand.sweeps.results.wording import listed, quoted
 

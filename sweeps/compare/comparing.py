@@ -10,7 +10,7 @@ from evenhand.sim.core.text import Text
 from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.config.variants import Variant
 from evenhand.sweeps.execution.plans import carry_out
-from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.execution.runner import GameSource
 from evenhand.sweeps.results.evidence import evidence, games_needed
 from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.results.study_summary import new_summary
@@ -71,7 +71,7 @@ class Comparison:
         background = games_needed(study.players, study.matchups, self.variants, self._background_games)
         return len(matches) * each + auditing + background
 
-    def run(self, runner: Runner) -> Results:
+    def run(self, runner: GameSource) -> Results:
         results = Results(new_summary(self.study, self.kind, variants=self.variants))
         runner.expect(self.matches(), self.most_games())
         if self._differences:
@@ -82,14 +82,14 @@ class Comparison:
         results.tables |= carry_out(runner, evidence(self.variants, self.study.matchups, self._background_games))
         return results
 
-    def _add_comparisons(self, runner: Runner, results: Results) -> None:
+    def _add_comparisons(self, runner: GameSource, results: Results) -> None:
         runner.stage(Text("Comparing the variants"))
         played, summary = carry_out(runner, compared(self._differences, self.size)), results.summary
         summary.comparisons = list(measured(self._differences, played))
         summary.multiplicity = Multiplicity(comparisons=len(self._differences), joint_confidence=CONFIDENCE)
         results.tables["comparisons"] = frame("comparisons", summary.comparisons)
 
-    def add_audit(self, runner: Runner, results: Results) -> None:
+    def add_audit(self, runner: GameSource, results: Results) -> None:
         runner.stage(Text("Auditing the optional rules"))
         summary = results.summary
         summary.audit, summary.not_audited = carry_out(runner, audited(self._audits())), self._switches[1]

@@ -42,7 +42,7 @@ def room_in_band(limit: Limit, value: float) -> float:
     """The distance to the nearest edge that could be crossed at all. It is negative outside the band."""
     if not limit.low <= value <= limit.high:
         return min(value - limit.low, limit.high - value)
-    floor = limit.metric.offset
+    floor = limit.metric.floor
     ceiling = floor + 1 if limit.metric.kind == "share" else math.inf
     below = value - limit.low if limit.low > floor else math.inf
     return min(below, limit.high - value if limit.high < ceiling else math.inf)

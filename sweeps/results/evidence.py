@@ -12,7 +12,7 @@ from evenhand.sim.core.parameters import Value
 from evenhand.sweeps.config.players import read_player
 from evenhand.sweeps.config.variants import RANDOM, Variant
 from evenhand.sweeps.execution.plans import Plan, carry_out, together
-from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.execution.runner import GameSource
 from evenhand.sweeps.stats.measures import Played, playing
 from evenhand.sweeps.stats.standings import Pair, Standings, standings_rows
 
@@ -27,7 +27,7 @@ Told = tuple[str, Sequence[str], Pick]
 
 
 def gather(
-    runner: Runner,
+    runner: GameSource,
     game: Game,
     players: Mapping[str, Player],
     matchups: Sequence[Sequence[str]],

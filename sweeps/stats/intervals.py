@@ -16,6 +16,7 @@ CONFIDENCE = 0.95
 _UNSEEN_DEALS = 2.0
 #: A score interval claims too much from fewer events than this, so its near end is taken from the exact one.
 _FEW_EVENTS = 10
+Kind = Literal["share", "mean", "signed"]
 Standing = Literal["inside", "outside", "unclear"]
 
 
@@ -73,7 +74,7 @@ class Measure:
     errors: NDArray[np.float64]
     #: The number of independent observations behind it.
     deals: int
-    kind: Literal["share", "mean", "signed"] = "signed"
+    kind: Kind = "signed"
     offset: float = 0.0
 
     @property
@@ -119,16 +120,17 @@ class Measure:
 
 
 def measure(metric: Metric, tally: Tally) -> Measure:
+    kind: Kind = "signed" if metric.is_signed else metric.kind
     counted = tally[metric.denominator]
     numerators, denominators = tally[metric.numerator].astype(float), counted.astype(float) * metric.scale
     if not counted.any():
-        return Measure(math.nan, np.zeros(BLOCKS), 0, metric.kind)
+        return Measure(math.nan, np.zeros(BLOCKS), 0, kind)
     value = float(numerators.sum() / denominators.sum())
     errors = (numerators - value * denominators) / denominators.sum()
     # A metric that counts only some games rests on only some deals.
     games_per_deal = tally.games // max(tally.deals, 1) or 1
     deals = max(min(tally.deals, int(counted.sum()) // games_per_deal), 1)
-    return Measure(value + metric.offset, errors, deals, metric.kind, metric.offset)
+    return Measure(value + metric.offset, errors, deals, kind, metric.offset)
 
 
 def estimate(metric: Metric, tally: Tally, confidence: float = CONFIDENCE) -> Estimate:

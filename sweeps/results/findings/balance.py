@@ -9,16 +9,9 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from evenhand.sim.core.text import Text, sentences
-from evenhand.sweeps.results.quantity import (
-    Quantity,
-    band_text,
-    numeral,
-)
+from evenhand.sweeps.results.quantity import Quantity, band_text, numeral
 from evenhand.sweeps.results.reader import ResultReader
-from evenhand.sweeps.results.summary import (
-    Finding,
-    Names,
-)
+from evenhand.sweeps.results.summary import Finding, Names
 from evenhand.sweeps.results.wording import lineup
 from evenhand.sweeps.stats.intervals import Band
 

@@ -3,17 +3,9 @@
 from collections.abc import Iterator
 
 from evenhand.sim.core.text import Text, sentences
-from evenhand.sweeps.results.quantity import (
-    Quantity,
-)
+from evenhand.sweeps.results.quantity import Quantity
 from evenhand.sweeps.results.reader import ResultReader
-from evenhand.sweeps.results.summary import (
-    Exploit,
-    Finding,
-    Level,
-    Names,
-    Repair,
-)
+from evenhand.sweeps.results.summary import Exploit, Finding, Level, Names, Repair
 from evenhand.sweeps.results.tables import Row
 from evenhand.sweeps.results.wording import listed, sentence
 from evenhand.sweeps.stats.intervals import Band

@@ -5,21 +5,9 @@ from collections.abc import Iterator
 
 from evenhand.sim.core.tally import OUTCOME_TIERS
 from evenhand.sim.core.text import Text, joined, sentences
-from evenhand.sweeps.results.quantity import (
-    Quantity,
-    band_text,
-    difference_unit,
-    unit_of,
-)
+from evenhand.sweeps.results.quantity import Quantity, band_text, difference_unit, unit_of
 from evenhand.sweeps.results.reader import MeasuredTarget, ResultReader
-from evenhand.sweeps.results.summary import (
-    AuditedRule,
-    AuditVerdict,
-    Difference,
-    Finding,
-    Level,
-    Settings,
-)
+from evenhand.sweeps.results.summary import AuditedRule, AuditVerdict, Difference, Finding, Level, Settings
 from evenhand.sweeps.results.wording import capital, lineup, listed, quoted
 from evenhand.sweeps.stats.intervals import Band
 

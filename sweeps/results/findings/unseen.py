@@ -3,14 +3,9 @@
 from collections.abc import Iterator
 
 from evenhand.sim.core.text import Text, joined, sentences
-from evenhand.sweeps.results.quantity import (
-    numeral,
-)
+from evenhand.sweeps.results.quantity import numeral
 from evenhand.sweeps.results.reader import ResultReader
-from evenhand.sweeps.results.summary import (
-    Finding,
-    Level,
-)
+from evenhand.sweeps.results.summary import Finding, Level
 from evenhand.sweeps.results.wording import listed, quoted
 
 

@@ -6,11 +6,7 @@ from typing import get_args
 
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.results.reader import ResultReader
-from evenhand.sweeps.results.summary import (
-    Finding,
-    Level,
-    Verdict,
-)
+from evenhand.sweeps.results.summary import Finding, Level, Verdict
 from evenhand.sweeps.results.wording import listed, quoted, sentence
 
 from .balance import balance_findings
