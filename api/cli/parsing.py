@@ -12,7 +12,7 @@ from evenhand.sim.core.text import Text, sentences
 from evenhand.sim.core.values import is_percentage, read_whole
 
 from .help import COMMANDS
-from .signature import Command, Option
+from .signature import Command, CliArgument
 
 SHELLS: tuple[Literal["bash", "zsh", "fish"], ...] = ("bash", "zsh", "fish")
 _DASHES = "-—–"
@@ -61,7 +61,7 @@ def _parse(command: Command, words: list[str]) -> dict[str, Any]:
     return given
 
 
-def _as_function(command: Command, value_type: Callable[[Option], Any]) -> Callable[..., None]:
+def _as_function(command: Command, value_type: Callable[[CliArgument], Any]) -> Callable[..., None]:
     """Cyclopts reads a function's signature, so this gives it one in which every argument is as a shell gives it."""
 
     def function() -> None: ...
@@ -72,7 +72,7 @@ def _as_function(command: Command, value_type: Callable[[Option], Any]) -> Calla
     return function
 
 
-def _as_parameter(option: Option, value_type: Any) -> inspect.Parameter:
+def _as_parameter(option: CliArgument, value_type: Any) -> inspect.Parameter:
     if option.is_positional:
         hint: Any = Annotated[value_type, Parameter(help=option.flag.help.en)]
         if option.is_repeatable:
@@ -86,13 +86,13 @@ def _as_parameter(option: Option, value_type: Any) -> inspect.Parameter:
     return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)
 
 
-def _completed_type(option: Option) -> Any:
+def _completed_type(option: CliArgument) -> Any:
     if option.flag.choices:
         return Literal[option.flag.choices]
     return Path if option.is_path else str
 
 
-def _whole(option: Option, text: str) -> int:
+def _whole(option: CliArgument, text: str) -> int:
     try:
         if is_percentage(text):
             raise InputError(Text("`{value}` is a percentage, and this is a count. Write a whole number.", value=text))

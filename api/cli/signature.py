@@ -16,7 +16,7 @@ from . import output
 
 
 @dataclass(frozen=True)
-class Option:
+class CliArgument:
     """One argument of a function, as the command line takes it."""
 
     parameter: inspect.Parameter
@@ -80,7 +80,7 @@ class Command:
         return Text(message or self.name)
 
     @property
-    def options(self) -> list[Option]:
+    def options(self) -> list[CliArgument]:
         return list((_options_of(self.function) | _options_of(self.printer)).values())
 
     def language(self, given: dict[str, Any]) -> Language:
@@ -101,9 +101,9 @@ class Command:
         return self.printer(call, **{name: value for name, value in given.items() if name in own})
 
 
-def _options_of(function: Callable[..., Any]) -> dict[str, Option]:
+def _options_of(function: Callable[..., Any]) -> dict[str, CliArgument]:
     return {
-        name: Option(parameter, get_args(parameter.annotation)[1])
+        name: CliArgument(parameter, get_args(parameter.annotation)[1])
         for name, parameter in inspect.signature(function).parameters.items()
         if get_origin(parameter.annotation) is Annotated
     }

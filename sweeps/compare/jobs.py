@@ -56,7 +56,7 @@ class AnalysisJob(Job):
 
     def identity(self) -> dict[str, Any]:
         variants = {one.name: [dict(one.rules), house_identity(one.game)] for one in self.analysis.variants[1:]}
-        return identity_of(self.study, self.analysis.kind) | {"the variants": variants}
+        return identity_of(self.study, self.analysis.kind) | {Text("the variants"): variants}
 
     def most_games(self) -> int:
         return self.analysis.most_games()
