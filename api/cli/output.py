@@ -16,6 +16,7 @@ from evenhand.reports.result import CommandResult
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.text import Language, Text, as_text
 from evenhand.sim.core.values import normalise_key
+from evenhand.sweeps.config.games import GAME_MODULES
 from evenhand.sweeps.config.players import HUMAN
 from evenhand.sweeps.execution.notes import print_notes
 
@@ -43,7 +44,7 @@ class Call:
         if json:
             _print_json(result.to_dict())
         else:
-            print(result.to_text())
+            print(result)
 
     def complain(self, problem: str) -> None:
         print(f"evenhand: {as_text(problem).say(self.lang)}", file=sys.stderr)
@@ -59,12 +60,12 @@ def rules(
     if markdown and json:
         raise InputError(Text("`--markdown` and `--json` both say what to print. Keep one."))
     if game is None and "house_rules" in call.arguments:
-        raise InputError(Text("Name the game that the house rule is for: {games}.", games=", ".join(GAMES)))
-    references = [call(game=name) for name in (GAMES if game is None else [game])]
+        raise InputError(Text("Name the game that the house rule is for: {games}.", games=", ".join(GAME_MODULES)))
+    references = [call(game=name) for name in (GAME_MODULES if game is None else [game])]
     if json:
         _print_json(references[0].to_dict() if game else [reference.to_dict() for reference in references])
     else:
-        print("\n\n".join(reference.to_markdown() if markdown else reference.to_text() for reference in references))
+        print("\n\n".join(reference.to_markdown() if markdown else str(reference) for reference in references))
     return DONE
 
 
@@ -100,7 +101,7 @@ def sweep(call: Call, *, require_met: Annotated[bool, _REQUIRE_MET] = False, jso
     if json:
         _print_json([result.to_dict() for result in results] if is_several else results[0].to_dict())
     else:
-        print("\n\n".join(result.to_text() for result in results))
+        print("\n\n".join(map(str, results)))
         if is_several and not is_dry:
             print(f"\n{(results[0].folder.parent / INDEX).resolve()}")
     unmet = [result for result in results if result.status not in ("met", "measured")]

@@ -12,7 +12,7 @@ from evenhand.sim.core.text import Text, sentences
 from evenhand.sim.core.values import is_percentage, read_whole
 
 from .help import COMMANDS
-from .signature import Command, CliArgument
+from .signature import CliArgument, Command
 
 SHELLS: tuple[Literal["bash", "zsh", "fish"], ...] = ("bash", "zsh", "fish")
 _DASHES = "-—–"
