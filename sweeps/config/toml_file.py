@@ -151,10 +151,6 @@ class TomlTable:
         return found[0] if found else None
 
 
-#: The old name, until its last users are gone.
-Section = TomlTable
-
-
 def placed(problem: Worded, file: str | Path, line: int | None) -> Text:
     if line is None:
         return Text("{file}: {problem}", file=file, problem=problem)

@@ -54,7 +54,8 @@ def test_one_deal_gives_valid_json(capsys):
 
 def test_precision_is_reached_and_equals_asking_for_that_many_games():
     precise = evenhand.play("toy", players=PLAYERS, precision="0.5%")
-    shares = precise.metrics.filter(precise.metrics["metric"] != "length")
+    # The length and the payoffs are means, which a precision does not bound.
+    shares = precise.metrics.filter(~precise.metrics["metric"].str.contains(r"^(length$|(seat_)?payoff\.)"))
     assert 0.003 < ((shares["high"] - shares["low"]) / 2).max() <= 0.005
     assert precise.metrics.equals(evenhand.play("toy", players=PLAYERS, games=precise.games).metrics)
 
