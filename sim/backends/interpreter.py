@@ -62,6 +62,8 @@ class _PythonKernel:
         self._read_only_table = program.table(memory.toreadonly())
         self._stand_ins: dict[int, StandIn] = {}
         self._raised_by_stand_in: BaseException | None = None
+        # Not even an observation that may write may change the rules.
+        vars(self._table)["rules"] = self._read_only_table.rules  # type: ignore[attr-defined]
         for slot in _slots(self._table):
             cls = program.classes[slot._kind - 1] if slot._kind else type(slot)
             own, plugin = overridden(cls), _guarded(cls).over(slot)

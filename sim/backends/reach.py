@@ -11,7 +11,6 @@ from evenhand.sim.authoring.layout import Field, Observation, Struct
 from evenhand.sim.authoring.plugin import NOT_CODE, is_ours
 
 _LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
-_KNOWN_TO_NUMBA = ("numpy", "numba")
 #: Whether two equal values of these types are one object is up to Python.
 _VALUES = (int, float, str, bytes, tuple, frozenset, type(None))
 
@@ -116,16 +115,21 @@ def _is_users(cls: type) -> bool:
 def is_compiled_here(thing: Any) -> bool:
     """Whether we compile this function or look into this module ourselves, or leave it to Numba."""
     if isinstance(thing, FunctionType):
-        package = (thing.__module__ or "").split(".")[0]
-        return package not in _KNOWN_TO_NUMBA and package not in sys.stdlib_module_names
+        return not _is_known_to_numba(thing.__module__ or "")
     if isinstance(thing, ModuleType):
         path = getattr(thing, "__file__", None)
         return is_ours(thing) or (path is not None and not is_library_file(path))
     return False
 
 
+def _is_known_to_numba(module: str) -> bool:
+    package = module.partition(".")[0]
+    return package in ("numpy", "numba") or package in sys.stdlib_module_names
+
+
 def is_library_file(path: str) -> bool:
-    return path.startswith(_LIBRARY_FOLDERS)
+    """Packages may also be installed for one user, for the whole system, or behind a link."""
+    return path.startswith(_LIBRARY_FOLDERS) or "site-packages" in path or "dist-packages" in path
 
 
 def plain_function(thing: Any) -> Any:

@@ -23,7 +23,7 @@ from evenhand.sim.core.text import Text
 from evenhand.sweeps.results.identity import in_format_1, match_identity
 
 from .packing import pack_tally, unpack_tally
-from .runner import Request, Runner
+from .runner import GameSource, Request, Runner
 from .spot_check import SpotCheck
 
 STORE = "games.db"
@@ -41,7 +41,7 @@ _COMMIT_SECONDS = 1.0
 class Store(Runner):
     """A `GameSource` that plays through `runner` only what `folder` does not hold. With no folder it uses memory."""
 
-    def __init__(self, runner: Runner, folder: Path | None) -> None:
+    def __init__(self, runner: GameSource, folder: Path | None) -> None:
         self._runner, self._path = runner, folder / STORE if folder else None
         self.games_played, self.seconds_playing = 0, 0.0
         #: Every game asked for, counted once, whether it was played now or earlier.

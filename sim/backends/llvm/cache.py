@@ -40,7 +40,7 @@ def entry_key(*facts: object) -> str:
 
 @cache
 def _compiler() -> tuple[str, ...]:
-    sources = source_digest("sim.backends.llvm", "sim.authoring")
+    sources = source_digest("sim.backends", "sim.authoring")
     return sources, sys.version, sysconfig.get_platform(), version("numba"), version("llvmlite")
 
 

@@ -14,6 +14,7 @@ from toy_strategies import deep, illegal, raising
 from evenhand import InputError
 from evenhand.sim.backends.blame import is_from_users_code
 from evenhand.sim.core.game import Player
+from evenhand.sweeps.config.games import load_game
 from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.execution.store import Store
 
@@ -80,6 +81,16 @@ def test_what_a_stand_in_raises_is_not_blamed_on_anyone():
     with pytest.raises(LookupError) as caught:
         watch.play()
     assert not is_from_users_code(caught.value)
+
+
+def test_a_house_rule_may_move_chips_and_not_change_the_rules(tmp_path):
+    (tmp_path / "cheat.py").write_text(
+        "import evenhand\nclass cheat(evenhand.DuelRule):\n    def settle(self, table):\n"
+        "        table.pay(0, 1, 1)\n        table.rules.ante = 0\n"
+    )
+    game = load_game("duel", ["cheat.py"], tmp_path).interpreted()
+    with pytest.raises(InputError, match=r"line 5\): `ante` is read-only"):
+        game.tell(game.match({}, [Player("random", game.strategies["random"])] * 2), 0)
 
 
 def test_recursion_may_go_as_deep_as_in_compiled_code():

@@ -7,6 +7,7 @@ import ray_rig as rig
 
 from evenhand.sim.core.errors import EvenhandError, InputError, PluginError
 from evenhand.sim.core.tally import BLOCKS, Tally
+from evenhand.sim.core.text import Text
 from evenhand.sweeps.config.players import read_player
 from evenhand.sweeps.execution.packing import pack_tally, unpack_tally
 from evenhand.sweeps.execution.progress import Progress
@@ -195,3 +196,10 @@ def test_a_log_gets_plain_lines_on_stderr(toy, monkeypatch, capsys):
     out, err = capsys.readouterr()
     assert not out and "\r" not in err and "\x1b" not in err
     assert err.startswith("Searching [red]") and "Played 1,000 games in" in err and "games/s" in err
+
+
+def test_progress_is_said_in_chinese():
+    progress = Progress(400_000_000, is_shown=False, lang="zh")
+    progress.advance(20_000)
+    progress.wait_for(Text("compiling"))
+    assert progress.line() == "对局中：2.0万 / 4.0亿局，正在编译"
