@@ -16,6 +16,7 @@ from typing import Self
 import numpy as np
 
 from evenhand.sim.backends.digest import source_digest
+from evenhand.sim.core.columns import with_payoffs
 from evenhand.sim.core.errors import EvenhandError, InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import Tally
@@ -153,7 +154,7 @@ class Store(Runner):
         if row is None:
             return None
         try:
-            tally = unpack_tally(row[0])
+            tally = with_payoffs(unpack_tally(row[0]))
         except zlib.error:
             # A damaged entry fails its checksum, and is played again.
             return None
