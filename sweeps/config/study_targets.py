@@ -137,15 +137,14 @@ def find_metric(metrics: Mapping[str, Metric], name: str, players: Lineup) -> Me
 
 def _label(term: Term, metric: Metric) -> Text:
     own = metric.player
-    others = [name for at, name in enumerate(term.players) if at != (own or 0)]
+    rest = joined(Text(", "), [name for at, name in enumerate(term.players) if at != (own or 0)])
     if term.metric == EXPLOIT:
         label = Text("{label} against {rest}", label=metric.label, rest=joined(Text(", "), term.players))
     elif own is None:
-        first, rest = term.players[0], joined(Text(", "), others)
-        label = Text("{label} when {first} plays {rest}", label=metric.label, first=first, rest=rest)
+        label = Text("{label} when {first} plays {rest}", label=metric.label, first=term.players[0], rest=rest)
     else:
         named = Text.verbatim(*(metric.label.say(lang, player=term.players[own]) for lang in LANGUAGES))
-        label = Text.in_context("in brackets", "{label} against {rest}", label=named, rest=joined(Text(", "), others))
+        label = Text.in_context("in brackets", "{label} against {rest}", label=named, rest=rest)
     rules = ", ".join(f"{key}={format_value(value)}" for key, value in term.rules)
     return Text("{label} with {rules}", label=label, rules=rules) if rules else label
 
@@ -154,7 +153,9 @@ def _limits(kind: TargetKind, metric: Metric, is_combined: bool) -> tuple[float,
     """The values that the figure can take at all."""
     if kind == "share":
         return metric.offset, 1 + metric.offset
-    return (-1, 1) if kind == "difference" else (-LARGEST if is_combined else metric.offset, LARGEST)
+    if kind == "difference":
+        return -1, 1
+    return -LARGEST if is_combined else max(metric.floor, -LARGEST), LARGEST
 
 
 def _band(

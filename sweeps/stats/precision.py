@@ -16,7 +16,7 @@ from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import format_value, is_percentage, read_number
 from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.execution.plans import Plan, carry_out
-from evenhand.sweeps.execution.runner import Request, Runner
+from evenhand.sweeps.execution.runner import GameSource, Request
 
 from .intervals import CONFIDENCE, Measure, measure, t_quantile
 from .measures import Played, playing
@@ -54,7 +54,7 @@ def games_for(half_width: float, confidence: float = CONFIDENCE) -> int:
 
 
 def play_to_precision(
-    runner: Runner,
+    runner: GameSource,
     matches: Sequence[Match],
     half_width: float,
     *,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from evenhand.sweeps.config.study import Attainment, Study, Target
 from evenhand.sweeps.execution.plans import Plan, carry_out
-from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.execution.runner import GameSource
 from evenhand.sweeps.stats.deals import MOST_CONFIRMATIONS, MOST_DEALS, confirming_deals
 from evenhand.sweeps.stats.intervals import CONFIDENCE, Estimate
 
@@ -120,7 +120,7 @@ def half_width(study: Study, target: Target) -> float:
     return min(QUARTER * target.tolerance, study.precision if study.precision and is_share else math.inf)
 
 
-def confirm(runner: Runner, objective: Objective, search: RuleSearch | None) -> tuple[Confirmation, int]:
+def confirm(runner: GameSource, objective: Objective, search: RuleSearch | None) -> tuple[Confirmation, int]:
     """The best rules' last attempt, and how many sets of rules were tried. With no search, the study's own rules."""
     tried: list[tuple[_Attempt, Confirmation]] = []
     widths = tuple(half_width(objective.study, target) for target in objective.targets)

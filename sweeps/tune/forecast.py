@@ -12,7 +12,7 @@ from evenhand.sweeps.config.study import Study, Target
 from evenhand.sweeps.config.variants import BASELINE, TUNED, Variant
 from evenhand.sweeps.execution.forecast import seconds_for
 from evenhand.sweeps.execution.plans import carry_out
-from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.execution.runner import GameSource
 from evenhand.sweeps.results.evidence import games_needed
 from evenhand.sweeps.results.study_summary import new_summary
 from evenhand.sweeps.results.summary import Summary
@@ -81,7 +81,7 @@ def forecast(study: Study, pilot: Sequence[Evaluation | None] | None = None) -> 
     )
 
 
-def dry_run(study: Study, runner: Runner, cores: int) -> Summary:
+def dry_run(study: Study, runner: GameSource, cores: int) -> Summary:
     """Plays a few games on `runner`, for the figures' spread and the game's pace, and estimates the rest."""
     # An exploit is a share, whose spread is known well enough without searching for one.
     plain = Objective(replace(study, targets=tuple(t for t in study.targets if not t.exploit)), adapting=False)

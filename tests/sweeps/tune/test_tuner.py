@@ -173,6 +173,12 @@ def test_differences_ratios_minutes_and_a_targets_own_rules(tmp_path):
     assert values == pytest.approx([odds(10, 95) - 0.5, odds(10, 95) / (1 - odds(10, 95)), 6], rel=0.06)
 
 
+def test_a_payoff_can_be_tuned_to_a_loss():
+    sweep = tuned(study(targets=[target(-0.2, 0.04, metric="payoff.1")], rules={"sides": 20}))
+    assert sweep.best.status == "met"
+    assert 1 - 2 * odds(10, sweep.best.setup.changes["sides"]) == pytest.approx(-0.2, abs=0.04)
+
+
 def test_a_figure_that_never_exists_is_undecided(tmp_path):
     result = swept(study(tune={"sides": [20, 50]}, targets=[target(2, 0.1, over="per_game.push")]), tmp_path)
     assert result.status == "undecided" and result.summary["targets"][0]["measured"]["value"] is None
