@@ -13,6 +13,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 
 from evenhand.sim.core.errors import EvenhandError, InputError, did_you_mean
@@ -35,7 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     invocation = _Invocation(list(arguments))
     try:
-        with _termination_as_interrupt():
+        with _termination_as_interrupt(), warnings.catch_warnings():
+            warnings.showwarning = invocation.warn
             code = invocation.run()
             sys.stdout.flush()
         return code
@@ -96,6 +98,12 @@ class _Invocation:
         given = parse(command, words)
         self.lang = command.language(given)
         return command.run(given, self.lang)
+
+    def warn(self, message: Warning | str, *details: object, **more: object) -> None:
+        """A warning is a note, without the line of source that Python would show."""
+        from evenhand.sweeps.execution.notes import print_notes
+
+        print_notes([message.args[0] if isinstance(message, Warning) and message.args else str(message)], self.lang)
 
     def tell(self, error: BaseException) -> None:
         import bdb

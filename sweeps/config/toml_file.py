@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -19,8 +20,7 @@ from .toml_repair import Place, TypingError, repair
 T = TypeVar("T")
 D = TypeVar("D")
 MAX_BYTES = 1_000_000
-#: With `ascii` listed, the library takes any file that reads well as UTF-8 for UTF-8, and tries no further.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
 #: Text copied from a chat or a manual may bring its code fence along.
 _FENCED = re.compile(r"\A(\s*+)```\w*+ *+(\n.*\n)```\s*\Z", re.DOTALL)
 
@@ -195,10 +195,18 @@ def read_file(path: Path, limit: int = MAX_BYTES) -> str:
             limit=limit,
         )
         raise _PlacedError(problem)
-    # TOML is full of punctuation, which the usual threshold takes for a wrong encoding.
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if decoded is None:
+    # TOML is full of punctuation and English keys, which mislead the usual threshold and any guess at the language.
+    readings = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=1.0, language_threshold=1.1, preemptive_behaviour=False
+    )
+    if (decoded := readings.best()) is None:
         raise _PlacedError(
             Text("{path}: this is not a text file in a known encoding. Save it as plain text in UTF-8.", path=path)
         )
+    if any(reading.encoding == "utf_8" for reading in readings if reading is not decoded):
+        doubt = Text(
+            "{path} could be in UTF-8 or in {encoding}, and was read as {encoding}. "
+            "If its text looks wrong, save it as UTF-8 with a byte-order mark (BOM)."
+        )
+        warnings.warn(doubt.filled(path=path, encoding=decoded.encoding), UnicodeWarning, stacklevel=1)
     return re.sub(r"\r+\n|\r", "\n", str(decoded)).removesuffix("\x1a")

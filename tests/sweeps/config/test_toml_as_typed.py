@@ -128,21 +128,25 @@ chips = { min = 4, max = 40 }
 """
 
 
-@pytest.mark.parametrize("title", ["胜率≥55%", "€5", "Größe×2", "A→B", "Привет", "😀"])
-def test_symbols_do_not_make_utf_8_look_like_another_encoding(saved, title):
+@pytest.mark.parametrize("title", ["元帅之战", "Größe", "win rate ≥ 55%", "A → B", "Привет", "😀"])
+def test_utf_8_is_read_without_doubt(saved, title, recwarn):
     assert read_toml(saved(f'title = "{title}"\n{A_STUDY}'))["title"] == title
+    assert not recwarn
 
 
-@pytest.mark.xfail(strict=True, reason="valid in both encodings, and charset-normalizer takes the wrong one")
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ('title = "元帅之战"\ngame = "duel"\nextends = "basic"\nplayers = ["counter", "random"]\n', "gbk"),
-        ('"A¿" = false\n', "utf-8"),
-    ],
-)
-def test_text_that_is_both_gbk_and_utf_8(saved, text, encoding):
-    assert read_toml(saved(text, encoding)) == tomllib.loads(text)
+@pytest.mark.parametrize("padding", [0, 40])
+def test_gbk_that_is_also_valid_utf_8_is_read_as_gbk_with_a_warning(saved, padding):
+    text = f'title = "元帅之战"\n{A_STUDY}' + "# A comment in plain English.\n" * padding
+    with pytest.warns(UnicodeWarning, match="could be in UTF-8 or in gb18030"):
+        assert read_toml(saved(text, "gbk"))["title"] == "元帅之战"
+
+
+@pytest.mark.parametrize("title", ["胜率≥55%", "€5", "Größe×2", "A→B"])
+def test_utf_8_that_looks_like_another_encoding_is_named_and_a_mark_settles_it(saved, title):
+    text = f'title = "{title}"\n{A_STUDY}'
+    with pytest.warns(UnicodeWarning, match="study.toml could be in UTF-8 or in .* byte-order mark"):
+        read_toml(saved(text))
+    assert read_toml(saved(text, "utf-8-sig"))["title"] == title
 
 
 @given(st.text("ab1.,=[]{}\"'#\\ \n“”＝【】筹\t\x01", max_size=30) | st.binary(max_size=30))
