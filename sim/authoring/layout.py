@@ -70,7 +70,7 @@ class ReadOnlyError(TypeError):
 
 @dataclass(frozen=True)
 class Field:
-    """A struct's field, and the descriptor through which plain Python reads and writes it."""
+    """A struct's field, and the descriptor through which plain Python reads it."""
 
     name: str
     #: `int`, `bool`, `float` or a Struct class; of the items, for a row.
@@ -130,17 +130,16 @@ class Field:
         if instance is None:
             return self
         if codec := self._codec:
-            return codec.unpack_from(instance._memory, instance._at + self.offset)[0]
-        # A row or a struct is made once. That is quicker, and lets the interpreter attach a player to its slot.
-        try:
-            return instance.__dict__[self.name]
-        except KeyError:
-            part = instance.__dict__[self.name] = self.read(
-                instance._memory, instance._at + self.offset, self.spec.shape
-            )
-            return part
+            value = codec.unpack_from(instance._memory, instance._at + self.offset)[0]
+            if not (self.spec.read_only and instance._memory.readonly):
+                return value
+        else:
+            value = self.read(instance._memory, instance._at + self.offset, self.spec.shape)
+        # A row, a struct or a rule in play is read only once: from now on Python finds it in the instance.
+        instance.__dict__[self.name] = value
+        return value
 
-    def __set__(self, instance: "Struct", value: Any) -> None:
+    def write(self, instance: "Struct", value: Any) -> None:
         if not (codec := self._codec):
             raise ReadOnlyError(Text("`{name}` cannot be assigned whole; set its items", name=self.name))
         try:
@@ -205,8 +204,18 @@ class Struct:
     SIZE: ClassVar[int] = 0
 
     def __init__(self, memory: memoryview | None = None, at: int = 0) -> None:
-        self._memory = memoryview(bytearray(self.SIZE)) if memory is None else memory
-        self._at = at
+        self.__dict__.update(_memory=memoryview(bytearray(self.SIZE)) if memory is None else memory, _at=at)
+
+    if typing.TYPE_CHECKING:
+        _memory: memoryview
+        _at: int
+    else:
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if field := self.FIELDS.get(name):
+                field.write(self, value)
+            else:
+                object.__setattr__(self, name, value)
 
     def __init_subclass__(cls) -> None:
         offset = 0

@@ -60,7 +60,7 @@ def sum_at(counts: Row[int], places: int) -> int:
 
     The row holds `LANES` bytes, none negative.
     """
-    return sum(count for place, count in enumerate(counts) if places >> place & 1)
+    return sum([count for place, count in enumerate(counts) if count and places >> place & 1])
 
 
 def _bytes_of(target: Struct | Row[Any]) -> memoryview:

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import importlib
 from collections.abc import Callable, Iterable
+from enum import Enum
 from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -14,12 +15,12 @@ import numpy as np
 from evenhand.sim.authoring.layout import Field
 from evenhand.sim.authoring.plugin import Plugin, is_ours
 
-from .reach import Part, codes_in, is_compiled_here, parts_of, reach
+from .reach import SIMPLE, Part, codes_in, is_compiled_here, parts_of, reach
 
 
 def digest_of(*facts: object) -> str:
     """A short name for values whose `repr` says all about them."""
-    return hashlib.sha256(repr(facts).encode(errors="backslashreplace")).hexdigest()[:24]
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
 
 
 @cache
@@ -36,7 +37,7 @@ def source_digest(*packages: str) -> str:
 
 def code_digest(*roots: Any) -> str:
     """Changes whenever the roots would compile to other machine code, in this version of Python."""
-    return _digest(roots, parts_of, _compiled_facts)
+    return _COMPILED.digest(roots)
 
 
 def behaviour_digest(*roots: Any) -> str:
@@ -44,7 +45,7 @@ def behaviour_digest(*roots: Any) -> str:
 
     Comments, docstrings, layout, line ends, the file's place and the version of Python leave it alone.
     """
-    return _digest(roots, _users_parts, _behaviour_facts)
+    return _BEHAVIOUR.digest(roots)
 
 
 def file_digest(source: bytes) -> str:
@@ -55,9 +56,40 @@ def file_digest(source: bytes) -> str:
         return digest_of(source.replace(b"\r\n", b"\n"))
 
 
-def _digest(roots: Iterable[Any], parts: Callable[[Any], Iterable[Part]], facts: Callable[[Any], object]) -> str:
-    found = reach(roots, parts)
-    return digest_of([(one.name, one.parts, facts(one.thing) if one.met_as is None else one.met_as) for one in found])
+class _Digester:
+    """Digests a graph whose nodes are functions and classes. Any other value counts as part of the node that has it."""
+
+    def __init__(self, parts: Callable[[Any], Iterable[Part]], facts: Callable[[Any], object]) -> None:
+        self._parts, self._facts = parts, facts
+        # Evenhand's own code never changes while it runs, and most of it is reached again and again.
+        self._our_node = cache(self._node)
+
+    def digest(self, root: Any) -> str:
+        nodes: list[tuple[str, list[Any]]] = []
+
+        def links(thing: Any) -> list[Any]:
+            nodes.append(self._our_node(thing) if is_ours(thing) else self._node(thing))
+            return nodes[-1][1]
+
+        numbers = {id(thing): number for number, thing in enumerate(reach(root, links))}
+        return digest_of([(own, [numbers[id(link)] for link in linked]) for own, linked in nodes])
+
+    def _node(self, node: Any) -> tuple[str, list[Any]]:
+        """A digest of the node itself, and the nodes that it leads to."""
+        linked: list[Any] = []
+
+        def described(thing: Any, within: tuple[int, ...]) -> object:
+            if type(thing) in SIMPLE:
+                return thing
+            if within and isinstance(thing, (FunctionType, type)):
+                linked.append(thing)
+                return ...
+            if id(thing) in within:
+                return ..., within.index(id(thing))
+            within = (*within, id(thing))
+            return self._facts(thing), [(name, described(part, within)) for name, part in self._parts(thing)]
+
+        return digest_of(described(node, ())), linked
 
 
 def _compiled_facts(thing: Any) -> object:
@@ -95,9 +127,9 @@ def _value(thing: Any) -> object:
     if isinstance(thing, np.ndarray | np.generic):
         return thing.shape, str(thing.dtype), hashlib.sha256(thing.tobytes()).hexdigest()
     if isinstance(thing, set | frozenset):
-        return sorted(map(repr, thing))
-    if isinstance(thing, int | float | complex | str | bytes | bytearray | range | None):
-        return ascii(thing)
+        return sorted(map(ascii, thing))
+    if isinstance(thing, int | float | str) and not isinstance(thing, Enum):
+        return str(thing)
     return getattr(thing, "__name__", type(thing).__name__)
 
 
@@ -109,6 +141,8 @@ def _bytecode(code: CodeType) -> object:
 
 
 def _constant(value: Any) -> object:
+    if type(value) in SIMPLE:
+        return value
     return [_constant(item) for item in value] if isinstance(value, tuple) else _value(value)
 
 
@@ -145,3 +179,6 @@ def _spelt(node: Any) -> object:
 
 def _is_prose(node: Any) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+_COMPILED, _BEHAVIOUR = _Digester(parts_of, _compiled_facts), _Digester(_users_parts, _behaviour_facts)

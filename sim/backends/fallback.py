@@ -19,6 +19,7 @@ class _Machine:
     is_checked: bool = False
     obstacle: str | None = None
     is_announced: bool = False
+    lang: Language = "en"
 
 
 _machine = _Machine()
@@ -57,7 +58,12 @@ def _look_for_compiler() -> None:
     llvm.check_jit_execution()
 
 
-def announce(lang: Language = "en") -> None:
+def speak(lang: Language) -> None:
+    """Sets the language of the note, which comes by itself when it is needed."""
+    _machine.lang = lang
+
+
+def announce() -> None:
     """Says on stderr, once, why games will be slow. It says nothing unless an obstacle has been found."""
     if _machine.obstacle and not _machine.is_announced:
         _machine.is_announced = True
@@ -67,4 +73,4 @@ def announce(lang: Language = "en") -> None:
             obstacle=_machine.obstacle,
         )
         with contextlib.suppress(OSError):
-            print(note.say(lang), file=sys.stderr, flush=True)
+            print(note.say(_machine.lang), file=sys.stderr, flush=True)

@@ -166,13 +166,13 @@ def _guarded(cls: type[Plugin]) -> type[Plugin]:
 
     def set_memory(self: Plugin, name: str, value: Any) -> None:
         field = cls.FIELDS.get(name)
-        if field is None and name not in ("_memory", "_at"):
+        if field is None:
             raise ReadOnlyError(Text("it has no `{name}`; declare memory as `{name}: int`", name=name))
-        if field and field.spec.read_only:
+        if field.spec.read_only:
             raise ReadOnlyError(
                 Text("`{name}` is a setting, so it is read-only; declare memory as `{name}: int`", name=name)
             )
-        object.__setattr__(self, name, value)
+        field.write(self, value)
 
     return type(cls.__name__, (cls,), {"__setattr__": set_memory, "__module__": cls.__module__})
 

@@ -4,48 +4,38 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, EnumMeta
+from functools import cache
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from evenhand.sim.authoring.layout import Field, Observation, Struct
 from evenhand.sim.authoring.plugin import NOT_CODE, is_ours
 
 _LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
-#: Whether two equal values of these types are one object is up to Python.
-_VALUES = (int, float, str, bytes, tuple, frozenset, type(None))
+#: Values that their `repr` says all about.
+SIMPLE = frozenset({int, bool, float, complex, str, bytes, bytearray, range, type(None)})
 
 #: A thing, after the name by which it was reached. The name is empty if no code spells one.
 Part = tuple[str, Any]
 
 
-class Reached(NamedTuple):
-    name: str
-    thing: Any
-    #: How many parts follow it.
-    parts: int
-    #: For a thing met before, its number among all those met. Its parts do not follow again.
-    met_as: int | None = None
-
-
-def reach(roots: Iterable[Any], parts: Callable[[Any], Iterable[Part]]) -> Iterator[Reached]:
-    """The roots and all their `parts`, depth first, in an order that depends on the source alone."""
-    met: dict[int, tuple[int, Any]] = {}
-    pending = [("", root) for root in roots][::-1]
-    while pending:
-        name, thing = pending.pop()
-        thing = plain_function(thing)
-        if id(thing) in met:
-            yield Reached(name, thing, 0, met[id(thing)][0])
-            continue
-        if not isinstance(thing, _VALUES):
-            met[id(thing)] = len(met), thing
-        own = list(parts(thing))
-        yield Reached(name, thing, len(own))
-        pending += reversed(own)
+def reach(root: Any, parts: Callable[[Any], Iterable[Any]]) -> list[Any]:
+    """The root, its `parts`, their parts and so on, each once, in an order that depends on the source alone."""
+    found, met = [root], {id(root)}
+    for thing in found:
+        for part in parts(thing):
+            if id(part) not in met:
+                met.add(id(part))
+                found.append(part)
+    return found
 
 
 def parts_of(thing: Any) -> Iterable[Part]:
     """All that is one step away from `thing`. Libraries are not looked into."""
+    if type(thing) in SIMPLE:
+        return ()
+    if isinstance(thing, Field):
+        return [("", thing.kind)]
     if isinstance(thing, FunctionType):
         return _function_parts(thing) if is_compiled_here(thing) else ()
     if isinstance(thing, EnumMeta):
@@ -56,15 +46,14 @@ def parts_of(thing: Any) -> Iterable[Part]:
         return [("", item) for item in thing.items()]
     if isinstance(thing, tuple | list):
         return [("", item) for item in (*thing, type(thing))]
-    if isinstance(thing, Field):
-        return [("", thing.kind)]
     if isinstance(thing, Enum):
         return [("", thing.value)]
     if isinstance(thing, property):
         return [("", thing.fget)]
     if hasattr(type(thing), "__func__"):
         return [("", thing.__func__), ("", getattr(thing, "__self__", None))]
-    if hasattr(thing, "__wrapped__") and not isinstance(thing, ModuleType):
+    # Such as a user's `@njit` or `@cache`.
+    if not isinstance(thing, ModuleType) and is_compiled_here(getattr(thing, "__wrapped__", None)):
         return [("", thing.__wrapped__)]
     return [("", type(thing)), *getattr(thing, "__dict__", {}).items()] if _is_users(type(thing)) else ()
 
@@ -122,6 +111,7 @@ def is_compiled_here(thing: Any) -> bool:
     return False
 
 
+@cache
 def _is_known_to_numba(module: str) -> bool:
     package = module.partition(".")[0]
     return package in ("numpy", "numba") or package in sys.stdlib_module_names

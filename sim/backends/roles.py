@@ -18,7 +18,7 @@ from evenhand.sim.core.errors import PluginError
 from evenhand.sim.core.memo import remembered
 from evenhand.sim.core.text import Text
 
-from .reach import Part, codes_in, is_compiled_here, parts_of, reach
+from .reach import codes_in, is_compiled_here, parts_of, reach
 
 #: What instances of observations, structs and rows hold, beside the members of their classes.
 _HELD = ("_state", "_seat", "_memory")
@@ -34,11 +34,11 @@ def check_privileges(cls: type[Struct]) -> None:
     members = [name for own in games_own for name in vars(own)]
     private = {*_HELD, *(name for name in members if name.startswith("_") and not name.startswith("__"))}
 
-    def parts(thing: Any) -> Iterable[Part]:
+    def parts(thing: Any) -> Iterable[Any]:
         if isinstance(thing, type) and thing in games_own:
             return ()
         if not isinstance(thing, FunctionType):
-            return parts_of(thing)
+            return _unnamed_parts(thing)
         if thing in options or not _is_checked(thing):
             return ()
         for name, line in _attributes(thing):
@@ -54,17 +54,20 @@ def check_privileges(cls: type[Struct]) -> None:
                 )
         # `view.score` does not call a function named `score` that happens to be in the same file.
         named = {"", *(step.argval for step in _steps(thing) if step.opname == "LOAD_GLOBAL")}
-        return [(name, part) for name, part in parts_of(thing) if name.partition(".")[0] in named]
+        return [part for name, part in parts_of(thing) if name.partition(".")[0] in named]
 
-    for _ in reach([cls], parts):
-        pass
+    reach(cls, parts)
 
 
 @remembered
 def _classes_behind(interface: type) -> frozenset[type]:
     """The interface, and every struct and observation of the game that it leads to."""
-    things = (one.thing for one in reach([interface], parts_of))
+    things = reach(interface, _unnamed_parts)
     return frozenset(thing for thing in things if isinstance(thing, type) and issubclass(thing, Struct | Observation))
+
+
+def _unnamed_parts(thing: Any) -> list[Any]:
+    return [part for _, part in parts_of(thing)]
 
 
 def _is_checked(function: FunctionType) -> bool:

@@ -76,7 +76,7 @@ class Runner:
         task_seconds: float | None = None,
         lang: Language = "en",
     ) -> None:
-        self._lang = lang
+        fallback.speak(lang)
         self.expected_games = expected_games
         self.games_played = 0
         #: Wall-clock time spent playing, without start-up or compiling.
@@ -165,7 +165,6 @@ class Runner:
             return
         self._progress.start()
         if fallback.obstacle():
-            fallback.announce(self._lang)
             return
         self._progress.wait_for(Text("compiling"))
         is_big = self._prefer_ray or max(games, self.expected_games) >= WORTH_RAY

@@ -77,6 +77,7 @@ BID = "class mine(Bidder):\n|def bid(self, view):\n||"
         BID + "return coins.coin(view)",
         BID + "return peek(view)\ndef peek(view):\n|return view.purse._coin",
         BID + "return scratch(Spy).peek(view)\nclass Spy(Struct):\n|def peek(self, view):\n||return view.purse._coin",
+        BID + "return peek(view)\nimport numba\n@numba.njit\ndef peek(view):\n|return view.purse._coin",
         BID + "open_stream(self, 0, 0, 0, 0)\n||return 0",
         "class rule(CoinRule):\n|def bonus(self, view):\n||return coin(view)",
         BID + "return coin(view)\nmine.__module__ = mine.bid.__module__ = 'evenhand.sim.games.mine'",

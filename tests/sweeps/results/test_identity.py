@@ -23,6 +23,7 @@ from evenhand.sweeps.results.claiming import IDENTITY, IDENTITY_VERSION, claim
 from evenhand.sweeps.results.identity import identity_of, match_identity
 
 SOURCE = '''"""A strategy."""
+import functools
 import numpy as np
 import toy_game
 from evenhand import Row, row
@@ -36,6 +37,7 @@ UNUSED = 1
 class Mood(Codes):
     BOLD = 2
 
+@functools.cache
 def doubled(number, by=2):
     """Twice as much."""
     return number * by + 0
@@ -107,7 +109,7 @@ def test_anything_that_could_change_a_game_is_a_change(tmp_path, old, new):
 def test_a_digest_is_the_same_in_every_python(tmp_path):
     source = "import evenhand\nLOW = (2, 3.5)\nclass mine(evenhand.DuelStrategy):\n    n = 1\n"
     source += "    def surrender(self, view):\n        return view.card in [low for low in LOW if f'{low}']\n"
-    assert digest(tmp_path, source) == "415a9a136656ef32fe3ddd36"
+    assert digest(tmp_path, source) == "676da4ed35c44ee660046d7d"
 
 
 def test_code_counts_as_it_was_loaded_and_not_as_its_file_now_reads(tmp_path):
