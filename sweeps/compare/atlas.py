@@ -19,7 +19,7 @@ from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.config.variant_keys import baseline_of
 from evenhand.sweeps.config.variants import Variant
 from evenhand.sweeps.execution.job import JobOptions, run_jobs
-from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.execution.runner import GameSource
 from evenhand.sweeps.exploit.exploiting import Exploitation, read_effort
 from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.tune.saving import sweep_jobs
@@ -154,7 +154,7 @@ class AuditedExploit:
     def most_games(self) -> int:
         return self.exploitation.most_games() + self.comparison.most_games()
 
-    def run(self, runner: Runner) -> Results:
+    def run(self, runner: GameSource) -> Results:
         runner.expect(self.matches(), self.most_games())
         results = self.exploitation.run(runner)
         self.comparison.add_audit(runner, results)

@@ -18,7 +18,7 @@ from evenhand.sweeps.config.variant_keys import Variants, as_typed, baseline_of,
 from evenhand.sweeps.config.variants import Variant
 from evenhand.sweeps.execution.forecast import seconds_for
 from evenhand.sweeps.execution.job import Job
-from evenhand.sweeps.execution.runner import Runner
+from evenhand.sweeps.execution.runner import GameSource, Runner
 from evenhand.sweeps.execution.store import Store
 from evenhand.sweeps.exploit.exploiting import LIMITS, Exploitation, read_effort
 from evenhand.sweeps.results.folder import SUMMARY, Results
@@ -39,7 +39,7 @@ class Analysis(Protocol):
     def variants(self) -> Sequence[Variant]: ...
     def matches(self) -> list[Match]: ...
     def most_games(self) -> int: ...
-    def run(self, runner: Runner) -> Results: ...
+    def run(self, runner: GameSource) -> Results: ...
 
 
 @dataclass

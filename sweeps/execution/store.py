@@ -24,7 +24,7 @@ from evenhand.sim.core.text import Text
 from evenhand.sweeps.results.identity import in_format_1, match_identity
 
 from .packing import pack_tally, unpack_tally
-from .runner import GameSource, Request, Runner
+from .runner import GameSource, Request
 from .spot_check import SpotCheck
 
 STORE = "games.db"
@@ -39,7 +39,7 @@ _MOST_PIECES_IN_A_WAVE = 4096
 _COMMIT_SECONDS = 1.0
 
 
-class Store(Runner):
+class Store:
     """A `GameSource` that plays through `runner` only what `folder` does not hold. With no folder it uses memory."""
 
     def __init__(self, runner: GameSource, folder: Path | None) -> None:
