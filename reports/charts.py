@@ -39,13 +39,8 @@ class LineChart:
     choices: Sequence[str] = ()
     is_x_percent: bool = False
     uprights: Sequence[Upright] = ()
-
-
-@dataclass
-class Histogram:
-    lines: Sequence[Line]
-    x_title: str
-    y_title: str
+    #: Drawn as bars, with a former line as an outline over them.
+    is_histogram: bool = False
 
 
 @dataclass
@@ -73,4 +68,4 @@ class Scatter:
     bands: Sequence[Band]
 
 
-Plot = LineChart | Histogram | Heatmap | Scatter
+Plot = LineChart | Heatmap | Scatter

@@ -15,6 +15,7 @@ from evenhand.sweeps.results.quantity import (
     significant,
     unit_of,
 )
+from evenhand.sweeps.results.wording import capital
 from evenhand.sweeps.stats.intervals import Band
 from evenhand.sweeps.stats.measures import label_of
 
@@ -102,9 +103,8 @@ def _scenario_data(scenario: ScenarioCheck) -> dict[str, Any]:
     for one in scenario.metrics:
         figures = (one.baseline, one.measured.value, one.change, one.allowed, one.limit.low, one.limit.high)
         known = (figure if figure is not None and math.isfinite(figure) else None for figure in figures)
-        metrics.append(
-            {"metric": one.limit.metric.name, "verdict": one.verdict, **dict(zip(_NUMBERS, known, strict=True))}
-        )
+        numbers = dict(zip(_NUMBERS, known, strict=True))
+        metrics.append({"metric": one.limit.metric.name, "verdict": one.verdict, **numbers})
     return {
         "name": scenario.scenario.name,
         "passed": scenario.passed,
@@ -127,9 +127,8 @@ def _document(checked: GateCheck) -> Document:
             names_by_cause.setdefault(why, []).append(scenario.scenario.name)
     if names_by_cause:
         blocks.append(Terms([(", ".join(names), why) for why, names in names_by_cause.items()], is_key=True))
-    blocks.append(
-        DataTable("metrics", _COLUMNS, [cells for _, cells in rows], title=Text("Every metric"), is_folded=True)
-    )
+    every = [cells for _, cells in rows]
+    blocks.append(DataTable("metrics", _COLUMNS, every, title=Text("Every metric"), is_folded=True))
     failed_first = sorted(checked.scenarios, key=lambda scenario: (scenario.passed, not scenario.causes))
     lead = Text("The green zone is what is allowed, the hollow dot is the baseline, and the solid dot the figure now.")
     return Document(
@@ -214,9 +213,16 @@ def _gauge(checked: GateCheck, scenario: ScenarioCheck, one: MetricCheck) -> Gau
     for value, name, is_former in ((one.baseline, Text("baseline"), True), (one.measured.value, Text("now"), False)):
         if value is not None and math.isfinite(value):
             marks.append(Mark(Quantity(value, value, value, unit), name, is_former, _number(one, value, unit).text))
-    label = label_of(metric, scenario.scenario.inputs.players)
+    players = scenario.scenario.inputs.players
     note = Text("change: {change}; allowed: {allowed}", change=_change(one).text, allowed=_allowed(one))
-    return Gauge(label, marks, note, _badge(checked, one), one.band, about=f"`{metric.name}`")
+    return Gauge(
+        capital(label_of(metric, players), players),
+        marks,
+        note,
+        _badge(checked, one),
+        one.band,
+        about=f"`{metric.name}`",
+    )
 
 
 def _cells(checked: GateCheck, scenario: ScenarioCheck, one: MetricCheck) -> list[Cell]:

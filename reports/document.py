@@ -148,6 +148,16 @@ class Gauges(Block):
     shares_scale: bool = True
 
 
+def table_of(name: str, gauges: Sequence[Gauge]) -> DataTable:
+    """The figures that gauges show: a row for each gauge, and a column for each name among their marks."""
+    series = list(dict.fromkeys(mark.name for gauge in gauges for mark in gauge.marks))
+    rows: list[list[Cell]] = []
+    for gauge in gauges:
+        figures = {mark.name: mark.figure for mark in gauge.marks}
+        rows.append([gauge.label, gauge.note, *map(figures.get, series)])
+    return DataTable(name, [Text("Figure"), Text("About"), *(one or Text("Value") for one in series)], rows)
+
+
 @dataclass
 class Suite(Block):
     """Checks that each pass or fail: a gauge by each one's name, whose badge is a `problem` if it failed."""

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.text import Language, Text
+from evenhand.sweeps.execution.progress import duration
 from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.results.summary import Summary
 
@@ -91,12 +92,7 @@ class SweepResult(StudyResult):
 
 
 def _forecast(summary: Summary) -> Document:
-    if summary.seconds < 100:
-        time = Text("{count} s", count=max(round(summary.seconds), 1))
-    elif summary.seconds < 6000:
-        time = Text("{count} minutes", count=round(summary.seconds / 60))
-    else:
-        time = Text("{count:,} hours", count=round(summary.seconds / 3600))
+    time = duration(max(summary.seconds, 1))
     sizes = {"title": summary.title, "games": summary.games, "time": time, "workers": summary.workers}
     if summary.kind != "sweep":
         headline = Text(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evenhand.reports.document import Block, Cell, Claim, DataTable, Document, Gauge, Gauges, Mark, Section, badge
 from evenhand.reports.sections.rules import REPEAT_TIERS, TIERS, difference_badge, is_featured
 from evenhand.reports.sections.tuning import aim, verdict_badge
 from evenhand.sim.core.tally import Tier, Topic
@@ -14,6 +13,7 @@ from evenhand.sweeps.results.summary import Names
 from evenhand.sweeps.results.wording import capital, lineup, listed
 from evenhand.sweeps.stats.measures import independent_difference
 
+from ..document import Block, Cell, Claim, DataTable, Document, Gauge, Gauges, Mark, Section, badge, table_of
 from .study import FOOTER, PROVISIONAL, READING_THE_NUMBERS
 
 _MOST_FINDINGS = 5
@@ -156,17 +156,15 @@ def _verdicts(new: ResultReader, old: ResultReader) -> list[list[str]]:
 
 def _targets(new: ResultReader, old: ResultReader, names: tuple[str, str]) -> list[Block]:
     former = {target.label: target.measured for target in old.targets}
-    gauges, rows = [], []
+    gauges = []
     for target in new.targets:
         figures = former.get(target.label), target.measured
         marks = [Mark(figure, name, name == names[0]) for figure, name in zip(figures, names, strict=True) if figure]
         gauges.append(Gauge(target.label, marks, aim(target), verdict_badge(new, target), target.band))
-        rows.append([target.label, *figures])
     reading = Text(
         "The hollow dot is {a}, the solid dot {b}, and the green zone the target of {b}.", a=names[0], b=names[1]
     )
-    table = DataTable("targets", [Text("Target"), *names], rows)
-    return [Gauges(reading, gauges, table, shares_scale=False)] if gauges else []
+    return [Gauges(reading, gauges, table_of("targets", gauges), shares_scale=False)] if gauges else []
 
 
 def _figures(moves: Sequence[Movement], names: tuple[str, str]) -> list[Block]:

@@ -15,7 +15,7 @@ from evenhand.reports.document import Chart, DataTable, Document, Replays, Secti
 from evenhand.sim.core.errors import EvenhandError
 from evenhand.sim.core.text import Language, Text
 
-from .characters import legal
+from . import legal
 from .plots import plotly_figure
 from .scale import scale_for
 from .spreadsheet import to_csv

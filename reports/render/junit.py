@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from evenhand.reports.document import Document, Gauge, Suite, in_language
 from evenhand.sim.core.text import Language
 
-from .characters import legal
+from . import legal
 
 
 def to_junit(document: Document, lang: Language) -> str:

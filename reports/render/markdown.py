@@ -4,22 +4,10 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from evenhand.reports.document import (
-    Block,
-    Chart,
-    Code,
-    DataTable,
-    Document,
-    Gauges,
-    Glossary,
-    Prose,
-    Terms,
-    cell_text,
-    in_language,
-)
 from evenhand.sim.core.text import Language
 
-from .characters import legal
+from ..document import Block, Code, DataTable, Document, Gauges, Glossary, Prose, Terms, cell_text, in_language
+from . import legal
 
 _CODE_SPAN = re.compile(r"`([^`|\n]+)`")
 #: An underscore inside a word, and a star that stands alone, mean nothing and are left readable.
@@ -28,7 +16,7 @@ _SIGNS = {"fine": "✅ ", "problem": "❌ "}
 
 
 def to_markdown(document: Document, lang: Language, *, depth: int = 1) -> str:
-    """`depth` is the level of the title's heading. What only a page can show, such as a replay, is left out."""
+    """`depth` is the level of the title's heading. What only a page can show, such as a chart, is left out."""
     document = in_language(document, lang)
     verdict = document.verdict
     sign = _SIGNS.get(verdict.badge.level, "") if verdict else ""
@@ -45,7 +33,7 @@ def _block(block: Block, lang: Language) -> list[str]:
     match block:
         case DataTable():
             body = list(_table(block, lang))
-        case Gauges() | Chart():
+        case Gauges():
             body = list(_table(block.table, lang))
         case Prose():
             body = [_inert(line) for line in block.lines]

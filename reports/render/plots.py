@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand.reports.charts import Heatmap, Histogram, Line, LineChart, Plot, Scatter, Upright
+from evenhand.reports.charts import Heatmap, Line, LineChart, Plot, Scatter, Upright
 from evenhand.sim.core.text import Language
 from evenhand.sweeps.results.quantity import Unit, factor
 from evenhand.sweeps.stats.intervals import Band
@@ -58,15 +58,9 @@ def _label(text: str, width: int = 0, lines: int = 2) -> str:
 
 def plotly_figure(plot: Plot, lang: Language) -> Plotly:
     """Plotly's `data` and `layout`."""
-    match plot:
-        case LineChart():
-            return _lines(plot, lang)
-        case Histogram():
-            return _histogram(plot, lang)
-        case Heatmap():
-            return _heatmap(plot, lang)
-        case Scatter():
-            return _scatter(plot)
+    if isinstance(plot, LineChart):
+        return _histogram(plot, lang) if plot.is_histogram else _lines(plot, lang)
+    return _heatmap(plot, lang) if isinstance(plot, Heatmap) else _scatter(plot)
 
 
 def _lines(chart: LineChart, lang: Language) -> Plotly:
@@ -133,8 +127,7 @@ def _as_choices(plot: Plotly, names: Sequence[str], line: Line) -> None:
     plot["layout"]["xaxis"] |= ticks | {"range": [-0.5, len(names) - 0.5], "tickangle": None}
 
 
-def _histogram(chart: Histogram, lang: Language) -> Plotly:
-    """Bars, with a former distribution as an outline over them."""
+def _histogram(chart: LineChart, lang: Language) -> Plotly:
     data = []
     for line in chart.lines:
         if line.is_former:

@@ -7,20 +7,9 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from evenhand.reports.document import (
-    Block,
-    Chart,
-    Code,
-    DataTable,
-    Document,
-    Gauges,
-    Glossary,
-    Prose,
-    Terms,
-    cell_text,
-    in_language,
-)
 from evenhand.sim.core.text import Language, Text
+
+from ..document import Block, Code, DataTable, Document, Gauges, Glossary, Prose, Terms, cell_text, in_language
 
 #: A control character in a name or a title could move the cursor or recolour the screen.
 _HARMLESS = {code: "\ufffd" for code in (*range(32), *range(127, 160))} | {ord("\n"): "\n", ord("\t"): " "}
@@ -59,7 +48,7 @@ def _block(block: Block, lang: Language) -> str:
             body = "\n".join(_entries(block, lang))
         case DataTable():
             body = _table(block, lang)
-        case Gauges() | Chart():
+        case Gauges():
             body = _table(block.table, lang)
         case Prose():
             body = _wrapped(block.lines)

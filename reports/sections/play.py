@@ -5,17 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from evenhand.reports import charts
-from evenhand.reports.document import Block, Cell, Chart, DataTable, Gauge, Gauges, Mark, Section
+from evenhand.reports.document import Block, Cell, Chart, DataTable, Gauge, Gauges, Mark, Section, table_of
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.config.variants import BASELINE
-from evenhand.sweeps.results.findings.balance import (
-    ENOUGH_COMEBACKS,
-    FEW_DRAWS,
-    band_for,
-    fair_score,
-    seat_band,
-    seats_of,
-)
+from evenhand.sweeps.results.findings import balance
 from evenhand.sweeps.results.findings.players import SKILL_COUNTS, against_random
 from evenhand.sweeps.results.findings.unseen import endings_of, totals_of
 from evenhand.sweeps.results.quantity import Quantity, numeral
@@ -48,15 +41,6 @@ def _metric_gauge(run: ResultReader, players: Names, metric: str, note: str = ""
     return Gauge(capital(run.label(metric)), _metric_marks(run, players, metric), note, band=band)
 
 
-def _gauge_table(name: str, gauges: Sequence[Gauge]) -> DataTable:
-    series = list(dict.fromkeys(mark.name for gauge in gauges for mark in gauge.marks))
-    rows: list[list[Cell]] = []
-    for gauge in gauges:
-        figures = {mark.name: mark.figure for mark in gauge.marks}
-        rows.append([gauge.label, gauge.note, *map(figures.get, series)])
-    return DataTable(name, [Text("Figure"), Text("About"), *(one or Text("Value") for one in series)], rows)
-
-
 def fairness_section(run: ResultReader) -> Section:
     gauges = [gauge for players in run.fair_lineups("metrics") for gauge in _fairness(run, players)]
     names = dict.fromkeys(name for variant in run.variants("metrics") for name in against_random(run, variant))
@@ -66,8 +50,7 @@ def fairness_section(run: ResultReader) -> Section:
         gauges.append(Gauge(label, _random_marks(run, name), name, band=SKILL_COUNTS, line=0.5))
     gauges = [gauge for gauge in gauges if gauge.marks]
     reading = Text("A dot is the measurement and its bar the uncertainty. The green zone is what counts as healthy.")
-    table = _gauge_table("fairness", gauges)
-    blocks = [Gauges(reading, gauges, table, shares_scale=False)] if gauges else []
+    blocks = [Gauges(reading, gauges, table_of("fairness", gauges), shares_scale=False)] if gauges else []
     return Section("fairness", Text("Fairness"), blocks)
 
 
@@ -76,13 +59,13 @@ def _random_marks(run: ResultReader, name: str) -> list[Mark]:
 
 
 def _fairness(run: ResultReader, players: Names) -> Iterator[Gauge]:
-    who, fair = lineup(players), fair_score(run, players)
-    for seat in seats_of(run, players):
+    who, fair = lineup(players), balance.fair_score(run, players)
+    for seat in balance.seats_of(run, players):
         label = Text("Seat {n}'s score", n=seat) if seat else Text("First seat's score")
         marks = _metric_marks(run, players, f"seat_score.{seat}")
-        yield Gauge(label, marks, who, band=seat_band(run, players, seat), line=fair)
-    for metric, usual in (("draw_rate", FEW_DRAWS), (run.comebacks, ENOUGH_COMEBACKS)):
-        yield _metric_gauge(run, players, metric, who, band_for(run, metric, usual))
+        yield Gauge(label, marks, who, band=balance.seat_band(run, players, seat), line=fair)
+    for metric, usual in (("draw_rate", balance.FEW_DRAWS), (run.comebacks, balance.ENOUGH_COMEBACKS)):
+        yield _metric_gauge(run, players, metric, who, balance.band_for(run, metric, usual))
 
 
 def length_section(run: ResultReader) -> Section:
@@ -94,7 +77,7 @@ def length_section(run: ResultReader) -> Section:
         if gauges := [_metric_gauge(run, players, name) for name in endings_of(run)]:
             title = Text("How games end: {who}", who=lineup(players))
             reading = Text("The further right, the more games end that way.")
-            blocks.append(Gauges(reading, gauges, _gauge_table("endings", gauges), title=title))
+            blocks.append(Gauges(reading, gauges, table_of("endings", gauges), title=title))
     return Section("length", Text("Length and endings"), blocks)
 
 
@@ -118,7 +101,7 @@ def _lengths(run: ResultReader, players: Names, variants: Sequence[str]) -> Char
     reading = sentences(Text("The taller the bar, the more games have that length."), _usual_length(run, variant, rows))
     cells = [[run.variant_name(v), r["length"], Quantity.of(r["estimate"])] for v, rows in found.items() for r in rows]
     table = DataTable("lengths", [Text("Rules"), x_title, Text("Share of games")], cells)
-    plot = charts.Histogram(lines, axis, Text("share of games"))
+    plot = charts.LineChart(lines, axis, Text("share of games"), is_histogram=True)
     return Chart(reading, plot, table, lineup(players), title=Text("How long games last"))
 
 
@@ -197,9 +180,8 @@ def actions_section(run: ResultReader) -> Section:
         found = {name: [run.metric(variant, one, name) for one in lineups] for name in totals_of(run, "per_game.")}
         if rows := [[capital(run.label(name)), *figures] for name, figures in found.items() if any(figures)]:
             title = run.variant_name(variant) if len(variants) > 1 else ""
-            blocks.append(
-                DataTable(f"actions-{variant}", [Text("What happens"), *map(lineup, lineups)], rows, title=title)
-            )
+            columns = [Text("What happens"), *map(lineup, lineups)]
+            blocks.append(DataTable(f"actions-{variant}", columns, rows, title=title))
     cells = [
         [run.variant_name(r["variant"]), lineup(r["players"]), r["label"], r["metric"], quantity_of(r), r["games"]]
         for r in run.rows("metrics")

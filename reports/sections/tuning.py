@@ -6,20 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from evenhand.reports import charts
-from evenhand.reports.document import (
-    Badge,
-    Block,
-    Cell,
-    Chart,
-    DataTable,
-    Gauge,
-    Gauges,
-    Mark,
-    Prose,
-    Section,
-    Terms,
-    badge,
-)
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.variants import BASELINE, TUNED
@@ -29,6 +15,8 @@ from evenhand.sweeps.results.reader import MeasuredTarget, ResultReader
 from evenhand.sweeps.results.summary import FixedPlayersSummary
 from evenhand.sweeps.results.tables import Row
 from evenhand.sweeps.results.wording import listed, quoted
+
+from ..document import Badge, Block, Cell, Chart, DataTable, Gauge, Gauges, Mark, Prose, Section, Terms, badge, table_of
 
 #: Pairs of targets and candidates, beyond which a trade-off chart says no more.
 MOST_PAIRS = 4
@@ -217,16 +205,15 @@ def adapting_section(run: ResultReader) -> Section:
 
 def _fixed_beside_adapting(run: ResultReader, fixed: FixedPlayersSummary) -> list[Block]:
     names = [Text("A, fixed players"), Text("A, players adapt"), Text("B, players adapt")]
-    gauges, rows = [], []
+    gauges = []
     for target, entry in zip(run.targets, fixed.targets, strict=True):
         figures = [Quantity.of(entry.measured, target.unit), Quantity.of(entry.adapting, target.unit), target.measured]
         marks = [Mark(figure, name, name != names[-1]) for figure, name in zip(figures, names, strict=True) if figure]
         gauges.append(Gauge(target.label, marks, aim(target), band=target.band))
-        rows.append([target.label, target.aim, *figures])
     rule_sets = [
         (Text("A: tuned against fixed players"), tuned_part(run, fixed.rules)),
         (Text("B: tuned against adapting players"), tuned_part(run, run.summary.rules)),
     ]
     reading = Text("If the second dot leaves the green zone, rules A hold only until people learn them.")
-    table = DataTable("adapting", [Text("Target"), Text("Zone"), *names], rows)
+    table = table_of("adapting", gauges)
     return [Terms(rule_sets, is_key=True), Gauges(reading, gauges, table, shares_scale=False, is_key=True)]

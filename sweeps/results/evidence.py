@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import polars as pl
 
@@ -18,10 +17,10 @@ from evenhand.sweeps.stats.standings import Pair, Standings, standings_rows
 
 from . import rows
 from .stories import SAMPLED_DEALS, Pick, mirror_picks, sampled, story_rows, upset_picks
-from .tables import frame
+from .summary import Names
+from .tables import Row, frame
 
 TABLES = ("parameters", "players", "metrics", "matchups", "nash", "cycles", "lengths", "curves", "stories")
-Names = tuple[str, ...]
 #: A game to tell, after its variant and its players' names.
 Told = tuple[str, Sequence[str], Pick]
 
@@ -35,7 +34,6 @@ def gather(
     *,
     seed: int,
     games: int,
-    first_deal: int = 0,
     tuned: Collection[str] = (),
     refitted: Mapping[str, Mapping[str, Player]] | None = None,
     minutes_each: float | None = None,
@@ -45,13 +43,13 @@ def gather(
     To `matchups` it adds a round robin, the strongest player against itself, and that player against `random`.
     `refitted` replaces some players under some variants. With no players, the game's usual ones play.
     """
-    named = dict(players) or usual_players(game)
+    named = dict(players) or {spec: read_player(game, spec) for spec in game.usual_players}
     size = len(matchups[0]) if matchups else 2
     each = [
         Variant(name, game, rules, named | dict((refitted or {}).get(name, {})), seed, size, minutes_each)
         for name, rules in variants.items()
     ]
-    return carry_out(runner, evidence(each, matchups, games, first_deal=first_deal, tuned=tuned))
+    return carry_out(runner, evidence(each, matchups, games, tuned=tuned))
 
 
 def games_needed(
@@ -62,31 +60,24 @@ def games_needed(
     return len(variants) * ((pairs + 2 + (len(matchups) if not pairs else 0)) * games + 2 * SAMPLED_DEALS)
 
 
-def usual_players(game: Game) -> dict[str, Player]:
-    return {spec: read_player(game, spec) for spec in game.usual_players}
-
-
 def evidence(
     variants: Sequence[Variant],
     matchups: Sequence[Sequence[str]],
     games: int,
     *,
-    first_deal: int = 0,
     tuned: Collection[str] = (),
     first_stories: Sequence[Told] = (),
 ) -> Plan[dict[str, pl.DataFrame]]:
-    robins = yield from together([round_robin(variant, games, first_deal) for variant in variants])
+    robins = yield from together([_round_robin(variant, games) for variant in variants])
     strongest = _strongest(variants, robins)
     random = _name_for_random(variants[0])
     joined = [replace(v, players={**v.players, random: read_player(v.game, RANDOM)}) for v in variants]
     mirror = (strongest,) * variants[0].table_size
     lineups = list(dict.fromkeys([mirror, *map(tuple, matchups)]))
-    plans = [
-        _lineups(v, lineups, (strongest, random), r, games, first_deal) for v, r in zip(joined, robins, strict=True)
-    ]
+    plans = [_lineups(v, lineups, (strongest, random), r, games) for v, r in zip(joined, robins, strict=True)]
     results = yield from together(plans)
 
-    found: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    found: dict[str, list[Row]] = defaultdict(list)
     for variant, robin, played in zip(variants, robins, results, strict=True):
         for table, row in (*standings_rows(list(variant.players), robin), *_lineup_rows(variant, played, lineups)):
             found[table].append({"variant": variant.name, **row})
@@ -98,9 +89,9 @@ def evidence(
     return {name: frame(name, found[name]) for name in TABLES}
 
 
-def round_robin(variant: Variant, games: int, first_deal: int = 0) -> Plan[dict[Pair, Played]]:
+def _round_robin(variant: Variant, games: int) -> Plan[dict[Pair, Played]]:
     matches = variant.round_robin()
-    played = yield from playing(matches.values(), games, first_deal)
+    played = yield from playing(matches.values(), games)
     return {pair: played[match] for pair, match in matches.items()}
 
 
@@ -124,18 +115,18 @@ def _name_for_random(variant: Variant) -> str:
 
 
 def _lineups(
-    variant: Variant, lineups: Sequence[Names], luck: Pair, robin: Mapping[Pair, Played], games: int, first_deal: int
+    variant: Variant, lineups: Sequence[Names], luck: Pair, robin: Mapping[Pair, Played], games: int
 ) -> Plan[dict[Names, Played]]:
     matches = {names: variant.match(names) for names in lineups}
     matches.setdefault(luck, variant.versus(*(variant.players[name] for name in luck)))
     known = {played.match: played for played in robin.values()}
-    known |= yield from playing((match for match in matches.values() if match not in known), games, first_deal)
+    known |= yield from playing((match for match in matches.values() if match not in known), games)
     return {names: known[match] for names, match in matches.items()}
 
 
 def _lineup_rows(
     variant: Variant, played: Mapping[Names, Played], charted: Sequence[Names]
-) -> Iterator[tuple[str, dict[str, Any]]]:
+) -> Iterator[tuple[str, Row]]:
     for names, one in played.items():
         tables = {"metrics": rows.metric_rows(one, names, variant.minutes_each)}
         if names in charted:

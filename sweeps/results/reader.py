@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,57 +9,33 @@ import polars as pl
 
 from evenhand.sim.core.text import Text, as_text, joined
 from evenhand.sim.core.values import format_value
-from evenhand.sweeps.config.study import Attainment
 from evenhand.sweeps.config.variants import BASELINE, RANDOM, TUNED
-from evenhand.sweeps.stats.intervals import Band
 
-from .quantity import Quantity, Unit, band_text, unit_of
+from .quantity import Quantity, band_text, unit_of
 from .summary import Names, Summary, TargetSummary
 from .tables import Row, rows_of
 from .wording import capital
 
 
-@dataclass(frozen=True)
 class MeasuredTarget:
     """A target with its figures in their unit."""
 
-    label: Text
-    #: Empty unless the target is one plain figure, and not a difference or a ratio.
-    metric: str
-    #: Empty unless it is that, and under the study's own rules.
-    players: Names
-    unit: Unit
-    band: Band
-    before: Quantity | None
-    measured: Quantity | None
-    verdict: Attainment
-    stored: TargetSummary
-
-    @staticmethod
-    def of(stored: TargetSummary) -> "MeasuredTarget":
-        metric = "" if stored.minus or stored.over else stored.metric
-        unit = unit_of(stored.kind, metric)
-        return MeasuredTarget(
-            label=capital(stored.label, stored.players),
-            metric=metric,
-            players=stored.players if metric and not stored.rules else (),
-            unit=unit,
-            band=stored.band,
-            before=Quantity.of(stored.before, unit),
-            measured=Quantity.of(stored.measured, unit),
-            verdict=stored.verdict,
-            stored=stored,
-        )
-
-    @property
-    def aim(self) -> Text:
-        return band_text(self.band, self.unit)
+    def __init__(self, stored: TargetSummary) -> None:
+        self.stored, self.band, self.verdict = stored, stored.band, stored.verdict
+        self.label = capital(stored.label, stored.players)
+        #: Empty unless the target is one plain figure, and not a difference or a ratio.
+        self.metric = "" if stored.minus or stored.over else stored.metric
+        #: Empty unless it is that, and under the study's own rules.
+        self.players = stored.players if self.metric and not stored.rules else ()
+        self.unit = unit_of(stored.kind, self.metric)
+        self.before, self.measured = Quantity.of(stored.before, self.unit), Quantity.of(stored.measured, self.unit)
+        self.aim = band_text(self.band, self.unit)
 
 
 class ResultReader:
     def __init__(self, summary: Summary, tables: Mapping[str, pl.DataFrame]) -> None:
         self.summary, self._tables = summary, tables
-        self.targets = [MeasuredTarget.of(target) for target in summary.targets]
+        self.targets = [MeasuredTarget(target) for target in summary.targets]
         #: The tuned rules whose recommended value is not the designer's.
         self.changes = [rule for rule in summary.tuned if rule.before != rule.after]
         self._rows: dict[str, list[Row]] = {}

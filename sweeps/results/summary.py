@@ -195,14 +195,14 @@ class Difference(Struct, kw_only=True):
     players: Names
     metric: str
     kind: str
-    tier: Tier
-    topic: Topic | None
     label: Text
     baseline: float | None
     measured: float | None
     difference: Estimate
     is_finding: bool
     games: int
+    tier: Tier
+    topic: Topic | None
 
 
 class Multiplicity(Struct, kw_only=True):
@@ -211,26 +211,29 @@ class Multiplicity(Struct, kw_only=True):
 
 
 class AuditedRule(Struct, kw_only=True):
+    """The largest shift that switching the rule on makes is its `effect`, in `metric` among `players`.
+
+    Its `gain` is the score of `user` above one half, against a twin barred from the rule's decisions.
+    """
+
     rule: str
     chinese: str = ""
-    help: Text
     verdict: AuditVerdict
-    is_in_force: bool = False
-    #: The other rules that were changed so that it could be switched.
-    needs: str | None = None
-    #: The largest shift that switching it on makes is `effect`, in `metric` among `players`.
     metric: str
     kind: str
-    label: Text
-    players: Names
-    effect: Estimate
-    #: The score of `user` above one half, against its twin barred from the rule's decisions.
-    gain: Estimate = UNMEASURED
     user: str | None = None
+    #: The other rules that were changed so that it could be switched.
+    needs: str | None = None
+    is_in_force: bool = False
+    players: Names
     #: Rules that share its decisions, and so were off while the gain was measured.
     gain_without: Names = ()
-    fired_per_game: float | None = None
     games: int
+    label: Text
+    help: Text
+    effect: Estimate
+    gain: Estimate = UNMEASURED
+    fired_per_game: float | None = None
 
 
 class StudySummary(Struct, kw_only=True):
@@ -326,14 +329,14 @@ class Summary(Struct, kw_only=True):
     @staticmethod
     def from_dict(data: dict[str, Any]) -> "Summary":
         """The inverse of `to_dict`. A missing key or a wrong type raises `msgspec.ValidationError`."""
-        data = gather_texts(json.loads(json.dumps(data), object_hook=_without_nulls))
+        data = gather_texts(json.loads(json.dumps(data), object_hook=without_nulls))
         if search := data.get("search"):
             search["skip_reasons"] = [gather_texts(skipped) for skipped in search["skip_reasons"]]
         return msgspec.convert(data, Summary, dec_hook=lambda _, stored: stored_text(stored))
 
 
-def _without_nulls(entry: dict[str, Any]) -> dict[str, Any]:
-    """JSON has no NaN or infinity, so an estimate or a band holds null in their place."""
+def without_nulls(entry: dict[str, Any]) -> dict[str, Any]:
+    """Neither JSON nor a table keeps NaN or infinity, so an estimate or a band holds null in their place."""
     unknown = {"value": math.nan, "low": -math.inf, "high": math.inf}
     if entry.keys() <= unknown.keys():
         return {key: unknown[key] if number is None else number for key, number in entry.items()}

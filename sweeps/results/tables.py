@@ -1,19 +1,20 @@
 """The tables of a result folder. A report is drawn from these and `summary.json` alone; any may be absent."""
 
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 import polars as pl
 
-from evenhand.sim.core.text import LANGUAGES, as_text
+from evenhand.sim.core.text import LANGUAGES, Text, as_text
 from evenhand.sweeps.stats.intervals import Estimate
 
+from .summary import AuditedRule, Difference, Exploit, Names, without_nulls
 from .wording import gather_texts
 
 Row = dict[str, Any]
 _TEXT, _NUMBER, _WHOLE, _FLAG, _NAMES = pl.String(), pl.Float64(), pl.Int64(), pl.Boolean(), pl.List(pl.String)
+_TYPES: dict[object, pl.DataType] = {float | None: _NUMBER, int: _WHOLE, bool: _FLAG, Names: _NAMES}
 #: In a row, a curve's axis titles go by these names, since `x` is a number too.
 _AXES = {"x_title": "x", "y_title": "y"}
 
@@ -26,12 +27,18 @@ def _texts(*names: str) -> dict[str, pl.DataType]:
     return {f"{name}_{lang}": _TEXT for name in names for lang in LANGUAGES}
 
 
-_METRIC = {
-    "variant": _TEXT,
-    "players": _NAMES,
-    **dict.fromkeys(("metric", "kind", "tier", "topic"), _TEXT),
-    **_texts("label"),
-}
+def _columns(row: type[msgspec.Struct]) -> dict[str, pl.DataType]:
+    """The columns of a table that repeats one of the summary's lists."""
+    columns: dict[str, pl.DataType] = {}
+    for field in msgspec.structs.fields(row):
+        if field.type is Estimate:
+            columns |= _estimate(field.name)
+        else:
+            columns |= _texts(field.name) if field.type is Text else {field.name: _TYPES.get(field.type, _TEXT)}
+    return columns
+
+
+_LINEUP = {"variant": _TEXT, "players": _NAMES}
 #: `variant` is `before` (the designer's rules), `after` (the recommendation) or a compared variant's name.
 SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     # One row per rule parameter. Values are text; `table` is what the recommended value comes to in play.
@@ -45,75 +52,38 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     # `role` is `strongest` for the one who plays the mirror match, and `random` for the yardstick of luck.
     "players": {"name": _TEXT, "spec": _TEXT, "role": _TEXT, **_texts("about")},
     # Every listed metric of every matchup. Labels have the players' names filled in.
-    "metrics": {**_METRIC, **_estimate(), "games": _WHOLE},
+    "metrics": {
+        **_LINEUP,
+        **dict.fromkeys(("metric", "kind"), _TEXT),
+        **_texts("label"),
+        **_estimate(),
+        "games": _WHOLE,
+        **dict.fromkeys(("tier", "topic"), _TEXT),
+    },
     # Both orders of every pair. `edge` is the row player's wins minus losses, as a share of games.
     "matchups": {"variant": _TEXT, "row": _TEXT, "column": _TEXT, **_estimate("score"), **_estimate("edge")},
     "nash": {"variant": _TEXT, "player": _TEXT, **_estimate("weight"), **_estimate("rating"), "dominated_by": _NAMES},
     # Each player beats the next, and the last beats the first; the estimate is the weakest link's edge.
-    "cycles": {"variant": _TEXT, "players": _NAMES, **_estimate()},
-    "lengths": {"variant": _TEXT, "players": _NAMES, "length": _WHOLE, **_estimate()},
+    "cycles": {**_LINEUP, **_estimate()},
+    "lengths": {**_LINEUP, "length": _WHOLE, **_estimate()},
     # Lines of the game's own charts. `line` names the player, or is null for a chart with one line.
     "curves": {
-        "variant": _TEXT,
-        "players": _NAMES,
-        "chart": _TEXT,
-        "line": _TEXT,
-        "kind": _TEXT,
+        **_LINEUP,
+        **dict.fromkeys(("chart", "line", "kind"), _TEXT),
         **_texts("title", "x", "y", "reading"),
         "x": _NUMBER,
         **_estimate(),
     },
     # One tuned parameter moved while the others stay as recommended. `target` indexes the summary's targets.
     "effects": {"parameter": _TEXT, "setting": _TEXT, "x": _NUMBER, "target": _WHOLE, **_estimate()},
-    "maps": {
-        **dict.fromkeys(("x_parameter", "y_parameter", "x", "y"), _TEXT),
-        "target": _WHOLE,
-        **_estimate(),
-    },
+    "maps": {**dict.fromkeys(("x_parameter", "y_parameter", "x", "y"), _TEXT), "target": _WHOLE, **_estimate()},
     # Every candidate against every target; those on the front are beaten on all targets by no other.
     "tradeoffs": {"trial": _WHOLE, "rules": _TEXT, "target": _WHOLE, **_estimate(), "on_front": _FLAG},
-    # The next three repeat the summary's lists of the same names, whose classes explain the columns.
-    "comparisons": {
-        **_METRIC,
-        "baseline": _NUMBER,
-        "measured": _NUMBER,
-        **_estimate("difference"),
-        "is_finding": _FLAG,
-        "games": _WHOLE,
-    },
-    "audit": {
-        **dict.fromkeys(("rule", "chinese", "verdict", "metric", "kind", "user", "needs"), _TEXT),
-        "is_in_force": _FLAG,
-        "players": _NAMES,
-        "gain_without": _NAMES,
-        "games": _WHOLE,
-        **_texts("label", "help"),
-        **_estimate("effect"),
-        **_estimate("gain"),
-        "fired_per_game": _NUMBER,
-    },
-    "exploits": {
-        "variant": _TEXT,
-        "round": _WHOLE,
-        **dict.fromkeys(("name", "spec", "toughest", "leans_on"), _TEXT),
-        **_estimate("score"),
-        **_estimate("win_rate"),
-        **_estimate("worst"),
-        **_estimate("field_score"),
-        **_estimate("lean"),
-        **_texts("description"),
-        "replay": _TEXT,
-        "is_strongest": _FLAG,
-    },
+    "comparisons": _columns(Difference),
+    "audit": _columns(AuditedRule),
+    "exploits": _columns(Exploit),
     # Games to step through. `story` is a `Story` as JSON, which calls the players by their `specs`.
-    "stories": {
-        "variant": _TEXT,
-        "players": _NAMES,
-        "specs": _NAMES,
-        "index": _WHOLE,
-        "replay": _TEXT,
-        **_texts("why", "story"),
-    },
+    "stories": {**_LINEUP, "index": _WHOLE, "replay": _TEXT, **_texts("why", "story"), "specs": _NAMES},
 }
 
 
@@ -144,19 +114,11 @@ def _cells(row: Mapping[str, Any] | msgspec.Struct, schema: Mapping[str, object]
 def rows_of(table: pl.DataFrame) -> list[Row]:
     """The inverse of `frame`. Lists of names come as tuples."""
     axes = {f"{axis}_{lang}": f"{name}_{lang}" for name, axis in _AXES.items() for lang in LANGUAGES}
-    prefixes = [column.removesuffix("low") for column in table.columns if column.rpartition("_")[2] == "low"]
-    rows = []
-    for cells in table.rename(axes, strict=False).to_dicts():
-        row: Row = {
-            key: tuple(value) if isinstance(value, list) else value for key, value in gather_texts(cells).items()
-        }
-        for prefix in prefixes:
-            name = prefix.removesuffix("_")
-            value, low, high = row.pop(name or "value"), row.pop(f"{prefix}low"), row.pop(f"{prefix}high")
-            row[name or "estimate"] = Estimate(
-                math.nan if value is None else value,
-                -math.inf if low is None else low,
-                math.inf if high is None else high,
-            )
-        rows.append(row)
+    estimates = [column.removesuffix("_low") for column in table.columns if column.endswith("_low")]
+    rows = [gather_texts(cells) for cells in table.rename(axes, strict=False).to_dicts()]
+    for row in rows:
+        row |= {key: tuple(value) for key, value in row.items() if isinstance(value, list)}
+        for name in [*estimates, ""] if "low" in row else estimates:
+            stored = dict(zip(("value", "low", "high"), map(row.pop, _estimate(name)), strict=True))
+            row[name or "estimate"] = Estimate(**without_nulls(stored))
     return rows

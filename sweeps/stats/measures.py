@@ -15,6 +15,7 @@ from evenhand.sim.core.text import LANGUAGES, Text
 from evenhand.sweeps.execution.plans import Plan
 from evenhand.sweeps.execution.runner import Request
 
+from .deals import MEASURING_DEALS
 from .intervals import CONFIDENCE, Estimate, Measure, measure
 
 
@@ -40,7 +41,7 @@ class Played:
         return self.tally.total("fingerprint")
 
 
-def playing(matches: Iterable[Match], games: int, first_deal: int = 0) -> Plan[dict[Match, Played]]:
+def playing(matches: Iterable[Match], games: int, first_deal: int = MEASURING_DEALS) -> Plan[dict[Match, Played]]:
     """Plays each distinct match once, all from the same deal."""
     distinct = list(dict.fromkeys(matches))
     tallies = yield [Request(match, match.deals_for(games), first_deal) for match in distinct]

@@ -79,11 +79,8 @@ def _case(run: ResultReader, players: Names, metric: str, band: Band, scale: flo
     found = {variant: run.metric(variant, players, metric) for variant in run.distinct("metrics", "variant")}
     figures = {variant: figure.times(scale) for variant, figure in found.items() if figure}
     first, *later = (figures.pop(variant, None) for variant in run.variants("metrics"))
-    return (
-        _Case(Judgement(band, first, *later), players, figures if run.summary.kind != "sweep" else {})
-        if first
-        else None
-    )
+    compared = figures if run.summary.kind != "sweep" else {}
+    return _Case(Judgement(band, first, *later), players, compared) if first else None
 
 
 def _cases(run: ResultReader, metric: str, usual: Band) -> list[_Case]:
@@ -107,9 +104,8 @@ def seats_of(run: ResultReader, players: Names) -> list[int]:
     names = [name for name in run.distinct("metrics", "metric", players=players) if name.startswith("seat_score.")]
     sides: dict[tuple[float, ...], int] = {}
     for seat, name in enumerate(names):
-        sides.setdefault(
-            tuple(row["estimate"].value for row in run.rows("metrics", players=players, metric=name)), seat
-        )
+        rows = run.rows("metrics", players=players, metric=name)
+        sides.setdefault(tuple(row["estimate"].value for row in rows), seat)
     is_two_sided = len(sides) == 2 and all(abs(a + b - 1) < 1e-9 for a, b in zip(*sides, strict=True))
     return [0] if is_two_sided else [*sides.values()]
 
@@ -125,10 +121,6 @@ def seat_band(run: ResultReader, players: Names, seat: int) -> Band:
     return Band(band.low + fair, band.high + fair)
 
 
-def seat_name(seat: int) -> Text:
-    return Text("Seat {n}", n=seat) if seat else Text("The first seat")
-
-
 def _seat_cases(run: ResultReader) -> list[_Case]:
     return [
         replace(case, seat=seat)
@@ -140,7 +132,8 @@ def _seat_cases(run: ResultReader) -> list[_Case]:
 
 
 def _seats(run: ResultReader, case: _Case) -> Finding:
-    name, fair = seat_name(case.seat), fair_score(run, case.players)
+    name = Text("Seat {n}", n=case.seat) if case.seat else Text("The first seat")
+    fair = fair_score(run, case.players)
     edge = case.judgement.telling.above(fair)
     if edge.low > 0 and case.judgement.is_high:
         outside = Text("{seat} has an edge", seat=name)
