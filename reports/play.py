@@ -76,6 +76,10 @@ class PlayResult(CommandResult):
 
         return pl.DataFrame(self._lengths())
 
+    def to_text(self, lang: str | None = "en") -> str:
+        """What `evenhand play` prints, in `en` or `zh`. None is the language that `play` was given."""
+        return super().to_text(lang)
+
     def _text(self, lang: Language) -> str:
         match, game = self._match, self._match.game
         title = Text(
