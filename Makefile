@@ -10,7 +10,7 @@ GAMES ?= 1e8
 FILES := $(shell find api sim strategies sweeps reports -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 LINKED := $(VENV)/.linked-$(FILES)
 
-.PHONY: sweep atlas test lint check bench docs install
+.PHONY: sweep atlas test test-quick lint check bench docs messages install
 
 # Tune the shipped studies, and print the path of their index page.
 sweep: install
@@ -23,10 +23,15 @@ atlas: install
 test: install $(VENV)/.dev
 	$(BIN)/pytest -q -n 2
 
+# Without the tests that compile, play or wait for long.
+test-quick: install $(VENV)/.dev
+	$(BIN)/pytest -q -n 2 -m "not slow"
+
 lint: install $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	cd $(VENV) && bin/mypy --config-file $(CURDIR)/pyproject.toml -p evenhand
+	$(BIN)/lint-imports --no-cache
 
 check: install
 	$(EVENHAND) check $(RUN_ON)
@@ -42,6 +47,10 @@ bench: install $(VENV)/.bench
 # The reference pages are printed from the games' own declarations.
 docs: install
 	for game in duel marshal; do $(EVENHAND) rules $$game --markdown > docs/$$game-reference.md; done
+
+# Adds the source's new messages to the Chinese catalogue, and drops those that it no longer has.
+messages: install
+	$(BIN)/python tests/support/messages.py
 
 install: $(LINKED)
 

@@ -7,14 +7,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar
 
 from evenhand.sim.authoring.plugin import Plugin
 
 from .decisions import Options
 from .errors import InputError
 from .game import Game, Match
-from .story import Board, Step, Zone
+from .narrator import Narrator
+from .story import Board
 from .text import Language, Text, joined
 from .values import normalise, read_whole
 
@@ -112,36 +113,25 @@ def prompt_for_one_of(verb: str, text: str, answers: Mapping[str, int], passive:
     return Prompt(text, (verb,), [Option(answer, (verb, word)) for word, answer in answers.items()], passive=passive)
 
 
-class Narrator(Protocol):
-    def note(self, event: int, seat: int, first: int, second: int, third: int) -> None: ...
-
-    def take_lines(self) -> list[str]:
-        """What has been told since the last call."""
-
-    def zones(self) -> tuple[Zone, ...]: ...
-
-    def steps(self) -> tuple[Step, ...]: ...
-
-
 class Prompts(ABC):
     """One game in progress, in words. Each game has a subclass, `PROMPTS`, in a `prompts` module beside its class."""
 
     #: Each verb of a script, with its Chinese name.
     VERBS: ClassVar[Mapping[str, str]]
+    NARRATOR: ClassVar[type[Narrator]]
     #: How to type this game's answers.
     HELP: ClassVar[Text]
 
     def __init__(self, match: Match, table: Any, lang: Language, is_script: bool) -> None:
         self.match, self.table, self.lang, self.is_script = match, table, lang, is_script
-        self.names = [match.players[player].spec for player in match.seatings[0]]
 
     @property
     @abstractmethod
     def clock(self) -> int:
         """The trick or turn being played, from 1. What comes before one belongs to it."""
 
-    @abstractmethod
-    def narrator(self, seat: int | None) -> Narrator: ...
+    def narrator(self, seat: int | None) -> Narrator:
+        return self.NARRATOR(self.match, 0, self.table, seat, self.lang)
 
     @abstractmethod
     def decision(self, name: str, view: Any, options: Options, details: Sequence[int]) -> Prompt:
@@ -166,7 +156,7 @@ class Prompts(ABC):
         return [self.table.players[seat]]
 
     def board(self, seat: int) -> Board | None:
-        return None
+        return self.narrator(seat).board()
 
     def spelled(self, word: str) -> str:
         """A word in lower case, as the options spell it."""

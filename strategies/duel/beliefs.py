@@ -48,9 +48,7 @@ class Believer(DuelStrategy):
     heeds_shown: bool = knob(True, Text("Uses what an optional rule shows or tells it"))
     learns: bool = knob(True, Text("Learns how the opponent picks and bluffs"))
     trust: int = knob(
-        90,
-        Text("How far it believes that an alarm or a double means strength; 0 is deaf"),
-        unit="percent",
+        90, Text("How far it believes that an alarm or a double means strength; 0 is deaf"), unit="percent"
     )
 
     #: Each rank's average winnings per chip staked, and the ranks from strongest to weakest.

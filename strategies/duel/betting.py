@@ -19,19 +19,10 @@ _RECENCY = 0.25
 
 
 class Betting(Wagering):
-    bet_edge: int = knob(
-        60,
-        Text("Bets when it expects this percent of the stake"),
-        low=-EDGE_LIMIT,
-        high=EDGE_LIMIT,
-    )
+    bet_edge: int = knob(60, Text("Bets when it expects this percent of the stake"), low=-EDGE_LIMIT, high=EDGE_LIMIT)
     bet_size: int = knob(25, Text("A bet, in percent of the starting vault"), unit="percent")
     safe_bet: int = knob(0, Text("Percent of its safe that it adds to a bet"), unit="percent")
-    fake_alarm: int = knob(
-        0,
-        Text("Chance of setting off the alarm on a card not worth a bet"),
-        unit="percent",
-    )
+    fake_alarm: int = knob(0, Text("Chance of setting off the alarm on a card not worth a bet"), unit="percent")
     stays_quiet: bool = knob(False, Text("Keeps its bets under the alarm while there is time"))
     stall: int = knob(0, Text("Chance of playing to stop the game when it is ahead"), unit="percent")
     destruct_urge: int = urge(Text("self-destruct"))

@@ -25,25 +25,13 @@ def urge(action: Text, default: int = 0) -> Any:
 
 class CardPlay(Reckoner):
     greed: int = knob(
-        35,
-        Text("Chance of picking the best card for itself, or the worst for the other"),
-        unit="percent",
+        35, Text("Chance of picking the best card for itself, or the worst for the other"), unit="percent"
     )
     matching: int = knob(
-        100,
-        Text("Chance of matching its cards against those that it knows are coming"),
-        unit="percent",
+        100, Text("Chance of matching its cards against those that it knows are coming"), unit="percent"
     )
-    shedding: int = knob(
-        100,
-        Text("Chance of giving away its worst card, not a random one"),
-        unit="percent",
-    )
-    showing: int = knob(
-        55,
-        Text("Which card it lights or shows: 0 the weakest, 100 the strongest"),
-        unit="percent",
-    )
+    shedding: int = knob(100, Text("Chance of giving away its worst card, not a random one"), unit="percent")
+    showing: int = knob(55, Text("Which card it lights or shows: 0 the weakest, 100 the strongest"), unit="percent")
     telling: int = knob(0, Text("Chance of telling the total instead, in mercy"), unit="percent")
     fortune_urge: int = urge(Text("swap fortunes"))
     handicap_urge: int = urge(Text("use a board handicap"))

@@ -20,10 +20,7 @@ _WORTH_OF_THEIR_TURN = 0.25
 
 class Wagering(CardPlay):
     double_edge: int = knob(
-        50,
-        Text("Doubles when it expects this percent of the stake"),
-        low=-EDGE_LIMIT,
-        high=EDGE_LIMIT,
+        50, Text("Doubles when it expects this percent of the stake"), low=-EDGE_LIMIT, high=EDGE_LIMIT
     )
     caution: int = knob(
         0,

@@ -44,11 +44,7 @@ class MarshalBuilder(MarshalStrategy):
     link_gain: int = _threshold(0, Text.in_context("a move", "linking camps"))
     fire_gain: int = _threshold(50, Text.in_context("a move", "a fire attack"))
     live_weight: int = knob(3, Text("points for each live card that would complete a meld"), high=100)
-    ace_value: int = knob(
-        40,
-        Text("points for keeping an ace, since a pair of them waits for the marshal"),
-        high=1000,
-    )
+    ace_value: int = knob(40, Text("points for keeping an ace, since a pair of them waits for the marshal"), high=1000)
     hunt: int = knob(200, Text("points for being one card from a wipe-out"), high=NEVER)
     guard: int = knob(0, Text("points for holding back an ace that the enemy needs"), high=1000)
     feed: int = knob(0, Text("points for throwing what a partner may need"), high=1000)

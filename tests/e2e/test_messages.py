@@ -3,35 +3,22 @@
 import ast
 from string import Formatter
 
+import messages
 import pytest
-from babel.messages.extract import extract_from_dir
-from babel.messages.pofile import read_po
 from places import ROOT
 
-from evenhand.cli.help import docstring_messages
-from evenhand.sim.core.text import LOCALE
-
-FOLDERS = [ROOT / name for name in ("api", "reports", "sim", "strategies", "sweeps")]
-SOURCES = sorted(path for folder in FOLDERS for path in folder.rglob("*.py"))
-METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract"), ("**.j2", "jinja2.ext:babel_extract")]
-KEYWORDS = {"Text": None, "say": None, "require": (4,), "in_context": ((1, "c"), 2)}
+SOURCES = sorted(path for folder in messages.FOLDERS for path in folder.rglob("*.py"))
 ERRORS = ("EvenhandError", "InputError", "PluginError")
 
 
 @pytest.fixture(scope="module")
 def used():
-    found = (entry for folder in FOLDERS for entry in extract_from_dir(folder, METHODS, keywords=KEYWORDS))
-    places = {(message, context): f"{file}:{line}" for file, line, message, _, context in found}
-    return places | {(message, None): "a command's docstring" for message in docstring_messages()}
+    return messages.used()
 
 
 @pytest.fixture(scope="module")
 def chinese():
-    entries = {}
-    for path in LOCALE.glob("zh*.po"):
-        with path.open("rb") as file:
-            entries |= {(entry.id, entry.context): entry.string for entry in read_po(file) if not entry.fuzzy}
-    return {key: wording for key, wording in entries.items() if key[0] and wording}
+    return messages.translated()
 
 
 def fields(wording):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from evenhand.sim.core.story import Board, Piece
-from evenhand.sim.core.text import Text
+from evenhand.sim.core.text import Language, Text, joined, sentences
 
 from .boards import codes as c
 from .boards import wording as w
@@ -12,8 +12,8 @@ from .boards.codes import BoardEvent, Change, Kind, Status, point_name
 from .boards.stacks import step_of
 from .boards.view import Battlefield
 from .codes import NOWHERE, BoardKind
-from .onlooker import Onlooker
 from .state import other
+from .wording import SEAT
 
 _MOST_POINTS_NAMED = 12
 #: Stands for a number too long for its point. The legend gives it.
@@ -22,17 +22,15 @@ _OF_ONE_PIECE: dict[int, Text] = {BoardEvent.WOKE: w.WOKE, BoardEvent.SLEPT: w.S
 
 
 class BoardStory:
-    """Each `BoardEvent` has a method of its name. Set-ups and conversions are told together, once they are complete."""
+    """Set-ups and conversions are told together, once they are complete."""
 
-    def __init__(self, onlooker: Onlooker) -> None:
-        self.onlooker, self.table = onlooker, onlooker.table
-        #: Of the step before the first round.
-        self.heading = onlooker.say(w.SET_UP)
+    def __init__(self, table: Battlefield, lang: Language) -> None:
+        self.table, self.lang = table, lang
         self._set: dict[int, list[int]] = defaultdict(list)
         self._changes: dict[tuple[int, int], list[int]] = defaultdict(list)
         self._drawn: Board | None = None
 
-    def lines(self, event: int, seat: int, *numbers: int) -> list[str]:
+    def lines(self, event: int, seat: int, *numbers: int) -> list[Text]:
         """The words for an event from `Event.BOARD` up."""
         self._drawn = None
         is_gathered = event in (BoardEvent.SET_OUT, BoardEvent.CONVERTED)
@@ -48,28 +46,27 @@ class BoardStory:
             held = position.pieces
             pieces = {point: held[point] for point in points}
             drawn = tuple(self._piece(point, piece) for point, piece in pieces.items())
-            gap = "" if self.onlooker.lang == "zh" else " "
-            legend = gap.join(filter(None, self._legend(pieces)))
-            self._drawn = Board(position.columns, position.rows, drawn, legend, self.onlooker.say(w.TEXT_KEY))
+            legend = sentences(*self._legend(pieces)).say(self.lang)
+            self._drawn = Board(position.columns, position.rows, drawn, legend, w.TEXT_KEY.say(self.lang))
         return self._drawn
 
-    def _say(self, text: Text, seat: int, **values: object) -> str:
-        return self.onlooker.say(text, who=self.onlooker.who(seat), other=self.onlooker.who(other(seat)), **values)
+    def _say(self, text: Text, seat: int, **values: object) -> Text:
+        return text.filled(who=SEAT.filled(seat=seat), other=SEAT.filled(seat=other(seat)), **values)
 
-    def _counted(self, texts: tuple[Text, Text], count: int) -> str:
-        return self.onlooker.say(texts[count != 1], count=count)
+    def _counted(self, texts: tuple[Text, Text], count: int) -> Text:
+        return texts[count != 1].filled(count=count)
 
-    def _name(self, seat: int, kind: int) -> str:
-        return self.onlooker.say(w.NAMES[Kind(kind)][seat])
+    def _name(self, seat: int, kind: int) -> Text:
+        return w.NAMES[Kind(kind)][seat]
 
-    def _gathered(self) -> Iterator[str]:
+    def _gathered(self) -> Iterator[Text]:
         for seat, values in sorted(self._set.items()):
             chips, stacks = self._counted(w.CHIPS, sum(values)), self._counted(w.STACKS, len(values))
             yield self._say(w.SET_OUT, seat, chips=chips, stacks=stacks)
         for (seat, change), moves in self._changes.items():
-            points = " ".join(map(self._landing, moves[:_MOST_POINTS_NAMED]))
+            points = joined(" ", map(self._landing, moves[:_MOST_POINTS_NAMED]))
             if len(moves) > _MOST_POINTS_NAMED:
-                points = self.onlooker.say(w.MORE, points=points, count=len(moves) - _MOST_POINTS_NAMED)
+                points = w.MORE.filled(points=points, count=len(moves) - _MOST_POINTS_NAMED)
             chips = self._counted(w.CHIPS, sum(map(c.part_of, moves)))
             yield self._say(w.CONVERTED[Change(change)], seat, chips=chips, points=points)
         self._set.clear()
@@ -77,15 +74,15 @@ class BoardStory:
 
     def _landing(self, move: int) -> str:
         ends = _ends(move)
-        return ends["source"] if ends["source"] == ends["target"] else self.onlooker.say(w.SPLIT, **ends)
+        return ends["source"] if ends["source"] == ends["target"] else w.SPLIT.filled(**ends)
 
-    def _line(self, event: int, seat: int, *numbers: int) -> str:
-        """Empty where later lines, or the drawing, say it all."""
+    def _line(self, event: int, seat: int, *numbers: int) -> Text | None:
+        """None where later lines, or the drawing, say it all."""
         match event, *numbers:
             case BoardEvent.CLEARED, *_ if self.table.tricks_played:
-                return self.onlooker.say(w.OPENING_AGAIN)
+                return w.OPENING_AGAIN
             case BoardEvent.CLEARED, *_ if self.table.rules.board != BoardKind.RECRUIT:
-                return self.onlooker.say(w.OPENING)
+                return w.OPENING
             case BoardEvent.SET_OUT, _, piece, _:
                 self._set[seat].append(c.value_of(piece))
             case BoardEvent.CONVERTED, move, change, _:
@@ -104,24 +101,24 @@ class BoardStory:
                 return self._moved(seat, move, piece, victim)
             case BoardEvent.PASSED, *_:
                 return self._say(w.PASSED, seat)
-        return ""
+        return None
 
-    def _paid(self, seat: int, answer: int, kind: int, is_to_opponent: int) -> str:
+    def _paid(self, seat: int, answer: int, kind: int, is_to_opponent: int) -> Text:
         if answer >= c.WAITING:
-            what = self.onlooker.say(w.A_WAITING, kind=self._name(seat, kind))
+            what = w.A_WAITING.filled(kind=self._name(seat, kind))
         elif answer >= c.PRISONER:
-            what = self.onlooker.say(w.A_PRISONER if kind else w.A_TOKEN, kind=self._name(other(seat), kind))
+            what = (w.A_PRISONER if kind else w.A_TOKEN).filled(kind=self._name(other(seat), kind))
         else:
-            what = self.onlooker.say(w.ON_POINT, kind=self._name(seat, kind), point=point_name(answer))
+            what = w.ON_POINT.filled(kind=self._name(seat, kind), point=point_name(answer))
         return self._say(w.PAID if is_to_opponent else w.PAID_HOUSE, seat, what=what)
 
-    def _moved(self, seat: int, move: int, piece: int, victim: int) -> str:
+    def _moved(self, seat: int, move: int, piece: int, victim: int) -> Text:
         if c.kind_of(piece) == Kind.CHIP:
             return self._stack_moved(seat, move, c.value_of(piece), c.value_of(victim))
         names = {"kind": self._name(seat, c.kind_of(piece)), "victim": self._name(other(seat), c.kind_of(victim))}
         return self._say(w.PIECE_TOOK if victim else w.PIECE_MOVED, seat, **names, **_ends(move))
 
-    def _stack_moved(self, seat: int, move: int, whole: int, defender: int) -> str:
+    def _stack_moved(self, seat: int, move: int, whole: int, defender: int) -> Text:
         moving = c.part_of(move) or whole
         start = self._say(
             w.STACK_FIRED if moving < whole else w.STACK_MOVED, seat, moving=moving, whole=whole, **_ends(move)
@@ -130,7 +127,7 @@ class BoardStory:
         stop = c.target_of(move) - step_of(move) * (taken < defender)
         value = c.value_of(self.table.position.pieces[stop])
         end = w.STOPS if not taken else w.TAKES_PART if taken < defender else w.TAKES_ALL
-        return start + self.onlooker.say(end, taken=taken, value=value, stop=point_name(stop), left=defender - taken)
+        return joined("", [start, end.filled(taken=taken, value=value, stop=point_name(stop), left=defender - taken)])
 
     def _piece(self, point: int, piece: int) -> Piece:
         seat, kind = c.seat_of(piece), c.kind_of(piece)
@@ -138,16 +135,16 @@ class BoardStory:
         return Piece(c.column_of(point), c.row_of(point), face, seat, c.status_of(piece) == Status.DORMANT)
 
     def _face(self, seat: int, kind: int) -> str:
-        return self._name(seat, kind) if self.onlooker.lang == "zh" else w.LETTERS[kind]
+        return self._name(seat, kind).zh if self.lang == "zh" else w.LETTERS[kind]
 
     def _legend(self, pieces: dict[int, int]) -> Iterator[str]:
         if self.table.rules.board == BoardKind.RECRUIT:
-            yield self.onlooker.say(w.STACKS_LEGEND)
+            yield w.STACKS_LEGEND
             for point, piece in pieces.items():
                 if _TOO_TALL in _stack_face(piece):
-                    yield self.onlooker.say(w.TALL_STACK, point=point_name(point), count=c.value_of(piece))
+                    yield w.TALL_STACK.filled(point=point_name(point), count=c.value_of(piece))
             return
-        if self.onlooker.lang != "zh":
+        if self.lang != "zh":
             yield w.LETTERS_LEGEND
         for seat, side in enumerate(self.table.position.sides):
             for text, owner, counts in ((w.PRISONERS, other(seat), side.prisoners), (w.WAITING, seat, side.waiting)):

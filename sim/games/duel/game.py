@@ -83,13 +83,9 @@ class Duel(CompiledGame):
         return penalties.in_chips(rules, key)
 
     def tell(self, match: Match, index: int, *, seat: int | None = None, lang: Language = "en") -> Story:
-        from .narrator import Narrator
+        from .narrator import DuelNarrator
 
-        watch = self.watch(match, index)
-        narrator = Narrator(match, index, watch.table, seat, lang)
-        watch.stand_in(watch.table.run.referee, narrator)
-        watch.play()
-        return narrator.story()
+        return DuelNarrator.story_of(match, index, seat, lang)
 
 
 def _has_memory(rule: type[Any]) -> bool:

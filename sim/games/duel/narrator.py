@@ -1,11 +1,10 @@
-"""Stands in for the referee, and tells a duel from the events that it hears."""
+"""Tells a duel from the events that the referee hears."""
 
-from typing import Any
+from collections import Counter
 
-from evenhand.sim.core.batch import Counter
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.story import Step, Story
-from evenhand.sim.core.text import Language, Text
+from evenhand.sim.core.story import Board
+from evenhand.sim.core.text import Language, Text, joined
 
 from . import wording as w
 from .board_story import BoardStory
@@ -28,70 +27,53 @@ _PLAIN = {
 }
 
 
-class Narrator(Onlooker):
+class DuelNarrator(Onlooker):
     def __init__(self, match: Match, index: int, table: Table, watcher: int | None, lang: Language) -> None:
-        super().__init__(table, watcher, lang)
-        self.names = [match.players[player].spec for player in match.seatings[index % len(match.players)]]
-        watching = self.say(w.SPECTATOR) if watcher is None else self.say(w.FROM_SEAT, seat=watcher)
-        line_up = self.joined([self.say(w.SITS, who=self.who(s), name=name) for s, name in enumerate(self.names)])
-        self.title = self.say(w.TITLE, index=index, seed=match.seed, watcher=watching, line_up=line_up)
-        self._house = _HouseRules(getattr(match.game, "house", {}), table)
-        self._board = BoardStory(self)
-        self._steps: list[Step] = []
-        self._heading = self._board.heading
-        self._lines: list[str] = []
-        self._untaken: list[str] = []
+        super().__init__(match, index, table, watcher, lang)
+        self._board = BoardStory(table, lang)
+        self._heading = Text("The board").say(lang)
         #: What the cards will explain, held back until they are shown; with the seat whose card it gives away.
-        self._verdicts: list[tuple[int, str]] = []
+        self._verdicts: list[tuple[int, Text]] = []
         self._shown_hands: dict[int, str] = {}
         self._shown_plays = self._shown_standing = ""
-        self._picture: tuple[Any, ...] = ()
+
+    def title(self) -> Text:
+        watching = w.SPECTATOR if self.watcher is None else w.FROM_SEAT.filled(seat=self.watcher)
+        line_up = joined(w.AND, map(self.named, range(len(self.names))))
+        return w.TITLE.filled(index=self.index, seed=self.match.seed, watcher=watching, line_up=line_up)
+
+    def board(self) -> Board | None:
+        return self._board.board()
 
     def note(self, event: int, seat: int, *numbers: int) -> None:
-        for name, label, count in self._house.newly_counted():
-            self._tell(w.HOUSE_COUNTED, name=name, label=self.say(label), count=count)
+        counted: Counter[tuple[str, Text]] = Counter()
+        for name, label, _, more in self.newly_counted():
+            counted[name, label] += more
+        for (name, label), count in counted.items():
+            self.tell(w.HOUSE_COUNTED, name=name, label=label, count=count)
         if event >= Event.BOARD:
-            self._add(*self._board.lines(event, seat, *numbers))
+            for line in self._board.lines(event, seat, *numbers):
+                self.tell(line)
         elif event in _PLAIN:
             self._tell(_PLAIN[Event(event)], seat)
         else:
             self._tell_event(event, seat, *numbers)
-        # The next step has begun by the time that this one is known to be over.
-        self._picture = self.zones(self.names), self._board.board()
-
-    def take_lines(self) -> list[str]:
-        """The headings and lines since the last call, for telling a game as it is played."""
-        lines, self._untaken = self._untaken, []
-        return lines
-
-    def story(self) -> Story:
-        self._begin("")
-        return Story(self.title, tuple(self._steps))
-
-    def _begin(self, heading: str) -> None:
-        if self._lines:
-            self._steps.append(Step(self._heading, tuple(self._lines), *self._picture))
-        self._heading, self._lines = heading, []
-        self._untaken += ["", heading]
-
-    def _add(self, *lines: str) -> None:
-        self._lines += lines
-        self._untaken += [f"  {line}" for line in lines]
+        self.take_picture()
 
     def _tell(self, text: Text, seat: int = NOBODY, **values: object) -> None:
         people = {"who": self.who(seat), "other": self.who(other(seat))} if seat != NOBODY else {}
-        self._add(self.say(text, **people | values))
+        self.tell(text, **people | values)
 
     def _tell_changed_hands(self) -> None:
         for seat in self.playing():
             if self._shown_hands.get(seat) != self.hand(seat):
                 self._shown_hands[seat] = self.hand(seat)
-                self._add(self.holding(seat))
+                self.tell(self.holding(seat))
 
     def _tell_changed_chips(self) -> None:
         if self._shown_standing != self.standing():
             self._shown_standing = self.standing()
-            self._add(self._shown_standing)
+            self.tell(self.standing())
 
     def _tell_event(self, event: int, seat: int, *numbers: int) -> None:
         match event, *numbers:
@@ -157,14 +139,14 @@ class Narrator(Onlooker):
             case Event.SURRENDERED, is_free, *_:
                 self._tell(w.SURRENDERED_FREE if is_free else w.SURRENDERED, seat)
             case Event.REVERSED, *_:
-                self._verdicts.append((NOBODY, self.say(w.REVERSED)))
+                self._verdicts.append((NOBODY, w.REVERSED))
             case Event.ONE_BEAT_TEN, *_:
-                self._verdicts.append((NOBODY, self.say(w.ONE_BEAT_TEN, rank=self.table.rules.beaten_by_one)))
+                self._verdicts.append((NOBODY, w.ONE_BEAT_TEN.filled(rank=self.table.rules.beaten_by_one)))
             case Event.MONSTER, has_won, *_:
                 wording = w.MONSTER_WON if has_won else w.MONSTER_LOST
-                self._verdicts.append((seat, self.say(wording, who=self.who(seat))))
+                self._verdicts.append((seat, wording.filled(who=self.who(seat))))
             case Event.HOUSE_RULE, number, *_:
-                self._tell(w.HOUSE_RULE, name=self._house.names[number])
+                self._tell(w.HOUSE_RULE, name=self.match.game.house_files[number].rpartition(":")[2])
                 self._tell_changed_chips()
             case Event.SETTLED, *_:
                 self._tell_settled()
@@ -175,7 +157,7 @@ class Narrator(Onlooker):
                 self._tell_ended(winners, is_draw, ending)
 
     def _tell_round(self) -> None:
-        self._begin(self.say(w.ROUND, round=self.table.round + 1))
+        self.begin_step(w.ROUND.filled(round=self.table.round + 1))
         self._shown_hands = {}
         self._tell_changed_chips()
 
@@ -197,7 +179,7 @@ class Narrator(Onlooker):
         if self.table.trick_number == 0:
             self._tell_changed_hands()
         self._tell_changed_chips()
-        self._begin(self.say(w.TRICK, round=self.table.round + 1, trick=self.table.trick_number + 1))
+        self.begin_step(w.TRICK.filled(round=self.table.round + 1, trick=self.table.trick_number + 1))
         self._shown_plays = ""
 
     def _tell_committed(self) -> None:
@@ -223,39 +205,23 @@ class Narrator(Onlooker):
         if self.watcher is not None and trick.has_bets and not table.rules.no_access:
             owner = self.watcher if table.rules.is_framing else other(self.watcher)
             self._tell(w.BET_SHOWN, owner, bet=table.seats[owner].bet)
-        self._add(*(line for seat, line in self._verdicts if seat == NOBODY))
+        for seat, verdict in self._verdicts:
+            if seat == NOBODY:
+                self.tell(verdict)
         winners = [self.who(seat) for seat in self.playing() if has(trick.winners, seat)]
         if trick.result == Result.CLEARED:
             self._tell(w.VOID)
         elif trick.result == Result.COMPARED:
             wording = w.TIE if not winners else w.WINS_TRICK if len(winners) == 1 else w.TIE_AMONG
-            self._tell(wording, who=self.joined(winners))
-        self._add(*(line for seat, line in self._verdicts if seat != NOBODY and self.sees(table.seats[seat].card)))
+            self._tell(wording, who=joined(w.AND, winners))
+        for seat, verdict in self._verdicts:
+            if seat != NOBODY and self.sees(table.seats[seat].card):
+                self.tell(verdict)
         self._verdicts = []
         self._tell_changed_chips()
 
     def _tell_ended(self, winners: int, is_draw: int, ending: int) -> None:
         self._tell_changed_chips()
-        self._begin(self.say(w.END))
-        how, tricks = self.say(w.ENDINGS[Ending(ending).key]), self.table.tricks_played
+        self.begin_step(w.END)
+        how, tricks = w.ENDINGS[Ending(ending).key], self.table.tricks_played
         self._tell(w.DRAWN_GAME if is_draw else w.WINS_GAME, winners.bit_length() - 1, tricks=tricks, how=how)
-
-
-class _HouseRules:
-    """The user's rules, and what their counters have done since the last look."""
-
-    def __init__(self, rules: dict[str, Any], table: Table) -> None:
-        self.names = [label.rpartition(":")[2] for label in rules]
-        self._rules = [rule.over(slot) for rule, slot in zip(rules.values(), table.house, strict=False)]
-        self._totals: dict[str, int] = {}
-
-    def newly_counted(self) -> list[tuple[str, Text, int]]:
-        news = []
-        for name, rule in zip(self.names, self._rules, strict=True):
-            for key, field in rule.FIELDS.items():
-                if isinstance(field.spec, Counter) and field.spec.label:
-                    total = sum(getattr(rule, key)) if field.spec.by_seat else getattr(rule, key)
-                    if total != self._totals.get(key, 0):
-                        news.append((name, field.spec.label, total - self._totals.get(key, 0)))
-                    self._totals[key] = total
-        return news

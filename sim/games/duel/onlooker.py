@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from evenhand.sim.core.narrator import Narrator
 from evenhand.sim.core.story import Card as DrawnCard
 from evenhand.sim.core.story import Zone
-from evenhand.sim.core.text import Language, Text
+from evenhand.sim.core.text import Text, joined
 
 from . import wording as w
 from .codes import NOWHERE
@@ -15,19 +16,15 @@ from .view import View
 UNKNOWN = "?"
 
 
-class Onlooker:
-    def __init__(self, table: Table, watcher: int | None, lang: Language) -> None:
-        self.table, self.watcher, self.lang = table, watcher, lang
+class Onlooker(Narrator):
+    table: Table
 
-    def say(self, text: Text, **values: object) -> str:
-        return text.say(self.lang, **values)
-
-    def joined(self, parts: list[str]) -> str:
-        return self.say(w.AND).join(parts)
-
-    def who(self, viewer: int) -> str:
+    def who(self, viewer: int) -> Text:
         seat = self.table.seat_of(viewer)
-        return self.say(w.SEAT if seat == viewer else w.TEAMMATE, seat=seat)
+        return (w.SEAT if seat == viewer else w.TEAMMATE).filled(seat=seat)
+
+    def named(self, seat: int) -> Text:
+        return w.SITS.filled(who=self.who(seat), name=self.names[seat])
 
     def playing(self) -> list[int]:
         return [seat for seat in range(self.table.seat_count) if self.table.is_playing(seat)]
@@ -46,18 +43,17 @@ class Onlooker:
     def hand(self, seat: int) -> str:
         return " ".join(self.rank(seat, slot) for slot in range(self.table.rules.hand_size))
 
-    def holding(self, seat: int) -> str:
+    def holding(self, seat: int) -> Text:
         among = []
         if self.watcher is not None:
             view, ranks = View(self.table, self.watcher), range(1, self.table.rules.highest_rank + 1)
             among = [str(rank) for rank in ranks for _ in range(view.unplaced(seat, rank))]
-        return self.say(
-            w.HOLDS_AMONG if among else w.HOLDS, who=self.who(seat), cards=self.hand(seat), among=" ".join(among)
-        )
+        wording = w.HOLDS_AMONG if among else w.HOLDS
+        return wording.filled(who=self.who(seat), cards=self.hand(seat), among=" ".join(among))
 
-    def plays(self) -> str:
+    def plays(self) -> Text:
         ranks = {seat: self.rank(seat, self.table.seats[seat].slot) for seat in self.playing()}
-        return self.joined([self.say(w.PLAYS, who=self.who(seat), rank=rank) for seat, rank in ranks.items()])
+        return joined(w.AND, [w.PLAYS.filled(who=self.who(seat), rank=rank) for seat, rank in ranks.items()])
 
     def piles(self, seat: int) -> tuple[tuple[Text, int | None], ...]:
         place = self.table.seats[seat]
@@ -66,33 +62,32 @@ class Onlooker:
         is_open = self.is_party(seat) or not self.table.rules.no_access
         return (w.VAULT, place.vault if is_open else None), (w.SAFE, place.safe if is_open else None)
 
-    def standing(self) -> str:
+    def standing(self) -> Text:
         stacks = []
         for seat in self.playing():
             numbers = [UNKNOWN if chips is None else chips for _, chips in self.piles(seat)]
             wording = w.PURSE if self.table.rules.is_smuggling else w.STACK
-            stacks.append(self.say(wording, who=self.who(seat), chips=numbers[0], vault=numbers[0], safe=numbers[-1]))
+            stacks.append(wording.filled(who=self.who(seat), chips=numbers[0], vault=numbers[0], safe=numbers[-1]))
         if self.table.house_pot:
-            stacks.append(self.say(w.STACK, who=self.say(w.POT), chips=self.table.house_pot))
-        return self.say(w.STANDING, stacks=self.joined(stacks))
+            stacks.append(w.STACK.filled(who=w.POT, chips=self.table.house_pot))
+        return w.STANDING.filled(stacks=joined(w.AND, stacks))
 
-    def zones(self, names: list[str]) -> tuple[Zone, ...]:
-        return tuple(self._zone(seat, name) for seat, name in enumerate(names))
+    def zones(self) -> tuple[Zone, ...]:
+        return tuple(map(self._zone, range(len(self.names))))
 
-    def _zone(self, seat: int, name: str) -> Zone:
+    def _zone(self, seat: int) -> Zone:
         slots = range(self.table.rules.hand_size if self.table.seats[seat].hand[0].rank else 0)
-        return Zone(
-            self.say(w.SITS, who=self.who(seat), name=name),
-            ((self.say(w.HAND), tuple(self._drawn(seat, slot) for slot in slots)),),
-            tuple((self.say(pile), chips) for pile, chips in self.piles(seat)),
-        )
+        hand = w.HAND.say(self.lang), tuple(self._drawn(seat, slot) for slot in slots)
+        piles = tuple((pile.say(self.lang), chips) for pile, chips in self.piles(seat))
+        return Zone(self.named(seat).say(self.lang), (hand,), piles)
 
     def _drawn(self, seat: int, slot: int) -> DrawnCard:
         place, rules = self.table.seats[seat], self.table.rules
         card = place.hand[slot]
         rank, is_seen = card.rank, self.sees(card)
         marks: list[Literal["active", "spent", "special"]] = []
-        if place.slot == slot != NOWHERE:
+        is_sealed = not (rules.is_ordered or self.table.trick.is_committed or self.is_party(seat))
+        if place.slot == slot != NOWHERE and not is_sealed:
             marks.append("active")
         elif has(place.round.played, slot):
             marks.append("spent")

@@ -28,8 +28,7 @@ PRESETS = {
         {"mode": "blind_ten_number", "monster_rank": 7, "see_through": True, "look_back": True},
     ),
     "assistants": Preset(
-        Text("Two against two: a teammate picks your hand"),
-        {"mode": "blind_ten_number", "assistants": True},
+        Text("Two against two: a teammate picks your hand"), {"mode": "blind_ten_number", "assistants": True}
     ),
     "four_players": Preset(Text("The simple duel with four seats"), {"mode": "basic", "seats": 4}),
     "sudden_death": Preset(
@@ -41,12 +40,10 @@ PRESETS = {
     "framing": Preset(Text("Smuggling in which each sets the other's bet"), _SMUGGLING | {"end_rule": "framing"}),
     "recruit": Preset(Text("Smuggling in which every chip is a piece on a grid"), _SMUGGLING | {"board": "recruit"}),
     "recruit_xiangqi": Preset(
-        Text("Smuggling in which the safe wakes xiangqi pieces"),
-        _SMUGGLING | {"board": "recruit_xiangqi"},
+        Text("Smuggling in which the safe wakes xiangqi pieces"), _SMUGGLING | {"board": "recruit_xiangqi"}
     ),
     "sixteen_xiangqi": Preset(
-        Text("The sixteen chips are a xiangqi set"),
-        {"mode": "ten_number", "board": "sixteen_xiangqi"},
+        Text("The sixteen chips are a xiangqi set"), {"mode": "ten_number", "board": "sixteen_xiangqi"}
     ),
     "comeback": Preset(
         Text("Xiangqi defeats bring every handicap, and the cards go on"),

@@ -9,17 +9,14 @@ from evenhand.sim.authoring.plugin import Plugin
 from evenhand.sim.core.decisions import ANY, PASS, Options, listed
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.prompts import NO, Fact, Option, Prompt, Prompts, prompt_for_one_of, yes_no_prompt
-from evenhand.sim.core.story import Board, Step, Zone
 from evenhand.sim.core.text import Language, Text, sentences
 
-from .board_story import BoardStory
 from .boards.codes import point_name
 from .boards.prompts import VERBS as BOARD_VERBS
 from .boards.prompts import board_prompt, points_held
 from .boards.view import BoardView
-from .codes import NOWHERE, TOTAL, UNSEEN, BoardKind, Chance, Event, Result
-from .narrator import Narrator
-from .onlooker import Onlooker
+from .codes import TOTAL, UNSEEN, BoardKind, Chance, Event, Result
+from .narrator import DuelNarrator
 from .view import View
 
 _COURT = {"a": "1", "j": "11", "q": "12", "k": "13"}
@@ -30,10 +27,7 @@ _YES_OR_NO = {
     "swap_fortune": ("swap_fortune", Text("Swap all chips and cards?")),
     "look_back": ("look_back", Text("Pay {look_back_fee} to count your monsters?")),
     "clear_monsters": ("clear", Text("Pay {clear} to clear your monsters?")),
-    "flip": (
-        "flip",
-        Text("Flip your card, for {see_through_fee} either way?"),
-    ),
+    "flip": ("flip", Text("Flip your card, for {see_through_fee} either way?")),
     "offer_double": ("double", Text("Offer to double the stake of {stake}?")),
     "accept_double": ("accept", Text("Accept doubling the stake of {stake}?")),
     "self_destruct": ("self_destruct", Text("Self-destruct?")),
@@ -45,10 +39,7 @@ _OF_A_SLOT = {
     "gift": ("gift", Text("Show the other which of their cards?")),
     "give": ("give", Text("Give away which card?")),
     "place_traded": ("fix", Text("Fix the new card in which place?")),
-    "place": (
-        "place",
-        Text("Which of seat {subject}'s cards goes in place {number}?"),
-    ),
+    "place": ("place", Text("Which of seat {subject}'s cards goes in place {number}?")),
     "adjust": ("adjust", Text("Move a card?")),
     "adjust_with": ("adjust", Text("Swap it with which?")),
     "swap_fate": ("swap_fate", Text("Exchange which card?")),
@@ -70,6 +61,7 @@ class DuelPrompts(Prompts):
         **{"ban": "禁止投降", "surrender": "投降", "mate_pick": "队友选牌", "mate_place": "队友排序"},
         **BOARD_VERBS,
     }
+    NARRATOR = DuelNarrator
     HELP = Text(
         "Type a card as its rank, or as its place in the hand: #1 is the first. Answer y or n. "
         "Picks and orders can go on one line."
@@ -99,12 +91,6 @@ class DuelPrompts(Prompts):
                 "stake": [table.seats[n].bet for n in seats] if table.rules.is_smuggling else [table.trick.stake],
                 "cards": [table.seats[number].card.rank for number in seats if table.seats[number].slot >= 0],
             }
-
-    def narrator(self, seat: int | None) -> "_LiveNarrator":
-        return _LiveNarrator(Narrator(self.match, 0, self.table, seat, self.lang))
-
-    def board(self, seat: int) -> Board | None:
-        return BoardStory(Onlooker(self.table, seat, self.lang)).board()
 
     def slots(self, seat: int) -> list[Plugin]:
         viewers = [seat, self.table.teammate_of(seat)] if self.table.rules.has_teammates else [seat]
@@ -231,33 +217,6 @@ class DuelPrompts(Prompts):
 
     def _face(self, rank: int) -> str:
         return "?" if rank == UNSEEN else str(rank)
-
-
-class _LiveNarrator:
-    """The narrator, asked between events too."""
-
-    def __init__(self, narrator: Narrator) -> None:
-        self._narrator = narrator
-
-    def note(self, event: int, seat: int, first: int, second: int, third: int) -> None:
-        self._narrator.note(event, seat, first, second, third)
-
-    def take_lines(self) -> list[str]:
-        return self._narrator.take_lines()
-
-    def steps(self) -> tuple[Step, ...]:
-        return self._narrator.story().steps
-
-    def zones(self) -> tuple[Zone, ...]:
-        """Another seat may have chosen its card already, and that is sealed."""
-        narrator = self._narrator
-        zones = list(narrator.zones(narrator.names))
-        for seat, zone in enumerate(zones):
-            if narrator.watcher is not None and View(narrator.table, narrator.watcher).slot_of(seat) == NOWHERE:
-                [(name, cards)] = zone.cards
-                sealed = (replace(card, marks=tuple(m for m in card.marks if m != "active")) for card in cards)
-                zones[seat] = replace(zone, cards=((name, tuple(sealed)),))
-        return tuple(zones)
 
 
 def _numbers(options: Options) -> list[int]:

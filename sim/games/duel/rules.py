@@ -171,11 +171,7 @@ class DuelRules(Struct):
         ruling=Text("Every mode has a round limit, and a game that is level after it is a draw."),
     )
     surrender_loss: int = parameter(
-        50,
-        "投降损失",
-        Text("Percent of the stake that a surrender costs"),
-        high=100,
-        unit="percent",
+        50, "投降损失", Text("Percent of the stake that a surrender costs"), high=100, unit="percent"
     )
     ante: int = parameter(
         2,
@@ -222,21 +218,13 @@ class DuelRules(Struct):
         ruling=Text("The limit is ours; the rulebook has none."),
     )
     alarm_threshold: int = parameter(
-        20,
-        "警报阈值",
-        Text("A bet above this alerts the opponent"),
-        high=MAX_CHIPS,
-        unit="chips",
-        needs=(SMUGGLING,),
+        20, "警报阈值", Text("A bet above this alerts the opponent"), high=MAX_CHIPS, unit="chips", needs=(SMUGGLING,)
     )
 
     # What is shown, how hands are ordered, and which cards change hands
 
     forced_light: bool = parameter(
-        False,
-        "强制点亮",
-        Text("After looking, each lights one more card of their choice"),
-        decisions=("light",),
+        False, "强制点亮", Text("After looking, each lights one more card of their choice"), decisions=("light",)
     )
     forced_light_cards: int = how_many("forced_light", "强制点亮张数", Text("Cards that each must light"))
     one_blind_card: bool = parameter(
@@ -257,11 +245,7 @@ class DuelRules(Struct):
         2, "牌力差", Text("How far the totals may differ"), high=250, matters=(on("rigged_deal"),)
     )
     rigged_redeals: int = parameter(
-        50,
-        "重发次数",
-        Text("Redeals before the closest is kept"),
-        high=1000,
-        matters=(on("rigged_deal"),),
+        50, "重发次数", Text("Redeals before the closest is kept"), high=1000, matters=(on("rigged_deal"),)
     )
     hidden_surrender: bool = parameter(False, "投降优势", Text("After a surrender neither card is shown"))
     fixed_order: bool = parameter(
@@ -290,10 +274,7 @@ class DuelRules(Struct):
     )
     adjustments: int = how_many("last_adjustment", "调整次数", Text("Swaps that each may make"))
     bright_flip: bool = parameter(
-        False,
-        "光明的翻转",
-        Text("The cards in one random, public slot change hands"),
-        needs=(TWO_PLAYERS,),
+        False, "光明的翻转", Text("The cards in one random, public slot change hands"), needs=(TWO_PLAYERS,)
     )
     flipped_slots: int = how_many("bright_flip", "翻转张数", Text("Slots that change hands"))
     late_mercy: bool = parameter(
@@ -331,12 +312,7 @@ class DuelRules(Struct):
         ruling=Text("The fee must leave the payer a chip."),
     )
     deck_peek_fee: int = parameter(
-        3,
-        "查看费用",
-        Text("What a peek costs"),
-        high=MAX_CHIPS,
-        unit="chips",
-        matters=(on("deck_peek"),),
+        3, "查看费用", Text("What a peek costs"), high=MAX_CHIPS, unit="chips", matters=(on("deck_peek"),)
     )
     imposed_order: bool = parameter(
         False,
@@ -479,12 +455,7 @@ class DuelRules(Struct):
     )
     hurry_fee: int = fee(10, "hurry", "催促费用", Text("Chips moved for each hurry"))
     hurry_rounds: int = parameter(
-        1,
-        "催促轮数",
-        Text("Rounds that a hurry cuts"),
-        low=1,
-        high=MAX_ROUNDS,
-        matters=(on("hurry"),),
+        1, "催促轮数", Text("Rounds that a hurry cuts"), low=1, high=MAX_ROUNDS, matters=(on("hurry"),)
     )
     hurry_limit: int = parameter(
         0,
@@ -495,10 +466,7 @@ class DuelRules(Struct):
         ruling=Text("The limit is ours; the rulebook has none."),
     )
     no_access: bool = parameter(
-        False,
-        "权限不足",
-        Text("The opponent's vault and safe, and the settled pot, are hidden"),
-        needs=(SMUGGLING,),
+        False, "权限不足", Text("The opponent's vault and safe, and the settled pot, are hidden"), needs=(SMUGGLING,)
     )
 
     def is_monster(self, rank: int) -> bool:
@@ -555,10 +523,7 @@ class DuelRules(Struct):
         ruling=Text("The rulebook has no such rule: its general sleeps too."),
     )
     rapid_siege: bool = parameter(
-        False,
-        "快速围杀",
-        Text("One board turn a trick, in which each mobile piece may move once"),
-        needs=(_BOARD,),
+        False, "快速围杀", Text("One board turn a trick, in which each mobile piece may move once"), needs=(_BOARD,)
     )
     siege_moves: int = parameter(
         10,
@@ -591,10 +556,7 @@ class DuelRules(Struct):
         ruling=Text("After a defeat the board is set up again from the chips."),
     )
     front_setback: bool = parameter(
-        False,
-        "前场失利",
-        Text("Each board defeat costs chips from the safe"),
-        needs=(*_COMEBACK, SMUGGLING),
+        False, "前场失利", Text("Each board defeat costs chips from the safe"), needs=(*_COMEBACK, SMUGGLING)
     )
     setback_payment: int = fee(5, "front_setback", "失利赔付", Text("Chips paid to the winner's safe"))
     setback_return: int = fee(10, "front_setback", "失利退回", Text("Chips then sent back to the vault"))
@@ -617,11 +579,7 @@ class DuelRules(Struct):
     )
     restriction_lead: int = _lead(2, on("restricted_action"), "行动受限领先数")
     free_surrenders: int = parameter(
-        1,
-        "免费投降次数",
-        Text("Free surrenders a round"),
-        high=MAX_HAND,
-        matters=(on("restricted_action"),),
+        1, "免费投降次数", Text("Free surrenders a round"), high=MAX_HAND, matters=(on("restricted_action"),)
     )
     surrender_bans: int = parameter(
         1, "禁止投降次数", Text("Bans a round"), high=MAX_HAND, matters=(on("restricted_action"),)

@@ -16,7 +16,7 @@ from evenhand.sim.core.text import Language, Text
 from .cards import RANKS, SUITS
 from .engine import play_deals, set_up
 from .interfaces import MarshalRule, MarshalStrategy
-from .narrator import Narrator
+from .narrator import MarshalNarrator
 from .rules import MOST_SEATS, PRESETS
 from .table import Table
 
@@ -131,14 +131,4 @@ class Marshal(CompiledGame):
         return [curve]
 
     def tell(self, match: Match, index: int, *, seat: int | None = None, lang: Language = "en") -> Story:
-        if seat is not None and not 0 <= seat < match.rules.seats:
-            raise InputError(
-                Text("There is no seat {seat}. The seats are 0 to {last}.", seat=seat, last=match.rules.seats - 1)
-            )
-        watch = self.watch(match, index)
-        names = [match.players[player].spec for player in match.seatings[index % len(match.seatings)]]
-        narrator = Narrator(watch.table, seat, lang, names=names, house=tuple(self.house.values()))
-        watch.stand_in(watch.table.run.referee, narrator)
-        watch.play()
-        title = Text("{game}: game {index} of seed {seed}")
-        return Story(title.say(lang, game=self.title.say(lang), index=index, seed=match.seed), narrator.steps())
+        return MarshalNarrator.story_of(match, index, seat, lang)

@@ -10,7 +10,7 @@ from evenhand.sim.core.text import Text
 
 from .cards import JOKER, NO_CARD, card_name, card_named, rank_of, suit_of
 from .events import Chance, Kind
-from .narrator import Narrator
+from .narrator import MarshalNarrator
 from .state import NEW_MELD, Meld
 from .view import View
 
@@ -38,15 +38,12 @@ class MarshalPrompts(Prompts):
         "link": "连营",
         "target": "指定",
     }
+    NARRATOR = MarshalNarrator
     HELP = Text("Type a card as its rank and suit: 10h, qs, 7d, ac, joker (h ♥, s ♠, d ♦, c ♣).")
 
     @property
     def clock(self) -> int:
         return max(int(self.table.turns), 1)
-
-    def narrator(self, seat: int | None) -> Narrator:
-        house = tuple(getattr(self.match.game, "house", {}).values())
-        return Narrator(self.table, seat, self.lang, names=self.names, house=house)
 
     def spelled(self, word: str) -> str:
         return word if (card := card_named(word)) == NO_CARD else card_name(card)
@@ -58,10 +55,10 @@ class MarshalPrompts(Prompts):
             enemies = {str(seat): seat for seat in listed(options)}
             return prompt_for_one_of("target", self.say("Which enemy seat takes your card?"), enemies)
         verbs, text = _OFFERS[name]
-        narrator = self.narrator(view.seat)
+        narrator = MarshalNarrator(self.match, 0, self.table, view.seat, self.lang)
         offers = {number: view.offers[number] for number in listed(options) if number != PASS}
         typed = [Option(PASS, (name, NO), self.say("pass"))]
-        typed += [Option(number, _words(offer), narrator.offer(offer)) for number, offer in offers.items()]
+        typed += [Option(number, _words(offer), narrator.offer(offer, view.seat)) for number, offer in offers.items()]
         card = [*view.discards][-1] if name == "claim" else view.drawn
         face = "" if card == NO_CARD else narrator.card(card)
         return Prompt(text.say(self.lang, card=face), verbs, typed, passive=PASS, is_menu=True)

@@ -50,11 +50,7 @@ class MarshalRules(Struct):
         2, "每副王数", Text("jokers in each deck"), high=MAX_JOKERS_PER_DECK, matters=(_HAS_JOKERS,)
     )
     legion_size: int = parameter(
-        3,
-        "军团张数",
-        Text("the fewest consecutive cards of a suit that make a legion"),
-        low=SMALLEST_MELD,
-        high=5,
+        3, "军团张数", Text("the fewest consecutive cards of a suit that make a legion"), low=SMALLEST_MELD, high=5
     )
     corps_size: int = parameter(
         3,
@@ -65,17 +61,9 @@ class MarshalRules(Struct):
     )
     ace_low: bool = parameter(False, "A可作小", Text("A-2-3 is a legion too, but never K-A-2"))
     chow: bool = parameter(
-        True,
-        "吃",
-        Text("the previous seat's discard may be claimed for a legion"),
-        decisions=("claim",),
+        True, "吃", Text("the previous seat's discard may be claimed for a legion"), decisions=("claim",)
     )
-    pung: bool = parameter(
-        True,
-        "碰",
-        Text("anyone's discard may be claimed for a corps"),
-        decisions=("claim",),
-    )
+    pung: bool = parameter(True, "碰", Text("anyone's discard may be claimed for a corps"), decisions=("claim",))
     kong: bool = parameter(
         True,
         "杠",
@@ -104,12 +92,7 @@ class MarshalRules(Struct):
         matters=(when("fire_attack", True),),
     )
     fire_limit: int = parameter(
-        1,
-        "火计次数",
-        Text("fire attacks allowed in one turn"),
-        low=1,
-        high=5,
-        matters=(when("fire_attack", True),),
+        1, "火计次数", Text("fire attacks allowed in one turn"), low=1, high=5, matters=(when("fire_attack", True),)
     )
     capture: bool = parameter(
         True,

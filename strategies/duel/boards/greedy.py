@@ -29,22 +29,14 @@ class Greedy(BoardPlayer):
     ABOUT = Text("Makes the biggest capture, or else a random move")
 
     dormant_worth: int = knob(
-        50,
-        Text("Worth of capturing a piece that is not active, against one that is"),
-        high=200,
-        unit="percent",
+        50, Text("Worth of capturing a piece that is not active, against one that is"), high=200, unit="percent"
     )
     forward: int = knob(
-        50,
-        Text("Chance of setting out or dropping a piece at the front, not the back"),
-        unit="percent",
+        50, Text("Chance of setting out or dropping a piece at the front, not the back"), unit="percent"
     )
     favourite: int = replace(_FAVOURITE, is_switch=False)
     prisoner_worth: int = knob(
-        100,
-        Text("Worth of keeping a prisoner, against the same piece of its own"),
-        high=300,
-        unit="percent",
+        100, Text("Worth of keeping a prisoner, against the same piece of its own"), high=300, unit="percent"
     )
 
     def move(self, view: BoardView) -> int:

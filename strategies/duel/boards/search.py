@@ -51,12 +51,7 @@ class Search(Greedy):
     ABOUT = Text("Looks a few moves ahead, and so sees threats")
 
     depth: int = knob(2, Text("Moves that it looks ahead, both sides'"), low=1, high=3)
-    raid: int = knob(
-        3,
-        Text("Xiangqi: moves that it looks ahead while the enemy is asleep"),
-        low=1,
-        high=4,
-    )
+    raid: int = knob(3, Text("Xiangqi: moves that it looks ahead while the enemy is asleep"), low=1, high=4)
     width: int = knob(4, Text("`recruit`: captures that it tries at each move"), low=1, high=MOST_KEPT)
 
     def move(self, view: BoardView) -> int:

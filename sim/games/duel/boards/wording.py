@@ -4,7 +4,6 @@ from evenhand.sim.core.text import Text
 
 from .codes import Change, Kind
 
-SET_UP = Text("The board")
 OPENING = Text("The pieces are set up.")
 OPENING_AGAIN = Text("The board is set up again.")
 SET_OUT = Text("{who} sets out {chips} in {stacks}.")

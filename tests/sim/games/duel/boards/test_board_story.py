@@ -9,7 +9,6 @@ from evenhand.sim.core.story import drawn
 from evenhand.sim.games.duel.board_story import BoardStory
 from evenhand.sim.games.duel.boards.codes import Status, make_piece
 from evenhand.sim.games.duel.codes import BoardKind
-from evenhand.sim.games.duel.onlooker import Onlooker
 from evenhand.sim.games.duel.table import Table
 
 SMALL = {"board_size": 4, "chips": 8, "rounds": 2}
@@ -34,7 +33,7 @@ def test_a_stack_too_tall_for_its_point_is_given_in_the_legend():
     table.position.empty(3, 3)
     for point, (status, value) in enumerate([(Status.ACTIVE, 120), (Status.BUBBLE, 12), (Status.BUBBLE, 9)]):
         table.position.put(point, make_piece(0, status, value))
-    board = BoardStory(Onlooker(table, None, "en")).board()
+    board = BoardStory(table, "en").board()
     assert [piece.face for piece in board.pieces] == ["+", "o+", "o9"]
     assert board.legend.endswith("a1 holds 120. b1 holds 12.")
 
