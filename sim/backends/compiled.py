@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from evenhand.sim.authoring.layout import Struct
-from evenhand.sim.authoring.plugin import Plugin, decisions_of, interface_of
+from evenhand.sim.authoring.plugin import Plugin, code_class, decisions_of, interface_of
 from evenhand.sim.authoring.strategy import Configurable
 from evenhand.sim.core.batch import Counter, Referee
 from evenhand.sim.core.columns import Collector, Found, collector, counter_metrics, fields_in, outcome_metrics
@@ -21,10 +21,9 @@ from evenhand.sim.core.text import Text
 
 from . import fallback
 from .blame import Occupant
-from .interpreter import Interpreter
+from .interpreter import interpret
 from .kernel import Build
-from .launch import Launch, TableImage
-from .watching import Watch
+from .launch import Launch, TableImage, Watch
 
 if TYPE_CHECKING:
     from .llvm.linker import Linker
@@ -146,7 +145,7 @@ class CompiledGame(Game):
 
     def _build(self, tables: list[_Laid], games: int | None) -> Build:
         """Code for these tables. With no number of `games`, it is the general build, which takes stand-ins."""
-        classes = [[one.cls for one in seated] for _, seated in tables]
+        classes = [[code_class(one.cls) for one in seated] for _, seated in tables]
         if not (self.is_interpreted or fallback.obstacle()):
             # Numba is imported only to compile something new, so that is when it may turn out to be broken.
             with contextlib.suppress(fallback.CannotCompile):
@@ -159,7 +158,7 @@ class CompiledGame(Game):
                 )
         if not self.is_interpreted:
             fallback.announce()
-        return Interpreter.of(self.table, self.entries, [cls for group in classes for cls in group])
+        return interpret(self.table, self.entries, [cls for group in classes for cls in group])
 
     @cached_property
     def _linker(self) -> "Linker":
@@ -196,7 +195,7 @@ def _install(one: Seated, build: Build) -> None:
         )
     plugin, choices = one.cls.over(one.slot), decisions_of(interface)
     barred = sum(1 << choices[name].number for name in one.without if name in choices)
-    plugin._install(build.kind_of(one.cls), barred)
+    plugin._install(build.kinds[code_class(one.cls)], barred)
     for key, declared in _settings_of(one.cls).items():
         setattr(plugin, key, declared.stored(one.settings.get(key, declared.default)))
 

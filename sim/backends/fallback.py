@@ -1,10 +1,12 @@
 """Whether this machine can compile at all. Where it cannot, games are interpreted, after a note."""
 
 import contextlib
+import importlib
 import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 
 from evenhand.sim.core.text import Language, Text
@@ -16,7 +18,6 @@ class CannotCompile(Exception):
 
 @dataclass
 class _Machine:
-    is_checked: bool = False
     obstacle: str | None = None
     is_announced: bool = False
     lang: Language = "en"
@@ -37,25 +38,21 @@ def compiler_needed() -> Iterator[None]:
 
 def obstacle() -> str | None:
     """What is known to prevent compiling. Numba is slow to import, so it is only looked for."""
-    if not _machine.is_checked:
-        _machine.is_checked = True
-        if (setting := os.environ.get("NUMBA_DISABLE_JIT", "")) not in ("", "0"):
-            _machine.obstacle = f"NUMBA_DISABLE_JIT={setting}"
-        else:
-            with contextlib.suppress(CannotCompile), compiler_needed():
-                _look_for_compiler()
+    _look_for_compiler()
     return _machine.obstacle
 
 
+@cache
 def _look_for_compiler() -> None:
     from importlib.metadata import version
 
-    for package in ("numba", "llvmlite"):
-        if not (find_spec(package) and version(package)):
-            raise ModuleNotFoundError(f"No module named '{package}'")
-    import llvmlite.binding as llvm
-
-    llvm.check_jit_execution()
+    if (setting := os.environ.get("NUMBA_DISABLE_JIT", "")) not in ("", "0"):
+        _machine.obstacle = f"NUMBA_DISABLE_JIT={setting}"
+        return
+    with contextlib.suppress(CannotCompile), compiler_needed():
+        if not (find_spec("numba") and version("numba")):
+            raise ModuleNotFoundError("No module named 'numba'")
+        importlib.import_module("llvmlite.binding").check_jit_execution()
 
 
 def speak(lang: Language) -> None:

@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from evenhand.sim.core.memo import remembered
 from evenhand.sim.core.text import Text
 
 from .blame import WrongAnswer, is_our_file, wrong_answer, wrong_signature
-from .kernel import MAX_DEPTH, Fault, Kernel, StandIn
+from .kernel import MAX_DEPTH, Build, Fault, Kernel, StandIn
 from .reach import is_library_file
 from .roles import check_privileges
 
@@ -28,7 +28,7 @@ _ANSWERS = (int, np.integer, np.bool_)
 
 @dataclass(frozen=True)
 class Interpreter:
-    """An engine, and the classes that may sit in its slots. Nothing is built, so it is its own executable."""
+    """An engine, and the classes that may sit in its slots."""
 
     table: type[Struct]
     entries: tuple[Callable[[Any], None], ...]
@@ -37,22 +37,15 @@ class Interpreter:
 
     is_interpreted: ClassVar[bool] = True
 
-    @classmethod
-    def of(cls, table: type[Struct], entries: tuple[Callable[[Any], None], ...], seated: list[type[Plugin]]) -> Self:
-        classes = tuple(dict.fromkeys(seated))
-        for plugin in classes:
-            _check(plugin)
-        return cls(table, entries, classes)
-
-    @property
-    def program(self) -> Self:
-        return self
-
-    def kind_of(self, cls: type[Plugin]) -> int:
-        return 1 + self.classes.index(cls)
-
     def load(self, memory: memoryview) -> Kernel:
         return _PythonKernel(self, memory)
+
+
+def interpret(table: type[Struct], entries: tuple[Callable[[Any], None], ...], classes: list[type[Plugin]]) -> Build:
+    for cls in classes:
+        _check(cls)
+    kinds = {cls: kind for kind, cls in enumerate(dict.fromkeys(classes), start=1)}
+    return Build(Interpreter(table, entries, tuple(kinds)), kinds)
 
 
 class _PythonKernel:

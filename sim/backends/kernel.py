@@ -1,7 +1,7 @@
 """What a backend provides. There are two, with the same results: `llvm` and `interpreter`."""
 
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
 
 from evenhand.sim.authoring.plugin import Decision, Plugin
 
@@ -38,11 +38,7 @@ class Executable(Protocol):
     def load(self, memory: memoryview) -> Kernel: ...
 
 
-class Build(Protocol):
-    """An executable, and how it numbers the classes that may sit in its slots."""
-
-    @property
-    def program(self) -> Executable: ...
-
-    def kind_of(self, cls: type[Plugin]) -> int:
-        """What a slot's `_kind` holds when `cls` sits there."""
+class Build(NamedTuple):
+    program: Executable
+    #: What a slot's `_kind` holds for each class whose code is in the program.
+    kinds: Mapping[type[Plugin], int]

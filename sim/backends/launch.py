@@ -1,4 +1,4 @@
-"""A match packed for a backend: plays any range of deals."""
+"""A match packed for a backend: plays any range of deals, or one game with Python standing in."""
 
 import os
 import threading
@@ -6,11 +6,12 @@ import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from evenhand.sim.authoring.layout import WORD
-from evenhand.sim.authoring.plugin import Plugin
+from evenhand.sim.authoring.layout import WORD, Struct
+from evenhand.sim.authoring.plugin import Decision, Plugin
 from evenhand.sim.core.batch import Run
 from evenhand.sim.core.columns import Collector
 from evenhand.sim.core.errors import PluginError
@@ -131,3 +132,26 @@ class Sitting:
     def _how_to_replay(self) -> Text:
         index = self._run.deal * len(self._launch.images) + self._number
         return Text("To see the game: {command} --index {index}", command=self._launch.replay_command, index=index)
+
+
+class Watch:
+    """Game `index` of a launch. `table` is the kernel's own memory, live while a stand-in is being asked."""
+
+    def __init__(self, launch: Launch, table: type[Struct], index: int) -> None:
+        self.deal, number = divmod(index, len(launch.images))
+        self._sitting = Sitting(launch, number)
+        self.table: Any = table(self._sitting.memory)
+
+    def stand_in(self, slot: Plugin, stand_in: object) -> None:
+        """Asks `stand_in` first. Where it has no method for a decision, or returns None, the slot's class decides."""
+
+        def ask(choice: Decision, arguments: list[Any]) -> int | None:
+            method = getattr(stand_in, choice.name, None)
+            answer = method(*arguments) if method else None
+            return None if answer is None else int(answer)
+
+        self._sitting.kernel.stand_in(slot, ask)
+
+    def play(self) -> Tally:
+        """Plays the game. Whatever a stand-in raises ends it, and is raised again here."""
+        return self._sitting.guarded(lambda sitting: sitting.play(self.deal, 1))

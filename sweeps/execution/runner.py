@@ -4,7 +4,6 @@ import contextlib
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from types import TracebackType
 from typing import TYPE_CHECKING, Protocol, Self
 
 from evenhand.sim.backends import fallback
@@ -12,7 +11,7 @@ from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match, Playable
 from evenhand.sim.core.tally import Tally
 from evenhand.sim.core.text import Language, Text
-from evenhand.sim.core.values import read_count
+from evenhand.sim.core.values import about, read_count
 
 from .progress import Progress
 from .ray.addresses import LOCAL, knock, read_address
@@ -97,9 +96,7 @@ class Runner:
             knock(self._cluster)
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         try:
             self._progress.stop()
         finally:
@@ -115,7 +112,7 @@ class Runner:
         """Links one fast build for all the strategies and rule switches in `matches`, for later requests to share."""
         self._begin(matches, games)
         for game in dict.fromkeys(match.game for match in matches):
-            self._link(game.prepare([match for match in matches if match.game is game], games))
+            self._linked([match for match in matches if match.game is game], games)
         self._progress.wait_for("")
 
     def play(self, requests: Sequence[Request]) -> list[Tally]:
@@ -133,7 +130,7 @@ class Runner:
             elif self._session is None:
                 tallies = self._play_here(workloads, Threads(self._workers or 1, playables))
             else:
-                tallies = self._play_on_ray(workloads, playables)
+                tallies = self._play_on_ray(self._session, workloads, playables)
         except BaseException:
             # Tasks are still out, and a worker may be stuck. What little is played after this need not wait for Ray.
             self._prefer_ray, self.expected_games = False, 0
@@ -145,10 +142,8 @@ class Runner:
     def _read_workers(self, workers: int | None) -> int | None:
         if workers is None:
             return None if self._cluster else usable_cores()
-        try:
+        with about("workers"):
             workers = read_count(workers, 1, MAX_WORKERS)
-        except InputError as error:
-            raise InputError(Text("`{key}`: {error}", key="workers", error=error)) from None
         if not self._cluster and workers > (most := max(usable_cores(), _ALWAYS_ALLOWED)):
             note = Text(
                 "Note: this machine has {cores} cores, so {most} workers will play.", cores=usable_cores(), most=most
@@ -177,16 +172,17 @@ class Runner:
         playables: dict[int, Playable] = {}
         for game in dict.fromkeys(request.match.game for request in requests):
             own = {number: request for number, request in enumerate(requests) if request.match.game is game}
-            prepared = game.prepare([r.match for r in own.values()], sum(r.games for r in own.values()))
-            self._link(prepared)
+            prepared = self._linked([one.match for one in own.values()], sum(one.games for one in own.values()))
             playables |= zip(own, prepared, strict=True)
         return [playables[number] for number in range(len(requests))]
 
-    def _link(self, playables: Sequence[Playable]) -> None:
-        """Playing no deals links a program, into this machine's cache. A cluster's nodes link for themselves."""
-        for playable in () if self._cluster else {id(playable.program): playable for playable in playables}.values():
-            if not playable.is_interpreted:
-                playable.play(0, 0)
+    def _linked(self, matches: Sequence[Match], games: int) -> list[Playable]:
+        """Prepares matches of one game, which share a program."""
+        playables = matches[0].game.prepare(matches, games)
+        # Playing no deals links the program, into this machine's cache. A cluster's nodes link for themselves.
+        if not self._cluster and not playables[0].is_interpreted:
+            playables[0].play(0, 0)
+        return playables
 
     def _play_here(self, workloads: list[Workload], pool: CallingThread | Threads) -> list[Tally]:
         self._progress.wait_for("")
@@ -198,9 +194,8 @@ class Runner:
         self.tasks_run += self._scheduler.tasks_run - tasks
         return [tallies[number] for number in range(len(workloads))]
 
-    def _play_on_ray(self, workloads: list[Workload], playables: list[Playable]) -> list[Tally]:
-        assert self._session
-        tallies, finished = self._session.play(workloads, playables, self._progress)
+    def _play_on_ray(self, session: "Session", workloads: list[Workload], playables: list[Playable]) -> list[Tally]:
+        tallies, finished = session.play(workloads, playables, self._progress)
         self.seconds_playing += finished.seconds
         self.tasks_run += finished.tasks
         self.driver_seconds += finished.driver_seconds
@@ -225,6 +220,5 @@ def _workload(request: Request) -> Workload:
     line_up = [name for player in match.players for name in (player.name, *(part.name for _, part in player.parts))]
     # Rules that are not numbers, such as the mode, change the pace most.
     modes = [str(value) for value in match.rules.values() if isinstance(value, str)]
-    return Workload(
-        request.first_deal, request.deals, len(match.players), " ".join([match.game.name, *modes, *line_up])
-    )
+    kind = " ".join([match.game.name, *modes, *line_up])
+    return Workload(request.first_deal, request.deals, len(match.players), kind)

@@ -10,7 +10,6 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from types import TracebackType
 from typing import Self
 
 import numpy as np
@@ -19,13 +18,12 @@ from evenhand.sim.backends.digest import source_digest
 from evenhand.sim.core.columns import with_payoffs
 from evenhand.sim.core.errors import EvenhandError, InputError
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.tally import BLOCKS, Tally
 from evenhand.sim.core.text import Text
 from evenhand.sweeps.results.identity import in_format_1, match_identity
 
 from .packing import pack_tally, unpack_tally
 from .runner import GameSource, Request
-from .spot_check import SpotCheck
 
 STORE = "games.db"
 #: Format 2 records which source played each tally, and names a user's code in another way.
@@ -37,6 +35,8 @@ _WAVE_SECONDS = 8.0
 _FIRST_WAVE = 200_000
 _MOST_PIECES_IN_A_WAVE = 4096
 _COMMIT_SECONDS = 1.0
+#: Processor time for checking stored games in full. After that, each new match has one block in 128 checked.
+_THOROUGH_SECONDS = 3.0
 
 
 class Store:
@@ -53,7 +53,9 @@ class Store:
         self._opened = self._committed = time.monotonic()
         #: Time that went on linking and on starting workers.
         self.seconds_starting = 0.0
-        self._source, self._spot_check = source_digest("sim", "strategies"), SpotCheck()
+        self._source, self._seconds_to_check = source_digest("sim", "strategies"), _THOROUGH_SECONDS
+        #: The columns that each match checked so far has now.
+        self._columns: dict[Match, tuple[str, ...]] = {}
         with self._explained():
             self._db = sqlite3.connect(self._path or ":memory:")
             self._migrate()
@@ -62,9 +64,7 @@ class Store:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         try:
             # A failure to save must not hide the error that is already on its way.
             with suppress(*([EvenhandError] if error else [])), self._explained():
@@ -160,7 +160,7 @@ class Store:
             return None
         if row[1] == self._source or key in self._used:
             return tally
-        if not self._spot_check.agrees(piece, tally):
+        if not self._plays_the_same(piece, tally):
             raise InputError(
                 Text(
                     "{path} holds the games of another study, which differs in Evenhand's own games and strategies: "
@@ -168,7 +168,23 @@ class Store:
                     path=self._path,
                 )
             )
-        return tally if tally.columns == self._spot_check.columns[piece.match] else None
+        return tally if tally.columns == self._columns[piece.match] else None
+
+    def _plays_the_same(self, request: Request, stored: Tally) -> bool:
+        """Plays some games again that other source of Evenhand's played, and compares them."""
+        match = request.match
+        if match in self._columns and self._seconds_to_check <= 0:
+            return True
+        (playable,) = match.game.prepare([match], 0)
+        fresh = playable.play(request.first_deal, request.deals, blocks=1)
+        # Some clocks tick too slowly to time one block.
+        if (blocks := min(int(self._seconds_to_check / max(fresh.seconds, 1e-4)), BLOCKS)) > 1:
+            fresh = playable.play(request.first_deal, request.deals, blocks=blocks)
+        self._seconds_to_check -= fresh.seconds
+        self._columns[match] = fresh.columns
+        played = fresh["games"] > 0
+        shared = set(stored.columns) & set(fresh.columns)
+        return all(np.array_equal(stored[column][played], fresh[column][played]) for column in shared)
 
     def _write(self, tallies: dict[bytes, Tally]) -> None:
         with self._explained():

@@ -22,14 +22,15 @@ class Signature:
     number: int
     words: tuple[str, ...]
 
-    @staticmethod
-    def of(choice: Decision) -> "Signature":
-        words: list[str] = []
-        for kind in choice.arguments:
-            words += (
-                ["ptr", "i64"] if issubclass(kind, Observation) else ["ptr"] if issubclass(kind, Struct) else ["i64"]
-            )
-        return Signature(choice.name, choice.number, tuple(words))
+
+def words_of(choice: Decision) -> tuple[str, ...]:
+    """The LLVM types that carry its arguments. An observation is an address and a seat."""
+    words: list[str] = []
+    for kind in choice.arguments:
+        if issubclass(kind, Observation):
+            words.append("ptr")
+        words.append("ptr" if issubclass(kind, Struct) else "i64")
+    return tuple(words)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Dispatch:
 
     @staticmethod
     def of(interface: type[Plugin], units: tuple[Unit, ...], seated: tuple[int, ...]) -> "Dispatch":
-        return Dispatch(interface.__name__, tuple(map(Signature.of, decisions_of(interface).values())), units, seated)
+        signatures = [Signature(one.name, one.number, words_of(one)) for one in decisions_of(interface).values()]
+        return Dispatch(interface.__name__, tuple(signatures), units, seated)
 
     def symbols(self) -> set[str]:
         return {f"ask.{self.interface}.{signature.name}" for signature in self.signatures}

@@ -1,11 +1,12 @@
 """Choosing the build for some tables: which units go into it, and which switches it fixes."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 from evenhand.sim.authoring.layout import Struct
-from evenhand.sim.authoring.plugin import Plugin, code_class, interface_of, is_ours
+from evenhand.sim.authoring.plugin import Plugin, interface_of, is_ours
+from evenhand.sim.backends.kernel import Build
 from evenhand.sim.core.columns import Found, fields_in
 from evenhand.sim.core.memo import remembered
 from evenhand.sim.core.parameters import Parameter
@@ -14,18 +15,8 @@ from .dispatch import BARS, STAND_INS, Dispatch
 from .program import Program
 from .units import engine_unit, plugin_unit
 
-#: For each table, the classes that sit at it.
+#: For each table, the classes whose code is run at it.
 LineUps = Sequence[Sequence[type[Plugin]]]
-
-
-@dataclass(frozen=True)
-class NativeBuild:
-    program: Program
-    #: The `_kind` of each class whose code it holds.
-    kinds: Mapping[type[Plugin], int]
-
-    def kind_of(self, cls: type[Plugin]) -> int:
-        return self.kinds[code_class(cls)]
 
 
 class Linker:
@@ -35,29 +26,32 @@ class Linker:
         self, table: type[Struct], entries: Sequence[Callable[[Any], None]], interfaces: Sequence[type[Plugin]]
     ) -> None:
         self._table, self._entries, self._interfaces = table, entries, interfaces
-        self._specialised: list[NativeBuild] = []
+        self._specialised: list[tuple[set[tuple[str, int]], Build]] = []
 
-    def general(self, line_ups: LineUps) -> NativeBuild:
+    def general(self, line_ups: LineUps) -> Build:
         """The build with bounds checks and every switch open."""
         return self._link(line_ups, None)
 
-    def fastest(self, line_ups: LineUps, tables: Sequence[Struct], *, has_bars: bool, may_link: bool) -> NativeBuild:
+    def fastest(self, line_ups: LineUps, tables: Sequence[Struct], *, has_bars: bool, may_link: bool) -> Build:
         """A specialised build if one covers the tables, or if it `may_link` one; else the general build."""
         shared = set.intersection(*map(_switches, tables)) | {("checked", 0), (STAND_INS, 0)}
         if not has_bars:
             shared.add((BARS, 0))
-        classes = _code_classes(line_ups)
-        covering = [b for b in self._specialised if classes <= b.kinds.keys() and set(b.program.fixed or ()) <= shared]
+        classes = set(chain(*line_ups))
+        covering = [
+            (fixed, build) for fixed, build in self._specialised if classes <= set(build.kinds) and fixed <= shared
+        ]
         if covering:
-            return max(covering, key=lambda build: (len(build.program.fixed or ()), -len(build.kinds)))
+            return max(covering, key=lambda pair: (len(pair[0]), -len(pair[1].kinds)))[1]
         if not may_link:
             return self.general(line_ups)
-        self._specialised.append(self._link(line_ups, tuple(sorted(shared))))
-        return self._specialised[-1]
+        build = self._link(line_ups, tuple(sorted(shared)))
+        self._specialised.append((shared, build))
+        return build
 
-    def _link(self, line_ups: LineUps, fixed: tuple[tuple[str, int], ...] | None) -> NativeBuild:
+    def _link(self, line_ups: LineUps, fixed: tuple[tuple[str, int], ...] | None) -> Build:
         # A user's code is compiled first, so that a slip in it is reported at once.
-        users_first = sorted(_code_classes(line_ups), key=is_ours)
+        users_first = sorted(set(chain(*line_ups)), key=is_ours)
         ordered = sorted(users_first, key=lambda cls: plugin_unit(cls).key)
         kinds: dict[type[Plugin], int] = {}
         dispatches = []
@@ -70,11 +64,7 @@ class Linker:
             if any(interface not in map(interface_of, line_up) for line_up in line_ups):
                 seated.add(0)
             dispatches.append(Dispatch.of(interface, units, tuple(sorted(seated))))
-        return NativeBuild(Program(engine_unit(self._table, *self._entries), tuple(dispatches), fixed), kinds)
-
-
-def _code_classes(line_ups: LineUps) -> set[type[Plugin]]:
-    return {code_class(cls) for line_up in line_ups for cls in line_up}
+        return Build(Program(engine_unit(self._table, *self._entries), tuple(dispatches), fixed), kinds)
 
 
 @remembered

@@ -16,6 +16,7 @@ from evenhand.sim.authoring.plugin import Decision, Plugin, decisions_of, is_int
 from evenhand.sim.core.errors import did_you_mean
 from evenhand.sim.core.text import Text
 
+from .dispatch import words_of
 from .numba_types import (
     ADDRESS,
     WORD,
@@ -55,9 +56,7 @@ def argument_type(kind: type) -> Any:
 
 def decision_type(choice: Decision) -> Any:
     """How the engine and a plug-in call each other: answer, exception, slot, then the arguments as plain words."""
-    words: list[Any] = []
-    for kind in choice.arguments:
-        words += [ADDRESS, WORD] if issubclass(kind, Observation) else [ADDRESS] if issubclass(kind, Struct) else [WORD]
+    words = [ADDRESS if word == "ptr" else WORD for word in words_of(choice)]
     exception = TARGET.call_conv.get_function_type(types.none, ()).args[1]
     return ir.FunctionType(STATUS, [WORD.as_pointer(), exception, ADDRESS, *words])
 

@@ -5,23 +5,27 @@ bounds checks and every switch open. A *specialised* build fixes the switches an
 """
 
 import ctypes
+import itertools
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, ClassVar
 
 import llvmlite.binding as llvm
 
-from evenhand.sim.backends.kernel import Fault, Kernel
+from evenhand.sim.authoring.layout import Observation, Struct
+from evenhand.sim.authoring.plugin import Decision, Plugin, decisions_of, interface_of
+from evenhand.sim.backends.kernel import Fault, Kernel, StandIn
 
 from . import assembler, dispatch
 from .cache import cached, entry_key
-from .dispatch import Dispatch
-from .native import NativeKernel
+from .dispatch import ANSWERED, DECLINED, RAISED, Dispatch
 from .units import Unit
 
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+_WORDS = ctypes.POINTER(ctypes.c_int64)
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64, _WORDS, _WORDS)
 _WITH_NUMBA, _ALONE = b"N", b"-"
 
 
@@ -42,12 +46,8 @@ class Program:
 
     is_interpreted: ClassVar[bool] = False
 
-    @cached_property
-    def key(self) -> str:
-        return entry_key(self)
-
     def load(self, memory: memoryview) -> Kernel:
-        return NativeKernel(self.entry, memory)
+        return _NativeKernel(self.entry, memory)
 
     def entry(self, name: str) -> Callable[[int], None]:
         """One of the engine's functions, to call with the table's address. It releases the GIL."""
@@ -67,8 +67,8 @@ class Program:
 
     def _objects(self) -> list[bytes]:
         if self.fixed is not None:
-            return [_object(self.key, self._whole, eager=True)]
-        apart = [_object(unit.key, _opener(unit), eager=False) for unit in (self.engine, *self._plugins())]
+            return [_object(entry_key(self), self._whole, eager=True)]
+        apart = [_object(unit.key, partial(_alone, unit), eager=False) for unit in (self.engine, *self._plugins())]
         return [*apart, _object(entry_key(self.dispatches), self._joints, eager=False)]
 
     def _joints(self) -> Any:
@@ -87,14 +87,11 @@ class Program:
         return module
 
 
-def _opener(unit: Unit) -> Callable[[], Any]:
-    def opened() -> Any:
-        module = llvm.parse_bitcode(unit.bitcode)
-        assembler.complete(module, {})
-        assembler.hide_all_but(module, set(map(unit.symbol, unit.exports)))
-        return module
-
-    return opened
+def _alone(unit: Unit) -> Any:
+    module = llvm.parse_bitcode(unit.bitcode)
+    assembler.complete(module, {})
+    assembler.hide_all_but(module, set(map(unit.symbol, unit.exports)))
+    return module
 
 
 def _object(key: str, link: Callable[[], Any], *, eager: bool) -> bytes:
@@ -119,3 +116,54 @@ def _unpacked(raised: Any) -> Fault:
     kind, arguments, place = pickle.loads(ctypes.string_at(raised.contents.pickle, raised.contents.size))
     message = " ".join(str(argument) for argument in arguments or () if isinstance(argument, str | int))
     return Fault(kind or RuntimeError, message, place and (place[1], place[2]))
+
+
+class _NativeKernel:
+    """A program at work on one table, and its calls back to Python."""
+
+    def __init__(self, entry: Callable[[str], Callable[[int], None]], memory: memoryview) -> None:
+        self._entry, self._memory = cache(entry), memory
+        self._address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+        self._callbacks: list[Any] = []
+        self._raised: list[BaseException] = []
+
+    def call(self, entry: str) -> None:
+        try:
+            self._entry(entry)(self._address)
+        except Fault:
+            if self._raised:
+                raise self._raised[0] from None
+            raise
+
+    def stand_in(self, slot: Plugin, stand_in: StandIn) -> None:
+        choices = list(decisions_of(interface_of(type(slot))).values())
+
+        def callback(number: int, words: Any, answer: Any) -> int:
+            try:
+                said = stand_in(choices[number], _arguments(choices[number], words))
+                if said is None:
+                    return DECLINED
+                answer[0] = said
+            except BaseException as error:
+                self._raised.append(error)
+                return RAISED
+            return ANSWERED
+
+        self._callbacks.append(_CALLBACK(callback))
+        slot._stand_in = ctypes.cast(self._callbacks[-1], ctypes.c_void_p).value or 0
+
+
+def _arguments(choice: Decision, words: Any) -> list[Any]:
+    rest = (words[position] for position in itertools.count())
+    values: list[Any] = []
+    kind: Any
+    for kind in choice.arguments:
+        if issubclass(kind, Observation):
+            values.append(kind(_struct_at(kind._state_class(), next(rest)), next(rest)))
+        else:
+            values.append(_struct_at(kind, next(rest)) if issubclass(kind, Struct) else kind(next(rest)))
+    return values
+
+
+def _struct_at(kind: type[Struct], address: int) -> Any:
+    return kind(memoryview((ctypes.c_char * kind.SIZE).from_address(address)).cast("B"))

@@ -4,16 +4,14 @@ import contextlib
 import pickle
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import IO
+from typing import IO, NamedTuple
 
 from evenhand.sweeps.execution.schedule import Workload
 
 from .parcels import Parcel
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(NamedTuple):
     #: None for a Ray of our own.
     address: str | None
     workers: int | None
@@ -23,44 +21,37 @@ class Start:
     run: int
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     workloads: list[Workload]
     parcels: list[Parcel]
     #: Those that no earlier batch brought.
     programs: list[Parcel]
 
 
-@dataclass(frozen=True)
-class Connecting:
+class Connecting(NamedTuple):
     """Ray is imported, so the wait for the cluster starts now."""
 
 
-@dataclass(frozen=True)
-class Connected:
-    pass
+class Connected(NamedTuple):
+    """The cluster has taken the run."""
 
 
-@dataclass(frozen=True)
-class Waiting:
+class Waiting(NamedTuple):
     """What holds up play; empty when nothing does."""
 
     reason: str
 
 
-@dataclass(frozen=True)
-class Advanced:
+class Advanced(NamedTuple):
     games: int
 
 
-@dataclass(frozen=True)
-class Tallied:
+class Tallied(NamedTuple):
     workload: int
     packed_tally: bytes
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(NamedTuple):
     #: Wall-clock time spent playing.
     seconds: float
     tasks: int

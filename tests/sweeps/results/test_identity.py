@@ -17,7 +17,7 @@ from evenhand.sim.core import streams
 from evenhand.sim.core.game import Player
 from evenhand.sweeps.config.study_file import load_study
 from evenhand.sweeps.config.user_files import load_module
-from evenhand.sweeps.execution import spot_check, store
+from evenhand.sweeps.execution import store
 from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.results.claiming import IDENTITY, IDENTITY_VERSION, claim
 from evenhand.sweeps.results.identity import identity_of, match_identity
@@ -150,7 +150,7 @@ def test_an_edit_that_changes_games_never_reuses_them(tmp_path, monkeypatch, edi
     first, _ = stored(tmp_path)
     edit_evenhand()
     with monkeypatch.context() as patch:
-        patch.setattr(spot_check, "_THOROUGH_SECONDS", seconds)
+        patch.setattr(store, "_THOROUGH_SECONDS", seconds)
         patch.setattr(
             importlib.import_module("evenhand.sim.core.batch"),
             "key_of_deal",
