@@ -1,6 +1,7 @@
 """What `check` returns, and the document behind each of its formats."""
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from evenhand.sim.core.text import Language, Text, joined, sentences
@@ -15,7 +16,7 @@ from evenhand.sweeps.results.quantity import (
     significant,
     unit_of,
 )
-from evenhand.sweeps.results.wording import capital
+from evenhand.sweeps.results.wording import capital, per_language
 from evenhand.sweeps.stats.intervals import Band
 from evenhand.sweeps.stats.measures import label_of
 
@@ -46,6 +47,22 @@ _WORDS: dict[CheckVerdict, Text] = {
     "outside": Text("OUTSIDE ITS BAND"),
     "near_edge": Text("TOO CLOSE TO ITS BAND'S EDGE"),
     "unmeasured": Text("NEVER CAME UP"),
+}
+#: By whether it is an update, and whether it passed.
+_HEADLINES = {
+    (False, True): Text("Balance check passed. Metrics: {metrics}; scenarios: {scenarios}; games: {games:,}."),
+    (False, False): Text("Balance check failed: {failed} of {metrics} metrics, in {broken} of {scenarios} scenarios."),
+    (True, True): Text("Wrote {baseline}. Metrics: {metrics}; scenarios: {scenarios}; games: {games:,}. Commit it."),
+    (True, False): Text("The baseline was not updated: {failed} of {metrics} metrics cannot be accepted."),
+}
+_ADVICE: dict[CheckVerdict, Text] = {
+    "moved": Text("If the change is meant, run `{update}` and commit the baseline."),
+    "outside": Text("`--update` never accepts a broken band: mend the rules, or change the band in {file}."),
+    "near_edge": Text(
+        "So close to a band's edge, chance would decide later checks: widen the band in {file}, "
+        "or give the metric a finer `tolerance`."
+    ),
+    "unmeasured": Text("No game gave that metric a value: change the rules, or take it out of {file}."),
 }
 
 
@@ -101,7 +118,7 @@ class CheckResult(CommandResult):
 def _scenario_data(scenario: ScenarioCheck) -> dict[str, Any]:
     metrics = []
     for one in scenario.metrics:
-        figures = (one.baseline, one.measured.value, one.change, one.allowed, one.limit.low, one.limit.high)
+        figures = (one.baseline, one.value, one.change, one.allowed, one.limit.low, one.limit.high)
         known = (figure if figure is not None and math.isfinite(figure) else None for figure in figures)
         numbers = dict(zip(_NUMBERS, known, strict=True))
         metrics.append({"metric": one.limit.metric.name, "verdict": one.verdict, **numbers})
@@ -134,7 +151,7 @@ def _document(checked: GateCheck) -> Document:
     return Document(
         checked.gate.title,
         eyebrow=Text("Balance check"),
-        verdict=Claim(badge("fine" if checked.passed else "problem"), _headline(checked), _advice(checked)),
+        verdict=_verdict(checked),
         sections=[
             Section("figures", Text("Figures"), blocks),
             Section("scenarios", Text("Scenarios"), [_suite(checked, scenario) for scenario in failed_first], lead),
@@ -142,44 +159,23 @@ def _document(checked: GateCheck) -> Document:
     )
 
 
-def _headline(checked: GateCheck) -> Text:
-    scenarios = checked.scenarios
+def _verdict(checked: GateCheck) -> Claim:
+    scenarios, gate = checked.scenarios, checked.gate
     metrics = [one for scenario in scenarios for one in scenario.metrics]
-    counts = {
+    fields = {
         "metrics": len(metrics),
         "failed": sum(not one.passed for one in metrics),
         "scenarios": len(scenarios),
         "broken": sum(not scenario.passed for scenario in scenarios),
         "games": sum(scenario.games for scenario in scenarios),
-        "baseline": checked.gate.baseline_path,
+        "baseline": gate.baseline_path,
+        "file": gate.path,
+        "update": update_command(gate),
     }
-    if checked.is_update and checked.passed:
-        return Text(
-            "Wrote {baseline}. Metrics: {metrics}; scenarios: {scenarios}; games: {games:,}. Commit it.", **counts
-        )
-    if checked.is_update:
-        return Text("The baseline was not updated: {failed} of {metrics} metrics cannot be accepted.", **counts)
-    if checked.passed:
-        return Text("Balance check passed. Metrics: {metrics}; scenarios: {scenarios}; games: {games:,}.", **counts)
-    return Text("Balance check failed: {failed} of {metrics} metrics, in {broken} of {scenarios} scenarios.", **counts)
-
-
-def _advice(checked: GateCheck) -> Text:
-    file, update = checked.gate.path, update_command(checked.gate)
-    advice = {
-        "moved": Text("If the change is meant, run `{update}` and commit the baseline.", update=update),
-        "outside": Text(
-            "`--update` never accepts a broken band: mend the rules, or change the band in {file}.", file=file
-        ),
-        "near_edge": Text(
-            "So close to a band's edge, chance would decide later checks: widen the band in {file}, "
-            "or give the metric a finer `tolerance`.",
-            file=file,
-        ),
-        "unmeasured": Text("No game gave that metric a value: change the rules, or take it out of {file}.", file=file),
-    }
-    seen = {one.verdict for scenario in checked.scenarios for one in scenario.metrics}
-    return sentences(*(wording for verdict, wording in advice.items() if verdict in seen))
+    seen = {one.verdict for one in metrics}
+    told = [_HEADLINES[checked.is_update, checked.passed], *(_ADVICE[one] for one in _ADVICE if one in seen)]
+    headline, *advice = (per_language(partial(text.say, **fields)) for text in told)
+    return Claim(badge("fine" if checked.passed else "problem"), headline, sentences(*advice))
 
 
 def _why(checked: GateCheck, scenario: ScenarioCheck) -> str:
@@ -210,7 +206,7 @@ def _suite(checked: GateCheck, scenario: ScenarioCheck) -> Suite:
 
 def _gauge(checked: GateCheck, scenario: ScenarioCheck, one: MetricCheck) -> Gauge:
     metric, unit, marks = one.limit.metric, unit_of(one.limit.metric.kind), []
-    for value, name, is_former in ((one.baseline, Text("baseline"), True), (one.measured.value, Text("now"), False)):
+    for value, name, is_former in ((one.baseline, Text("baseline"), True), (one.value, Text("now"), False)):
         if value is not None and math.isfinite(value):
             marks.append(Mark(Quantity(value, value, value, unit), name, is_former, _number(one, value, unit).text))
     players = scenario.scenario.inputs.players
@@ -227,7 +223,7 @@ def _gauge(checked: GateCheck, scenario: ScenarioCheck, one: MetricCheck) -> Gau
 
 def _cells(checked: GateCheck, scenario: ScenarioCheck, one: MetricCheck) -> list[Cell]:
     metric = one.limit.metric
-    figures = [_number(one, value, unit_of(metric.kind)) for value in (one.baseline, one.measured.value)]
+    figures = [_number(one, value, unit_of(metric.kind)) for value in (one.baseline, one.value)]
     return [scenario.scenario.name, metric.name, *figures, _change(one), _allowed(one), _badge(checked, one).word]
 
 

@@ -89,18 +89,12 @@ class DataTable(Block):
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = ()
+    #: In a glossary, a row opens with so many names that users can type, and ends with their meaning.
+    name_columns: int = 0
 
     @property
     def number_columns(self) -> set[int]:
         return {at for row in self.rows for at, cell in enumerate(row) if not isinstance(cell, str | None)}
-
-
-@dataclass
-class Glossary(DataTable):
-    """A table whose rows each begin with a name that users type, and end with its meaning."""
-
-    #: How many of the first columns are names, and need no heading to be understood.
-    name_columns: int = 1
 
 
 @dataclass
@@ -243,14 +237,6 @@ class Panel:
 
 
 @dataclass
-class Preview:
-    """Another document in brief, with the address of the whole."""
-
-    address: str
-    document: Document
-
-
-@dataclass
 class Document:
     """A first screen, and then the sections that back it."""
 
@@ -263,7 +249,8 @@ class Document:
     findings_title: str = ""
     findings: Sequence[Claim] = ()
     panels: Sequence[Panel] = ()
-    previews: Sequence[Preview] = ()
+    #: Other documents in brief, by the address of the whole.
+    previews: Sequence[tuple[str, Document]] = ()
     sections: Sequence[Section] = ()
     footer: Sequence[str] = ()
 

@@ -10,7 +10,7 @@ from evenhand.sim.core.tally import Metric, Tally
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.results.quantity import Quantity, numeral, unit_of
-from evenhand.sweeps.stats.intervals import Estimate, estimate, share_of
+from evenhand.sweeps.stats.intervals import estimate, share_of
 
 from .document import Cell, DataTable, Document, Number, Section
 from .render.terminal import to_text
@@ -96,12 +96,12 @@ class PlayResult(CommandResult):
         section = Section("metrics", "", [self._metric_table(lang), self._histogram()])
         return to_text(Document(title, lines, sections=[section]), lang)
 
-    def _share(self, games: int) -> Estimate:
-        return share_of(games, self.games, len(self._match.players))
-
     def _lengths(self) -> list[dict[str, Any]]:
-        bins = enumerate(self._tally.spreads["lengths"].tolist())
-        return [{"length": length, "games": games, **self._share(games).to_dict()} for length, games in bins if games]
+        return [
+            {"length": length, "games": games, **share_of(games, self.games, len(self._match.players)).to_dict()}
+            for length, games in enumerate(self._tally.spreads["lengths"].tolist())
+            if games
+        ]
 
     def _metric_table(self, lang: Language) -> DataTable:
         rows: list[list[Cell]] = []
@@ -111,9 +111,8 @@ class PlayResult(CommandResult):
             value, interval = figure.columns() if figure else ("–", "")
             numbers = [Number(figure.value if figure else None, value), Number(None, interval)]
             rows.append([name, *numbers, metric.label.say(lang, **who)])
-        return DataTable(
-            "metrics", [Text("metric"), Text("value"), Text("95% interval"), Text("meaning")], rows, is_key=True
-        )
+        columns = [Text("metric"), Text("value"), Text("95% interval"), Text("meaning")]
+        return DataTable("metrics", columns, rows, is_key=True)
 
     def _histogram(self) -> DataTable:
         bins = self._tally.spreads["lengths"]

@@ -10,7 +10,7 @@ from evenhand.sim.core.parameters import Parameter, parameters_of, resolve
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
 
-from .document import Document, Glossary, Section
+from .document import DataTable, Document, Section
 from .render.markdown import to_markdown
 from .render.terminal import to_text
 from .result import CommandResult
@@ -20,6 +20,27 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
+#: Each section's title, and its columns before the last, which is always the meaning.
+_HEADINGS = {
+    "parameters": (Text("Parameters"), [Text("key"), Text("Chinese name"), Text("default"), Text("range")]),
+    "rulings": (Text("Our rulings"), [Text("key")]),
+    "presets": (Text("Presets"), [Text("name"), Text("rules")]),
+    "strategies": (Text("Strategies"), [Text("name")]),
+    "knobs": (Text("Knobs"), [Text("knob"), Text("range"), Text("default")]),
+    "metrics": (Text("Metrics"), [Text("name")]),
+    "counters": (Text("Counters"), [Text("name")]),
+}
+_LEADS = {
+    "parameters": Text("Set one with `--set KEY=VALUE`, by its key or its Chinese name. † marks a ruling of ours."),
+    "rulings": Text("Where we add to the rulebook or depart from it."),
+    "presets": Text("Start from one with `--rules NAME`."),
+    "strategies": Text("Seat one with `--player NAME`."),
+    "knobs": Text("Turn them with `--player NAME:KNOB=VALUE,KNOB=VALUE`."),
+    "metrics": Text("`I` numbers a player or a seat, from 0."),
+    "counters": Text(
+        "Each is a metric as `per_game.NAME` and `per_{unit}.NAME`, and with * also as `per_game.NAME.I` for player I."
+    ),
+}
 
 
 class Reference(CommandResult):
@@ -73,56 +94,26 @@ class Reference(CommandResult):
 
     def _document(self) -> Document:
         data, unit = self.to_dict(), self._game.length_unit.en
-        parameters = [
-            [_marked(row), row["chinese"], format_value(row["default"]), row["range"], row["help"]]
-            for row in data["parameters"]
-        ]
         metrics, counters = _apart({row["name"]: row["about"] for row in data["metrics"]}, unit)
-        key, name, default, span = Text("key"), Text("name"), Text("default"), Text("range")
-        sections = [
-            _section(
-                Text("Parameters"),
-                Text("Set one with `--set KEY=VALUE`, by its key or its Chinese name. † marks a ruling of ours."),
-                [key, Text("Chinese name"), default, span],
-                parameters,
-                name_columns=2,
-            ),
-            _section(
-                Text("Our rulings"),
-                Text("Where we add to the rulebook or depart from it."),
-                [key],
-                [[_marked(row), row["ruling"]] for row in data["parameters"] if row["ruling"]],
-            ),
-            _section(
-                Text("Presets"),
-                Text("Start from one with `--rules NAME`."),
-                [name, Text("rules")],
-                [[row["name"], _settings(row["rules"]), row["about"]] for row in data["presets"]],
-            ),
-            _section(
-                Text("Strategies"),
-                Text("Seat one with `--player NAME`."),
-                [name],
-                [[row["name"], row["about"]] for row in data["strategies"]],
-            ),
-            _section(
-                Text("Knobs"),
-                Text("Turn them with `--player NAME:KNOB=VALUE,KNOB=VALUE`."),
-                [Text("knob"), span, default],
-                _knob_rows(data["strategies"]),
-            ),
-            _section(Text("Metrics"), Text("`I` numbers a player or a seat, from 0."), [name], metrics),
-            _section(
-                Text("Counters"),
-                Text(
-                    "Each is a metric as `per_game.NAME` and `per_{unit}.NAME`, "
-                    "and with * also as `per_game.NAME.I` for player I.",
-                    unit=unit,
-                ),
-                [name],
-                counters,
-            ),
-        ]
+        rows = {
+            "parameters": [
+                [_marked(row), row["chinese"], format_value(row["default"]), row["range"], row["help"]]
+                for row in data["parameters"]
+            ],
+            "rulings": [[_marked(row), row["ruling"]] for row in data["parameters"] if row["ruling"]],
+            "presets": [[row["name"], _settings(row["rules"]), row["about"]] for row in data["presets"]],
+            "strategies": [[row["name"], row["about"]] for row in data["strategies"]],
+            "knobs": _knob_rows(data["strategies"]),
+            "metrics": metrics,
+            "counters": counters,
+        }
+        sections = []
+        for name, (title, columns) in _HEADINGS.items():
+            names = 2 if name == "parameters" else 1
+            table = DataTable(name, [*columns, Text("meaning")], rows[name], name_columns=names, is_key=True)
+            sections.append(
+                Section(name, title, [table] if table.rows else [], _LEADS[name].say(self._lang, unit=unit))
+            )
         return Document(f"{data['title']} (`{self._game.name}`)", sections=sections)
 
     def _described(self, declared: Parameter) -> Row:
@@ -176,12 +167,6 @@ class Reference(CommandResult):
             elif number == "0":
                 label = label if metric.player is not None else label.replace("0", "I", 1)
                 yield {"name": f"{stem}.I", "kind": metric.kind, "about": label}
-
-
-def _section(title: Text, lead: Text, columns: list[Text], rows: list[list[str]], name_columns: int = 1) -> Section:
-    """Each row ends with a meaning, after its `columns`."""
-    glossary = Glossary(title.lower(), [*columns, Text("meaning")], rows, name_columns=name_columns, is_key=True)
-    return Section(title.lower(), title, [glossary] if rows else [], lead)
 
 
 def _marked(parameter: Row) -> str:

@@ -9,7 +9,7 @@ from evenhand.sim.core.tally import Tier, Topic
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.results.quantity import Quantity, difference_unit
 from evenhand.sweeps.results.reader import ResultReader, quantity_of
-from evenhand.sweeps.results.summary import Names
+from evenhand.sweeps.results.summary import Finding, Names
 from evenhand.sweeps.results.wording import capital, lineup, listed
 from evenhand.sweeps.stats.measures import independent_difference
 
@@ -138,20 +138,17 @@ def _settings(new: ResultReader, old: ResultReader) -> list[list[str]]:
 
 def _verdicts(new: ResultReader, old: ResultReader) -> list[list[str]]:
     """The two verdicts, and each finding that reads differently."""
-    told = []
-    for run in (old, new):
-        assert run.summary.verdict
-        lines = {"verdict": run.summary.verdict.headline}
-        for one in run.summary.findings:
-            word = badge(one.level, is_provisional=run.summary.provisional).word
-            lines[one.topic] = joined(" · ", [one.headline, word])
-        told.append(lines)
-    was, now = told
-    rows: list[list[str]] = [[Text("Verdict"), was.pop("verdict"), now.pop("verdict")]]
+    assert old.summary.verdict and new.summary.verdict
+    was, now = ({one.topic: _with_level(run, one) for one in run.summary.findings} for run in (old, new))
+    rows: list[list[str]] = [[Text("Verdict"), old.summary.verdict.headline, new.summary.verdict.headline]]
     for topic in now | was:
         if was.get(topic) != now.get(topic) and not topic.startswith("target"):
             rows.append([Text("Finding"), was.get(topic, "–"), now.get(topic, "–")])
     return rows
+
+
+def _with_level(run: ResultReader, finding: Finding) -> Text:
+    return joined(" · ", [finding.headline, badge(finding.level, is_provisional=run.summary.provisional).word])
 
 
 def _targets(new: ResultReader, old: ResultReader, names: tuple[str, str]) -> list[Block]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from evenhand.reports import REPORT
-from evenhand.reports.document import Cell, DataTable, Document, Preview, Section
+from evenhand.reports.document import Cell, DataTable, Document, Section
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.text import Text, joined
 from evenhand.sweeps.config.variants import TUNED
@@ -34,7 +34,7 @@ def index_document(folders: Sequence[Path], home: Path) -> Document:
     rows: list[list[Cell]] = []
     for (folder, run), title in zip(runs.items(), titles, strict=True):
         name = joined(" · ", [title, folder.resolve().name]) if titles.count(title) > 1 else title
-        previews.append(Preview(_link(folder / REPORT, home), _in_brief(run, name)))
+        previews.append((_link(folder / REPORT, home), _in_brief(run, name)))
         rows += _figures(run, name)
     columns = [Text("Study"), Text("First seat's advantage"), Text("Draws"), Text("Comebacks"), Text("Length")]
     tables = [DataTable("studies", [*columns, Text("Skill")], rows)] if rows else []

@@ -82,7 +82,8 @@ def _changes(run: ResultReader) -> Panel:
     settings = []
     for rule in run.changes:
         after, before = run.rule_value(rule.key, rule.after), run.rule_value(rule.key, rule.before)
-        settings.append(Setting(run.rule_name(rule.key), after, before, rule.at_the_table or run.rule_help(rule.key)))
+        help = next(iter(run.distinct("parameters", "help", key=rule.key)), "")
+        settings.append(Setting(run.rule_name(rule.key), after, before, rule.at_the_table or help))
     title = Text("Change these numbers") if run.summary.status == "met" else Text("The closest rules found")
     return Panel(title, settings, link=("rules", Text("Copy or print the rules")))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.sim.core.text import Language
 
-from ..document import Block, Code, DataTable, Document, Gauges, Glossary, Prose, Terms, cell_text, in_language
+from ..document import Block, Code, DataTable, Document, Gauges, Prose, Terms, cell_text, in_language
 from . import legal
 
 _CODE_SPAN = re.compile(r"`([^`|\n]+)`")
@@ -58,7 +58,7 @@ def _table(table: DataTable, lang: Language) -> Iterator[str]:
     rows = [[*map(_inert, table.columns)], ["---:" if at in numbers else "---" for at in range(len(table.columns))]]
     for row in table.rows:
         cells = [cell_text(cell, lang) for cell in row]
-        if isinstance(table, Glossary):
+        if table.name_columns:
             name, space, marks = cells[0].partition(" ")
             cells[0] = f"`{name}`{space}{marks}"
         rows.append([*map(_inert, cells)])

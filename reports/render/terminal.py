@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.sim.core.text import Language, Text
 
-from ..document import Block, Code, DataTable, Document, Gauges, Glossary, Prose, Terms, cell_text, in_language
+from ..document import Block, Code, DataTable, Document, Gauges, Prose, Terms, cell_text, in_language
 
 #: A control character in a name or a title could move the cursor or recolour the screen.
 _HARMLESS = {code: "\ufffd" for code in (*range(32), *range(127, 160))} | {ord("\n"): "\n", ord("\t"): " "}
@@ -44,7 +44,7 @@ def _claim(prefix: str, headline: str, detail: str) -> str:
 def _block(block: Block, lang: Language) -> str:
     colon = Text(": ").say(lang)
     match block:
-        case Glossary() if len(block.columns) > 2:
+        case DataTable() if block.name_columns and len(block.columns) > 2:
             body = "\n".join(_entries(block, lang))
         case DataTable():
             body = _table(block, lang)
@@ -61,7 +61,7 @@ def _block(block: Block, lang: Language) -> str:
     return "\n".join(filter(None, [_wrapped([block.title]), body]))
 
 
-def _entries(glossary: Glossary, lang: Language) -> Iterator[str]:
+def _entries(glossary: DataTable, lang: Language) -> Iterator[str]:
     """A wide table does not fit a terminal, so each row becomes a line of facts with its meaning below."""
     for row in glossary.rows:
         *facts, meaning = (cell_text(cell, lang) for cell in row)

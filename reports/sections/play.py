@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from evenhand.reports import charts
 from evenhand.reports.document import Block, Cell, Chart, DataTable, Gauge, Gauges, Mark, Section, table_of
@@ -25,45 +26,42 @@ _ROOM = 2
 _MOST_LINEUPS = 4
 
 
-def _marks(run: ResultReader, read: Callable[[str], Quantity | None]) -> list[Mark]:
+def _shown_variants(run: ResultReader) -> list[str]:
     """The designer's rules, beside the recommendation or the compared variants."""
-    variants = run.variants("metrics") if run.summary.kind == "sweep" else run.distinct("metrics", "variant")
-    if len(variants) == 1:
-        return [Mark(figure)] if (figure := read(variants[0])) else []
-    return [Mark(x, run.variant_name(one), one == variants[0]) for one in variants if (x := read(one))]
+    return run.variants("metrics") if run.summary.kind == "sweep" else run.distinct("metrics", "variant")
 
 
-def _metric_marks(run: ResultReader, players: Names, metric: str) -> list[Mark]:
-    return _marks(run, lambda variant: run.metric(variant, players, metric))
+def _marks(run: ResultReader, figures: Mapping[str, Quantity | None]) -> list[Mark]:
+    """`figures` are by variant. A lone one needs no name."""
+    if len(figures) == 1:
+        return [Mark(figure) for figure in figures.values() if figure]
+    return [Mark(x, run.variant_name(name), is_former=at == 0) for at, (name, x) in enumerate(figures.items()) if x]
 
 
 def _metric_gauge(run: ResultReader, players: Names, metric: str, note: str = "", band: Band | None = None) -> Gauge:
-    return Gauge(capital(run.label(metric)), _metric_marks(run, players, metric), note, band=band)
+    figures = {variant: run.metric(variant, players, metric) for variant in _shown_variants(run)}
+    return Gauge(capital(run.label(metric)), _marks(run, figures), note, band=band)
 
 
 def fairness_section(run: ResultReader) -> Section:
     gauges = [gauge for players in run.fair_lineups("metrics") for gauge in _fairness(run, players)]
     names = dict.fromkeys(name for variant in run.variants("metrics") for name in against_random(run, variant))
-    best = sorted(names, key=lambda name: -_random_marks(run, name)[0].figure.value)
-    for name in best[:1]:
+    skills = {name: _marks(run, {v: against_random(run, v).get(name) for v in _shown_variants(run)}) for name in names}
+    if best := max(skills, key=lambda name: skills[name][0].figure.value, default=None):
         label = Text("Skill: the score against random play")
-        gauges.append(Gauge(label, _random_marks(run, name), name, band=SKILL_COUNTS, line=0.5))
+        gauges.append(Gauge(label, skills[best], best, band=SKILL_COUNTS, line=0.5))
     gauges = [gauge for gauge in gauges if gauge.marks]
     reading = Text("A dot is the measurement and its bar the uncertainty. The green zone is what counts as healthy.")
     blocks = [Gauges(reading, gauges, table_of("fairness", gauges), shares_scale=False)] if gauges else []
     return Section("fairness", Text("Fairness"), blocks)
 
 
-def _random_marks(run: ResultReader, name: str) -> list[Mark]:
-    return _marks(run, lambda variant: against_random(run, variant).get(name))
-
-
 def _fairness(run: ResultReader, players: Names) -> Iterator[Gauge]:
     who, fair = lineup(players), balance.fair_score(run, players)
     for seat in balance.seats_of(run, players):
         label = Text("Seat {n}'s score", n=seat) if seat else Text("First seat's score")
-        marks = _metric_marks(run, players, f"seat_score.{seat}")
-        yield Gauge(label, marks, who, band=balance.seat_band(run, players, seat), line=fair)
+        gauge = _metric_gauge(run, players, f"seat_score.{seat}", who, balance.seat_band(run, players, seat))
+        yield replace(gauge, label=label, line=fair)
     for metric, usual in (("draw_rate", balance.FEW_DRAWS), (run.comebacks, balance.ENOUGH_COMEBACKS)):
         yield _metric_gauge(run, players, metric, who, balance.band_for(run, metric, usual))
 

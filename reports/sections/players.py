@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evenhand.reports import charts
 from evenhand.reports.document import Badge, Block, Cell, Chart, Code, DataTable, Gauge, Gauges, Mark, Prose, Section
 from evenhand.sim.core.text import Text, joined, sentences
-from evenhand.sweeps.results.findings.players import NOT_EXPLOITED, circle, proven_cycles, scores
+from evenhand.sweeps.results.findings.players import NOT_EXPLOITED, circle, cycle_sentence, proven_cycles, scores
 from evenhand.sweeps.results.quantity import Quantity
 from evenhand.sweeps.results.reader import ResultReader
 from evenhand.sweeps.results.summary import Exploit
@@ -131,15 +131,15 @@ def _search(run: ResultReader, variant: str, is_named: bool) -> Iterator[Block]:
         yield Code(row.replay, title=Text("Replay it in a terminal"), is_folded=True, is_key=True)
 
 
-def _search_notes(run: ResultReader, variant: str) -> Iterator[Text]:
+def _search_notes(run: ResultReader, variant: str) -> Iterator[str]:
     for repair in run.summary.repairs:
         if repair.variant == variant and (change := Quantity.of(repair.old_exploit_change, "points")):
             yield Text("Round 0 is the strongest player under your rules. Here its score changes by {x}.", x=change)
     mix = [row for row in _by_weight(run, variant) if row["weight"].value > 0]
     if shares := [joined(" ", [row["player"], Quantity.of(row["weight"])]) for row in mix]:
         yield Text("The mix that none of these players beats: {mix}.", mix=listed(shares, len(shares)))
-    for row in proven_cycles(run, variant)[:1]:
-        yield Text("They form a circle: {a}.", a=circle(row["players"]))
+    if cycle := cycle_sentence(run, variant):
+        yield cycle
 
 
 def _reply(run: ResultReader, row: Exploit) -> Gauge:

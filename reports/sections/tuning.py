@@ -21,6 +21,7 @@ from ..document import Badge, Block, Cell, Chart, DataTable, Gauge, Gauges, Mark
 #: Pairs of targets and candidates, beyond which a trade-off chart says no more.
 MOST_PAIRS = 4
 MOST_CANDIDATES = 600
+_UNIT_TITLES = {"points": Text("points")}
 
 
 def verdict_badge(run: ResultReader, target: MeasuredTarget) -> Badge:
@@ -89,15 +90,11 @@ def _effect(run: ResultReader, key: str, number: int, points: list[tuple[Row, Qu
                 uprights.append(charts.Upright(float(x), joined(" ", filter(None, words)), variant == BASELINE))
     choices = [] if is_number else [run.rule_value(key, setting) for setting in places]
     is_percent = is_number and run.rule_value(key, 0).endswith("%")
-    plot = charts.LineChart([line], name, _unit_title(target), target.band, choices, is_percent, uprights)
+    plot = charts.LineChart([line], name, _UNIT_TITLES.get(target.unit, ""), target.band, choices, is_percent, uprights)
     reading = Text("Good values are those whose dot and uncertainty lie in the green zone.")
     rows: list[list[Cell]] = [[run.rule_value(key, row["setting"]), figure] for row, figure in points]
     table = DataTable(f"effect-{key}-{number + 1}", [name, target.label], rows)
     return Chart(reading, plot, table, caption=target.label, group=target.label, title=name)
-
-
-def _unit_title(target: MeasuredTarget) -> str:
-    return Text("points") if target.unit == "points" else ""
 
 
 def map_section(run: ResultReader) -> Section:
@@ -183,7 +180,7 @@ def _tradeoff(run: ResultReader, pair: tuple[int, int], candidates: list[dict[in
     name = run.variant_name(TUNED)
     chosen = [(first.measured, second.measured, name)] if first.measured and second.measured else []
     groups = [(Text("Tried"), points[False]), (Text("Best compromises"), points[True]), (name, chosen)]
-    titles = [joined(" · ", filter(None, [one.label, _unit_title(one)])) for one in (first, second)]
+    titles = [joined(" · ", filter(None, [one.label, _UNIT_TITLES.get(one.unit)])) for one in (first, second)]
     plot = charts.Scatter(groups, titles, [first.band, second.band])
     reading = Text("Each green strip is one target. Rules that meet both lie where the strips cross.")
     cells: list[list[Cell]] = [[rules, x, y] for x, y, rules in points[True] + points[False]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from evenhand.sim.core.game import Match, Player
-from evenhand.sim.core.tally import BLOCKS, OUTCOME_TIERS, Metric, Tally
+from evenhand.sim.core.tally import BLOCKS, OUTCOME_TIERS, Tally
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.study import Lineup
 from evenhand.sweeps.config.variants import Variant
@@ -16,9 +16,10 @@ from evenhand.sweeps.exploit.knobs import extremes
 from evenhand.sweeps.results.summary import AuditedRule, AuditVerdict
 from evenhand.sweeps.stats.deals import FITTING_DEALS
 from evenhand.sweeps.stats.intervals import UNMEASURED, Estimate, Measure
-from evenhand.sweeps.stats.measures import Played, exactly, joint_confidence, label_of, playing, tier_of
+from evenhand.sweeps.stats.measures import Played, exactly, joint_confidence, label_of, playing
 from evenhand.sweeps.stats.precision import Size, play_until
 
+from .differences import PlannedDifference, differences
 from .switches import PROBE_GAMES, Switch, bars_only_rules
 
 #: A rule is decisive if it moves a share of games by this much, or the length by this part of itself.
@@ -35,11 +36,10 @@ _FIT_TRIALS, _FIT_SHARE = 10, 1 / 40
 
 @dataclass(frozen=True)
 class _Effect:
+    shift: PlannedDifference
     estimate: Estimate
     #: The size from which it is decisive.
     bar: float
-    metric: Metric
-    players: Lineup
 
     @property
     def least(self) -> float:
@@ -61,15 +61,10 @@ class RuleAudit:
     can_be_declined: bool = True
 
     @cached_property
-    def _shifts(self) -> list[tuple[Lineup, Metric, Match, Match]]:
+    def _shifts(self) -> list[PlannedDifference]:
         """The figures that say how games come out, in each line-up with the rule off and on."""
-        pairs = [(names, self.switch.off.match(names), self.switch.on.match(names)) for names in self.lineups]
-        return [
-            (names, metric, off, on)
-            for names, off, on in pairs
-            for metric in on.metrics.values()
-            if tier_of(metric, names) in OUTCOME_TIERS
-        ]
+        planned = differences([self.switch.off, self.switch.on], self.lineups)
+        return [shift for shift in planned if shift.metric.tier in OUTCOME_TIERS]
 
     @cached_property
     def _users(self) -> dict[str, Player]:
@@ -93,7 +88,7 @@ class RuleAudit:
         return {name: self._alone.versus(p, self._barred(p)) for name, p in (self._users | self.fitted).items()}
 
     def matches(self) -> list[Match]:
-        return list(dict.fromkeys([*(m for *_, off, on in self._shifts for m in (off, on)), *self._twins().values()]))
+        return list(dict.fromkeys([*(m for shift in self._shifts for m in shift.matches), *self._twins().values()]))
 
     @cached_property
     def confidence(self) -> float:
@@ -154,24 +149,22 @@ class RuleAudit:
         return played[f"per_game.{counters[0]}"].value if counters else None
 
     def _shares(self, played: Mapping[Match, Played]) -> Iterator[Measure]:
-        yield from (played[on][m.name] - played[off][m.name] for _, m, off, on in self._shifts if m.kind == "share")
+        yield from (shift.change(played) for shift in self._shifts if shift.metric.kind == "share")
         yield from (_gain(played[match]) for match in self._twins().values())
 
-    def _effects(self, played: Mapping[Match, Played], confidence: float) -> Iterator[_Effect]:
-        for names, metric, off, on in self._shifts:
-            before = played[off][metric.name]
-            bar = DECISIVE_SHIFT if metric.kind == "share" else DECISIVE_LENGTH * max(before.value, 1)
-            yield _Effect((played[on][metric.name] - before).interval(confidence), bar, metric, names)
-
     def _row(self, played: Mapping[Match, Played]) -> AuditedRule:
-        confidence = self.confidence
         rule, twins = self.switch.rule, {name: played[match] for name, match in self._twins().items()}
-        effects = list(self._effects(played, confidence))
+        effects = []
+        for shift in self._shifts:
+            before, after = shift.measures(played)
+            bar = DECISIVE_SHIFT if shift.metric.kind == "share" else DECISIVE_LENGTH * max(before.value, 1)
+            effects.append(_Effect(shift, (after - before).interval(self.confidence), bar))
+        pairs = [[played[match] for match in shift.matches] for shift in self._shifts]
         used = {name: one for name, one in twins.items() if not _is_symmetric(one) and self._rate(one) != 0}
-        gains = {name: _gain(one).interval(confidence) for name, one in used.items()}
-        with_rule = [played[on] for *_, on in self._shifts] + list(twins.values())
+        gains = {name: _gain(one).interval(self.confidence) for name, one in used.items()}
+        with_rule = [on for _, on in pairs] + list(twins.values())
         rates = [rate for one in with_rule if (rate := self._rate(one)) is not None]
-        is_same = all(played[off].fingerprint == played[on].fingerprint for *_, off, on in self._shifts)
+        is_same = all(off.fingerprint == on.fingerprint for off, on in pairs)
         is_idle = (is_same and not gains) or (bool(rates) and max(rates) < RARELY)
         verdict, user = _verdict(effects, gains, is_idle=is_idle, can_be_declined=self.can_be_declined)
         effect = max(effects, key=lambda one: (one.least, abs(one.estimate.value) / one.bar))
@@ -182,10 +175,10 @@ class RuleAudit:
             verdict=verdict,
             is_in_force=self.switch.is_in_force,
             needs=", ".join(f"{key}={format_value(value)}" for key, value in self.switch.others.items()) or None,
-            metric=effect.metric.name,
-            kind=effect.metric.kind,
-            label=label_of(effect.metric, effect.players),
-            players=effect.players,
+            metric=effect.shift.metric.name,
+            kind=effect.shift.metric.kind,
+            label=label_of(effect.shift.metric, effect.shift.players),
+            players=effect.shift.players,
             effect=effect.estimate,
             gain=UNMEASURED if user is None else gains[user],
             user=user,

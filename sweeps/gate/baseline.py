@@ -1,22 +1,27 @@
 """The baseline beside a gate file: what each scenario was, and what it measured. One figure a line, for diffs."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import tomli_w
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.text import Text
-from evenhand.sim.core.values import read_amount, read_count, read_text, read_texts
-from evenhand.sweeps.config.toml_file import TomlTable, open_toml
+from evenhand.sim.core.values import read_count
+from evenhand.sweeps.config.toml_file import open_toml
 
 from .scenarios import Inputs
 
 FORMAT_VERSION = 1
 DECIMALS = 6
 _HEADER = "# Written by `evenhand check --update`. Commit it, and do not edit it by hand.\n"
+_EMPTY = {"preset": "", "rules": {}, "house_rules": (), "files": {}, "values": {}, "noise": {}}
+_Whole = Annotated[int, msgspec.Meta(ge=0)]
+_Finite = Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 
 
 @dataclass(frozen=True)
@@ -24,24 +29,23 @@ class Record:
     """One scenario as it stood when it was last accepted."""
 
     inputs: Inputs
-    game_version: int
+    game_version: _Whole
     #: A digest of each Python file of the user's that the games depend on.
     files: Mapping[str, str]
-    deals: int
+    deals: Annotated[int, msgspec.Meta(ge=1, le=10**10)]
     #: Of all the games, and of the first few alone, which are quick to play again.
-    fingerprint: int
-    first_fingerprint: int
-    values: Mapping[str, float]
+    fingerprint: _Whole
+    first_fingerprint: _Whole
+    values: Mapping[str, _Finite]
     #: How far chance alone could move each value.
-    noise: Mapping[str, float]
+    noise: Mapping[str, _Finite]
 
 
 def read_baseline(path: Path) -> dict[str, Record]:
     try:
         top = open_toml(path)
         if top.need("format_version", read_count) <= FORMAT_VERSION:
-            scenarios = top.section("scenarios")
-            return {name: _record(scenarios, name) for name in scenarios.entries}
+            return {name: _record(path, name, stored) for name, stored in top.section("scenarios").entries.items()}
     except InputError as error:
         message = Text(
             "{error}\nThe baseline is damaged, perhaps by a merge. Restore it from version control, "
@@ -52,37 +56,13 @@ def read_baseline(path: Path) -> dict[str, Record]:
     raise InputError(Text("{folder} was written by a newer Evenhand. Upgrade Evenhand to read it.", folder=path))
 
 
-def _record(scenarios: TomlTable, name: str) -> Record:
-    # Names are matched exactly here: "Basic" and "basic" are two scenarios.
-    if not isinstance(entries := scenarios.entries[name], Mapping):
-        raise scenarios.error(Text("this should be a table."))
-    one = TomlTable(entries, scenarios.file, (*scenarios.place, name), scenarios.lines)
-
-    def whole(key: str, low: int = 0, high: int = 2**63) -> int:
-        return one.need(key, lambda typed: read_count(typed, low, high))
-
-    def figures(key: str) -> dict[str, float]:
-        table = one.section(key)
-        return {metric: table.need(metric, read_amount) for metric in table.entries}
-
-    inputs = Inputs(
-        game=one.need("game", read_text),
-        preset=one.get("preset", read_text, ""),
-        rules=dict(one.section("rules").entries),
-        house_rules=tuple(one.get("house_rules", read_texts, ())),
-        players=tuple(one.need("players", read_texts)),
-        seed=whole("seed"),
-    )
-    return Record(
-        inputs=inputs,
-        game_version=whole("game_version"),
-        files=dict(one.section("files").entries),
-        deals=whole("deals", 1, 10**10),
-        fingerprint=whole("fingerprint"),
-        first_fingerprint=whole("first_fingerprint"),
-        values=figures("values"),
-        noise=figures("noise"),
-    )
+def _record(path: Path, name: str, stored: object) -> Record:
+    """A scenario's table holds its inputs beside its figures, and leaves out whatever is empty."""
+    try:
+        entries = _EMPTY | msgspec.convert(stored, dict)
+        return msgspec.convert(entries | {"inputs": entries}, Record)
+    except msgspec.ValidationError as error:
+        raise InputError(Text("{path}: scenario `{name}`: {error}.", path=path, name=name, error=error)) from None
 
 
 def baseline_text(records: Mapping[str, Record]) -> str:

@@ -12,12 +12,12 @@ from evenhand.sim.core.tally import Tally
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.results.writing import write_whole
-from evenhand.sweeps.stats.intervals import Band, Estimate, measure
+from evenhand.sweeps.stats.intervals import Band, measure
 
 from .baseline import DECIMALS, Record, baseline_text, read_baseline
 from .causes import Cause, causes, file_digests
 from .scenarios import DEFAULT_FILE, Gate, Limit, Scenario
-from .sizing import SizedRun, is_near_edge, noise, sample
+from .sizing import is_near_edge, noise, sample
 
 #: `accepted` is a move that --update took into the baseline; `near_edge` is a band that it could not call.
 CheckVerdict = Literal["ok", "accepted", "moved", "outside", "near_edge", "unmeasured"]
@@ -29,19 +29,19 @@ class MetricCheck:
     limit: Limit
     #: None for a metric that is new to the baseline.
     baseline: float | None
-    measured: Estimate
+    value: float
     verdict: CheckVerdict
 
     @property
     def change(self) -> float | None:
-        if self.baseline is None or math.isnan(self.measured.value):
+        if self.baseline is None or math.isnan(self.value):
             return None
-        return round(round(self.measured.value, DECIMALS) - self.baseline, DECIMALS)
+        return round(round(self.value, DECIMALS) - self.baseline, DECIMALS)
 
     @property
     def allowed(self) -> float | None:
         """How far it may move from the baseline."""
-        anchor = self.measured.value if self.baseline is None else self.baseline
+        anchor = self.value if self.baseline is None else self.baseline
         return self.limit.tolerance.around(anchor) if self.limit.follows_baseline else None
 
     @property
@@ -144,17 +144,17 @@ def compare(gate: Gate, records: Mapping[str, Record], runner: Runner) -> GateCh
 def update(gate: Gate, old: Mapping[str, Record], runner: Runner) -> GateCheck:
     """Writes a new baseline, unless any band is broken. What it writes never depends on the old one."""
     scenarios, records = [], {}
-    for scenario, played in zip(gate.scenarios, sample(gate.scenarios, runner), strict=True):
-        before, tally = old.get(scenario.name), played.tally
+    for scenario, (tally, first) in zip(gate.scenarios, sample(gate.scenarios, runner), strict=True):
+        before, now = old.get(scenario.name), _record(scenario, tally, first, gate.path.parent)
         metrics = tuple(_checked_metric(limit, tally, before, is_update=True) for limit in scenario.limits)
         why: tuple[Cause, ...] = ()
         if before and (
-            played.first_fingerprint != before.first_fingerprint
-            or (tally.deals == before.deals and tally.total("fingerprint") != before.fingerprint)
+            now.first_fingerprint != before.first_fingerprint
+            or (now.deals == before.deals and now.fingerprint != before.fingerprint)
         ):
             why = causes(scenario, before, gate.path.parent, runner)
         scenarios.append(ScenarioCheck(scenario, metrics, why, tally.games, tally.seconds))
-        records[scenario.name] = _record(scenario, played, gate.path.parent)
+        records[scenario.name] = now
     checked = GateCheck(gate, tuple(scenarios), True, _rule_notes(gate))
     if checked.passed:
         write_whole(gate.baseline_path, baseline_text(records).encode())
@@ -173,18 +173,18 @@ def _checked_metric(limit: Limit, tally: Tally, record: Record | None, *, is_upd
         verdict = "near_edge"
     elif limit.follows_baseline and baseline is not None and abs(value - baseline) > limit.tolerance.around(baseline):
         verdict = "accepted" if is_update else "moved"
-    return MetricCheck(limit, baseline, measured.interval(), verdict)
+    return MetricCheck(limit, baseline, measured.value, verdict)
 
 
-def _record(scenario: Scenario, played: SizedRun, folder: Path) -> Record:
-    measures = {limit.metric.name: measure(limit.metric, played.tally) for limit in scenario.limits}
+def _record(scenario: Scenario, tally: Tally, first_fingerprint: int, folder: Path) -> Record:
+    measures = {limit.metric.name: measure(limit.metric, tally) for limit in scenario.limits}
     return Record(
         inputs=scenario.inputs,
         game_version=scenario.match.game.version,
         files=file_digests(scenario.match, folder),
-        deals=played.tally.deals,
-        fingerprint=played.tally.total("fingerprint"),
-        first_fingerprint=played.first_fingerprint,
+        deals=tally.deals,
+        fingerprint=tally.total("fingerprint"),
+        first_fingerprint=first_fingerprint,
         values={name: round(one.value, DECIMALS) + 0.0 for name, one in measures.items()},
         noise={name: round(noise(one), DECIMALS) for name, one in measures.items()},
     )

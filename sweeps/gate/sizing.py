@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.tally import Tally
@@ -27,12 +26,6 @@ _MOST_GROWTH = 16
 _HEADROOM = 1.05
 
 
-@dataclass(frozen=True)
-class SizedRun:
-    tally: Tally
-    first_fingerprint: int
-
-
 def noise(measured: Measure) -> float:
     """How far apart chance could put this figure and the same one from as many other deals."""
     return SIGMAS * math.sqrt(2) * measured.standard_error
@@ -54,8 +47,11 @@ def is_near_edge(limit: Limit, measured: Measure) -> bool:
     return varies and abs(room_in_band(limit, measured.value)) < noise(measured)
 
 
-def sample(scenarios: Sequence[Scenario], runner: Runner) -> list[SizedRun]:
-    """Plays each scenario in growing steps until it is precise enough. The steps depend on the games alone."""
+def sample(scenarios: Sequence[Scenario], runner: Runner) -> list[tuple[Tally, int]]:
+    """Plays each scenario in growing steps until it is precise enough. The steps depend on the games alone.
+
+    Each tally comes with the fingerprint of its `FIRST_DEALS`.
+    """
     matches = [scenario.match for scenario in scenarios]
 
     def wanted(tallies: Sequence[Tally]) -> list[int]:
@@ -70,7 +66,7 @@ def sample(scenarios: Sequence[Scenario], runner: Runner) -> list[SizedRun]:
 
     firsts = runner.play([Request(match, FIRST_DEALS) for match in matches])
     tallies = carry_out(runner, play_until(matches, firsts, wanted))
-    return [SizedRun(tally, first.total("fingerprint")) for tally, first in zip(tallies, firsts, strict=True)]
+    return [(tally, first.total("fingerprint")) for tally, first in zip(tallies, firsts, strict=True)]
 
 
 def _deals_needed(scenario: Scenario, tally: Tally) -> float:

@@ -1,21 +1,26 @@
 """Plays the games that a report rests on, and turns them into tables."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import polars as pl
 
+from evenhand.sim.authoring.strategy import about
 from evenhand.sim.core.game import Game, Player
 from evenhand.sim.core.parameters import Value
+from evenhand.sim.core.text import Text, joined
+from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.players import read_player
-from evenhand.sweeps.config.variants import RANDOM, Variant
+from evenhand.sweeps.config.table_time import metrics_with_minutes
+from evenhand.sweeps.config.variants import RANDOM, TUNED, Variant
 from evenhand.sweeps.execution.plans import Plan, carry_out, together
 from evenhand.sweeps.execution.runner import GameSource
-from evenhand.sweeps.stats.measures import Played, playing
+from evenhand.sweeps.stats.intervals import Estimate, estimate, share_of
+from evenhand.sweeps.stats.measures import Played, metric_cells, playing
 from evenhand.sweeps.stats.standings import Pair, Standings, standings_rows
 
-from . import rows
 from .stories import SAMPLED_DEALS, Pick, mirror_picks, sampled, story_rows, upset_picks
 from .summary import Names
 from .tables import Row, frame
@@ -71,21 +76,29 @@ def evidence(
     robins = yield from together([_round_robin(variant, games) for variant in variants])
     strongest = _strongest(variants, robins)
     random = _name_for_random(variants[0])
-    joined = [replace(v, players={**v.players, random: read_player(v.game, RANDOM)}) for v in variants]
+    with_random = [replace(v, players={**v.players, random: read_player(v.game, RANDOM)}) for v in variants]
     mirror = (strongest,) * variants[0].table_size
     lineups = list(dict.fromkeys([mirror, *map(tuple, matchups)]))
-    plans = [_lineups(v, lineups, (strongest, random), r, games) for v, r in zip(joined, robins, strict=True)]
+    plans = [_lineups(v, lineups, (strongest, random), r, games) for v, r in zip(with_random, robins, strict=True)]
     results = yield from together(plans)
 
     found: dict[str, list[Row]] = defaultdict(list)
     for variant, robin, played in zip(variants, robins, results, strict=True):
-        for table, row in (*standings_rows(list(variant.players), robin), *_lineup_rows(variant, played, lineups)):
+        for table, row in standings_rows(list(variant.players), robin):
             found[table].append({"variant": variant.name, **row})
+        for names, one in played.items():
+            who = {"variant": variant.name, "players": names}
+            found["metrics"] += [who | row for row in _metric_rows(one, names, variant.minutes_each)]
+            if names in lineups:
+                found["lengths"] += [who | row for row in _length_rows(one)]
+                found["curves"] += [who | row for row in _curve_rows(one, names)]
     picks = yield from _picks(variants, mirror, lineups)
     found["stories"] = story_rows([*first_stories, *picks])
-    found["parameters"] = list(rows.parameter_rows(variants, tuned))
-    everyone = {name: player for variant in reversed(joined) for name, player in variant.players.items()}
-    found["players"] = list(rows.player_rows(everyone, {random: "random", strongest: "strongest"}))
+    found["parameters"] = list(_parameter_rows(variants, tuned))
+    everyone = {name: player for variant in reversed(with_random) for name, player in variant.players.items()}
+    roles = {random: "random", strongest: "strongest"}
+    for name, player in everyone.items():
+        found["players"].append({"name": name, "spec": player.spec, "role": roles.get(name), "about": _about(player)})
     return {name: frame(name, found[name]) for name in TABLES}
 
 
@@ -124,17 +137,6 @@ def _lineups(
     return {names: known[match] for names, match in matches.items()}
 
 
-def _lineup_rows(
-    variant: Variant, played: Mapping[Names, Played], charted: Sequence[Names]
-) -> Iterator[tuple[str, Row]]:
-    for names, one in played.items():
-        tables = {"metrics": rows.metric_rows(one, names, variant.minutes_each)}
-        if names in charted:
-            tables |= {"lengths": rows.length_rows(one), "curves": rows.curve_rows(one, names)}
-        for table, found in tables.items():
-            yield from ((table, {"players": list(names), **row}) for row in found)
-
-
 def _picks(variants: Sequence[Variant], mirror: Names, lineups: Sequence[Names]) -> Plan[list[Told]]:
     """A typical game under the first and the last variant, then the last one's extremes."""
     first, last = variants[0], variants[-1]
@@ -147,3 +149,64 @@ def _picks(variants: Sequence[Variant], mirror: Names, lineups: Sequence[Names])
         sample = yield from sampled(last.match(rivals))
         picks += [(last.name, rivals, pick) for pick in upset_picks(sample)]
     return picks
+
+
+def _parameter_rows(variants: Sequence[Variant], tuned: Collection[str]) -> Iterator[Row]:
+    """`before` is the first variant. `after` is the one of that name, or else the first again."""
+    game, before = variants[0].game, variants[0].rules
+    after = next((variant.rules for variant in variants if variant.name == TUNED), before)
+    for key, declared in game.parameters.items():
+        is_off = declared.on is not None and after[key] == declared.default
+        yield {
+            "key": key,
+            "chinese": declared.chinese,
+            "unit": declared.unit,
+            "choices": declared.choices,
+            "terms": declared.terms,
+            "default": format_value(declared.default_under(after)),
+            "before": format_value(before[key]),
+            "after": format_value(after[key]),
+            "in_force": declared.applies(after) and not is_off,
+            "tuned": key in tuned,
+            "changed_no_game": key in tuned and not declared.applies(after),
+            "help": declared.help,
+            "ruling": declared.ruling,
+            "table": game.at_the_table(after, key),
+        }
+
+
+def _about(player: Player) -> Text:
+    """Its strategy's line, and then its teammates'."""
+    lines = [about(member.strategy) for member in (player, *(part for _, part in player.parts))]
+    return joined(Text.in_context("between sentences", ". "), lines)
+
+
+def _metric_rows(played: Played, names: Sequence[str], minutes_each: float | None) -> Iterator[Row]:
+    for metric in metrics_with_minutes(played.match, minutes_each).values():
+        if metric.is_shown:
+            figures = {"estimate": estimate(metric, played.tally), "games": played.tally.games}
+            yield metric_cells(metric, names) | figures
+
+
+def _length_rows(played: Played) -> Iterator[Row]:
+    for length, count in enumerate(played.tally.spreads["lengths"].tolist()):
+        if count:
+            yield {"length": length, "estimate": share_of(count, played.tally.games, len(played.match.players))}
+
+
+def _curve_rows(played: Played, names: Sequence[str]) -> Iterator[Row]:
+    """A mean's point has no interval: a curve keeps no variance."""
+    for curve in played.match.game.curves(played.match, played.tally):
+        texts = {"title": curve.title, "x_title": curve.x_label, "y_title": curve.y_label, "reading": curve.reading}
+        line = None if curve.player is None else names[curve.player]
+        # A name that plays twice has one line, the first.
+        if line is not None and names.index(line) != curve.player:
+            continue
+        for x, total, count in zip(curve.x, curve.sums, curve.counts, strict=True):
+            if not count:
+                continue
+            if curve.kind == "share":
+                point = share_of(total, count, len(names))
+            else:
+                point = Estimate(total / count, math.nan, math.nan)
+            yield {"chart": curve.chart, "line": line, "kind": curve.kind, "x": x, "estimate": point, **texts}

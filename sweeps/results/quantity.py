@@ -138,10 +138,3 @@ class Quantity(Estimate):
             nearly = Text("nearly 100%") if self.value < 1 else "100%"
             return Text("{value} (at least {low})", value=nearly, low=low)
         return Text("{value} ({low} to {high})", value=value, low=low, high=high)
-
-    def times(self, amount: float) -> "Quantity":
-        return Quantity(self.value * amount, self.low * amount, self.high * amount, self.unit)
-
-    def above(self, level: float) -> "Quantity":
-        """How far it lies above `level`."""
-        return Quantity(self.value - level, self.low - level, self.high - level, difference_unit(self.unit))

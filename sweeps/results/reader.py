@@ -141,9 +141,6 @@ class ResultReader:
         """The rulebook's name for a Chinese reader, and the key for others."""
         return Text.verbatim(key, self._parameters.get(key, {}).get("chinese") or key)
 
-    def rule_help(self, key: str) -> str:
-        return self._parameters.get(key, {}).get("help") or ""
-
     def rule_value(self, key: str, value: object) -> str:
         typed, declared = format_value(value), self._parameters.get(key, {})
         if typed in ("true", "false"):

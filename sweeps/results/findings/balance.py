@@ -77,7 +77,7 @@ def _lineups(run: ResultReader, metric: str) -> list[Names]:
 
 def _case(run: ResultReader, players: Names, metric: str, band: Band, scale: float = 1) -> _Case | None:
     found = {variant: run.metric(variant, players, metric) for variant in run.distinct("metrics", "variant")}
-    figures = {variant: figure.times(scale) for variant, figure in found.items() if figure}
+    figures = {name: Quantity(x.value * scale, x.low * scale, x.high * scale, x.unit) for name, x in found.items() if x}
     first, *later = (figures.pop(variant, None) for variant in run.variants("metrics"))
     compared = figures if run.summary.kind != "sweep" else {}
     return _Case(Judgement(band, first, *later), players, compared) if first else None
@@ -134,14 +134,15 @@ def _seat_cases(run: ResultReader) -> list[_Case]:
 def _seats(run: ResultReader, case: _Case) -> Finding:
     name = Text("Seat {n}", n=case.seat) if case.seat else Text("The first seat")
     fair = fair_score(run, case.players)
-    edge = case.judgement.telling.above(fair)
-    if edge.low > 0 and case.judgement.is_high:
+    score = case.judgement.telling
+    if score.low > fair and case.judgement.is_high:
         outside = Text("{seat} has an edge", seat=name)
-    elif edge.high < 0:
+    elif score.high < fair:
         outside = Text("{seat} is at a disadvantage", seat=name)
     else:
         outside = Text("The seats are not weighted as you asked")
-    inside = Text("The seats are fair") if FAIR_SEAT.judge(edge) == "inside" else Text("Seats are on target")
+    is_even = Band(fair + FAIR_SEAT.low, fair + FAIR_SEAT.high).judge(score) == "inside"
+    inside = Text("The seats are fair") if is_even else Text("Seats are on target")
     headline = case.judgement.headline(outside=outside, unclear=Text("The seats may or may not be fair"), inside=inside)
     even = numeral(round(fair, 3), "percent")
     fact = Text("{seat} scores {x}, where {fair} is even", seat=name, x=case.judgement.before, fair=even)

@@ -23,9 +23,7 @@ HEAVY_LEAN = 0.10
 
 
 def player_findings(run: ResultReader) -> Iterator[Finding]:
-    for find in (_luck, _dominance):
-        if finding := find(run):
-            yield finding
+    yield from filter(None, [_luck(run), _dominance(run)])
     yield from _exploits(run)
 
 
@@ -97,7 +95,7 @@ def _dominance(run: ResultReader) -> Finding | None:
         return Finding("dominance", "watch", headline, sentences(fact, advice), "matchups", score.value - 0.5)
     if all(any(x.high < CLEAR_WIN for (row, _), x in pairs.items() if row == one) for one in names):
         headline = Text("No style dominates")
-        return Finding("dominance", "fine", headline, sentences(fact, _cycle(run, variants[-1])), "matchups")
+        return Finding("dominance", "fine", headline, sentences(fact, cycle_sentence(run, variants[-1])), "matchups")
     return Finding("dominance", "unclear", Text("“{a}” may dominate", a=name), fact, "matchups")
 
 
@@ -116,7 +114,7 @@ def proven_cycles(run: ResultReader, variant: str) -> list[Row]:
     return [row for row in run.rows("cycles", variant=variant) if row["estimate"].low > 0]
 
 
-def _cycle(run: ResultReader, variant: str) -> str:
+def cycle_sentence(run: ResultReader, variant: str) -> str:
     proven = proven_cycles(run, variant)
     return Text("They form a circle: {a}.", a=circle(proven[0]["players"])) if proven else ""
 

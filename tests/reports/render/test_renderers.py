@@ -11,9 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.reports.document import Claim, Code, DataTable, Document, Prose, Section, Terms, badge
-from evenhand.reports.render.html import to_html
+from evenhand.reports.render.html import Scale, to_html
 from evenhand.reports.render.markdown import to_markdown
-from evenhand.reports.render.scale import Scale
 from evenhand.reports.render.spreadsheet import to_csv
 from evenhand.reports.render.terminal import to_text
 from evenhand.sim.core.text import Text

@@ -177,7 +177,14 @@ def test_what_the_baseline_lacks_is_an_error(gate, capsys, edited, complaint):
 
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
-    [("deals =", "<<<<<<< HEAD\ndeals =", "damaged"), ("format_version = 1", "format_version = 2", "newer")],
+    [
+        ("deals =", "<<<<<<< HEAD\ndeals =", "damaged"),
+        ("format_version = 1", "format_version = 2", "newer"),
+        ("deals = ", "deals = -", "(?s)scenario `even`.*deals.*damaged"),
+        ("seed = 1", 'seed = "one"', "(?s)seed.*damaged"),
+        ("length = 1.0", "length = nan", "damaged"),
+        ("fingerprint =", "print =", "(?s)fingerprint.*damaged"),
+    ],
 )
 def test_an_unreadable_baseline_is_left_alone(gate, old, new, complaint):
     gate()
