@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evenhand.sweeps.compare.differences import compared, comparison_rows, differences
 from evenhand.sweeps.config.study_file import load_study
-from evenhand.sweeps.config.variant_keys import read_variants
+from evenhand.sweeps.config.variants import read_variants
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.stats.intervals import estimate

@@ -62,7 +62,12 @@ class _Invocation:
         self.lang: Language = "zh" if "--lang=zh" in words or ("--lang", "zh") in itertools.pairwise(words) else "en"
 
     def run(self) -> int:
-        name, *rest = self._words or [""]
+        words = self._words
+        if words and words[0].partition("=")[0] == "--lang":
+            # People put it before the command, too.
+            length = 1 if "=" in words[0] else 2
+            words = [*words[length:], *words[:length]] if words[length:] else []
+        name, *rest = words or [""]
         if name == "help" and rest and not rest[0].startswith("-"):
             name, rest = rest[0], ["--help"]
         if name in COMMANDS:
@@ -75,9 +80,9 @@ class _Invocation:
             from .parsing import completion_script
 
             print(completion_script(name.partition("=")[2] or "".join(rest[:1])))
-        elif name in ("help", *_HELP) or (name.startswith("--lang") and rest[-1:] and rest[-1] in _HELP):
+        elif name in ("help", *_HELP):
             print(overview(self.lang))
-        elif not self._words:
+        elif not words:
             print(overview(self.lang), file=sys.stderr)
             return BAD_INPUT
         else:

@@ -1,7 +1,7 @@
 """What `--help` prints. The overview imports no command, and no library: it has to be instant."""
 
+import re
 import shutil
-import textwrap
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,8 @@ COMMANDS = {
 }
 _HELP_FLAG = {"-h, --help": Text("show this help")}
 _NARROWEST = 30
+#: A word or one Chinese character, with the marks that must stay on its line.
+_WORD = re.compile(r"\s*（?(?:[!-~]+|\S)[，。：；、）]*")
 
 
 def overview(lang: Language) -> str:
@@ -65,6 +67,11 @@ def _page(usage: str, about: Text, lists: list[Mapping[str, Text]], lang: Langua
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    # A Chinese character fills two columns.
-    columns = max(width, _NARROWEST) // (1 if text.isascii() else 2)
-    return textwrap.wrap(text, columns, break_on_hyphens=False)
+    """`textwrap` would neither break between Chinese characters nor know that each fills two columns."""
+    lines = [""]
+    for word in _WORD.findall(text):
+        if lines[-1] and sum(1 if char.isascii() else 2 for char in lines[-1] + word) > max(width, _NARROWEST):
+            lines.append(word.lstrip())
+        else:
+            lines[-1] += word
+    return lines

@@ -3,7 +3,6 @@
 import io
 import os
 import secrets
-import shlex
 import shutil
 import sys
 import textwrap
@@ -11,16 +10,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from evenhand.commands.arguments import File, read_match
+from evenhand.commands.arguments import File
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.prompts import AUTO, NO, YES, Prompt
 from evenhand.sim.core.story import Card, Zone, drawn
-from evenhand.sim.core.text import Language, Text
-from evenhand.sweeps.config.match_config import MATCH_KEYS
+from evenhand.sim.core.text import Language, Text, joined
+from evenhand.sweeps.config.match_config import MATCH_KEYS, read_match
 from evenhand.sweeps.execution.notes import print_notes
 from evenhand.sweeps.replay.live import LiveGame, human_seats
-from evenhand.sweeps.replay.script import read_player_or_human, saved_game
+from evenhand.sweeps.replay.script import replay_command, saved_game
 from evenhand.sweeps.results.writing import write_whole
 
 _FRESH_SEEDS = 1_000_000
@@ -28,18 +27,7 @@ _QUIT, _HELP = ("quit", "exit", "退出"), ("?", "help", "帮助")
 _CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"
 #: A prompt with more choices than this lists only a few, and `?` lists the rest.
 _MOST_LISTED, _FEW = 24, 6
-_WORDS = {
-    "welcome": Text("{game}, seed {seed}. You play seat {seats}. Type ? to see the table again, or quit to leave."),
-    "mistyped": Text("`{typed}` is not one of the choices."),
-    "span": Text("{low} to {high}"),
-    "usual": Text("Enter: {word}"),
-    "hand_over": Text("Seat {seat} is next. Press Enter when no one else is looking."),
-    "auto": Text("auto: a bot does the rest of these"),
-    "left": Text("You left the game."),
-    "saved": Text("Saved. To see every card: {command}"),
-    YES: Text("yes"),
-    NO: Text("no"),
-}
+_YES_OR_NO = {YES: Text("yes"), NO: Text("no")}
 
 
 class _Left(Exception):
@@ -55,13 +43,13 @@ def play_by_hand(arguments: Mapping[str, Any], save: File | None, lang: Language
     given = {key: value for key, value in arguments.items() if key in (*MATCH_KEYS, "interpret")}
     # A person gets fresh cards each time, unless they name a seed.
     given.setdefault("seed", secrets.randbelow(_FRESH_SEEDS))
-    match = read_match(**given, player_reader=read_player_or_human)
+    match = read_match(**given, allows_human=True)
     path = None if save is None else _checked_path(Path(save))
     print_notes(match.rules.notes, lang)
     if isinstance(sys.stdin, io.TextIOWrapper):
         # Backspacing over a Chinese character can leave half of it behind.
         sys.stdin.reconfigure(errors="replace")
-    _Sitting(match, lang, path).play()
+    TerminalGame(match, lang, path).play()
 
 
 def _checked_path(path: Path) -> Path:
@@ -74,7 +62,9 @@ def _checked_path(path: Path) -> Path:
     return path
 
 
-class _Sitting:
+class TerminalGame:
+    """Shows each person their own side of the table, and asks them for their seat's decisions."""
+
     def __init__(self, match: Match, lang: Language, path: Path | None) -> None:
         self._game, self._lang, self._path = LiveGame(match, lang, is_script=False), lang, path
         self._prompts, self._seats = self._game.prompts, human_seats(match)
@@ -82,24 +72,23 @@ class _Sitting:
         self._moves: list[tuple[int, str]] = []
         #: Who is at the keyboard, and the table as they last saw it.
         self._seat, self._shown = self._seats[0], list[str]()
-        #: Both by seat, clock and verb: answers typed ahead, and what `auto` has handed over.
+        #: Answers typed ahead, by seat, clock and verb.
         self._ahead: dict[tuple[int, int, str], Sequence[str]] = {}
-        self._left_to_bots: set[tuple[int, int, str]] = set()
 
     def play(self) -> None:
         match = self._game.match
-        seats = Text(" and ").say(self._lang).join(map(str, self._seats))
-        print(self._say("welcome", game=match.game.title.say(self._lang), seed=match.seed, seats=seats))
+        welcome = Text("{game}, seed {seed}. You play seat {seats}. Type ? to see the table again, or quit to leave.")
+        print(welcome.say(self._lang, game=match.game.title, seed=match.seed, seats=joined(Text(" and "), self._seats)))
         print(self._prompts.HELP.say(self._lang))
         try:
             self._game.play(self._seats, self._decide, [narrator.note for narrator in self._narrators.values()])
             self._catch_up()
         except (_Left, KeyboardInterrupt):
-            print(f"\n{self._say('left')}")
+            print("\n" + self._prompts.say("You left the game."))
         finally:
             self._save()
         if self._path:
-            print(self._say("saved", command=shlex.join(["evenhand", "replay", "--script", str(self._path)])))
+            print(self._prompts.say("Saved. To see every card: {command}", command=replay_command(self._path)))
 
     def _save(self) -> None:
         if self._path:
@@ -107,19 +96,20 @@ class _Sitting:
             write_whole(self._path, saved_game(self._game.match, self._moves, outcome, self._path.parent).encode())
 
     def _decide(self, seat: int, prompt: Prompt) -> int | None:
-        moment = (seat, clock := self._prompts.clock, verb := prompt.verbs[0])
-        if prompt.is_delegated or moment in self._left_to_bots:
+        if prompt.is_delegated:
             return None
+        moment = (seat, clock := self._prompts.clock, verb := prompt.verbs[0])
         ahead = self._ahead.pop(moment, ())
         found = prompt.read(verb, ahead) if ahead else None
         if found is None and prompt.only_answer is not None:
             found = prompt.only_answer, ()
         elif found is None and ahead:
-            print(self._say("mistyped", typed=ahead[0]))
+            self._refuse(ahead[0])
         answer, self._ahead[moment] = found or self._ask(seat, prompt)
         if answer is None:
-            self._left_to_bots.add(moment)
-        self._moves.append((clock, f"{seat} {f'{verb} {AUTO}' if answer is None else prompt.written(answer)}"))
+            self._game.leave_to_bots(seat, verb)
+        move = f"{verb} {AUTO}" if answer is None else prompt.written(answer)
+        self._moves.append((clock, f"{seat} {move}"))
         return answer
 
     def _ask(self, seat: int, prompt: Prompt) -> tuple[int | None, Sequence[str]]:
@@ -140,7 +130,7 @@ class _Sitting:
             elif found := self._understood(prompt, words):
                 return found
             elif words:
-                print(self._say("mistyped", typed="".join(filter(str.isprintable, typed.strip()))[:40]))
+                self._refuse(typed)
 
     def _understood(self, prompt: Prompt, words: list[str]) -> tuple[int, Sequence[str]] | None:
         if not words:
@@ -158,24 +148,26 @@ class _Sitting:
     def _worded(self, prompt: Prompt) -> str:
         if prompt.is_menu:
             lines = [f"  {number}) {option.label}" for number, option in enumerate(prompt.options)]
-            choices = [self._say("span", low=0, high=len(lines) - 1)]
+            choices = [self._span(range(len(lines)))]
             usual = next((str(n) for n, option in enumerate(prompt.options) if option.answer == prompt.passive), "")
         else:
             labels = self._labels(prompt)
             lines, listed = [], [*labels.values()]
             choices = listed if len(listed) <= _MOST_LISTED else [*listed[:_FEW], "..."]
-            if numbers := prompt.numbers:
-                choices.append(self._say("span", low=numbers[0], high=numbers[-1]))
+            if prompt.numbers:
+                choices.append(self._span(prompt.numbers))
             usual = "" if prompt.passive is None else labels.get(prompt.passive, str(prompt.passive))
-        hint = " / ".join(choices) + (f"; {self._say('usual', word=usual)}" if usual else "")
-        hint += f"; {self._say('auto')}" if prompt.allows_auto else ""
-        return "\n".join(
-            [prompt.text, *lines, f"[{hint}] > "] if lines or len(hint) > 30 else [f"{prompt.text} [{hint}] > "]
-        )
+        hint = " / ".join(choices)
+        if usual:
+            hint += "; " + self._prompts.say("Enter: {word}", word=usual)
+        if prompt.allows_auto:
+            hint += "; " + self._prompts.say("auto: a bot does the rest of these")
+        separator = "\n" if lines or len(hint) > 30 else " "
+        return separator.join([prompt.text, *lines, f"[{hint}] > "])
 
     def _labels(self, prompt: Prompt) -> dict[int, str]:
         def label(words: Sequence[str]) -> str:
-            return " ".join(self._say(word) if word in (YES, NO) else word for word in words)
+            return " ".join(_YES_OR_NO[word].say(self._lang) if word in _YES_OR_NO else word for word in words)
 
         return {option.answer: option.label or label(option.words[1:]) for option in prompt.listed}
 
@@ -191,7 +183,8 @@ class _Sitting:
     def _hand_over(self, seat: int) -> None:
         """People who share a keyboard must not see each other's cards."""
         if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-            self._read(_CLEAR_SCREEN + self._say("hand_over", seat=seat))
+            warning = self._prompts.say("Seat {seat} is next. Press Enter when no one else is looking.", seat=seat)
+            self._read(_CLEAR_SCREEN + warning)
         self._seat, self._shown = seat, []
 
     def _catch_up(self) -> None:
@@ -206,8 +199,12 @@ class _Sitting:
             print("", *(f"  | {line}" for line in lines), sep="\n")
         self._shown = lines
 
-    def _say(self, key: str, **values: object) -> str:
-        return _WORDS[key].say(self._lang, **values)
+    def _refuse(self, typed: str) -> None:
+        shown = "".join(filter(str.isprintable, typed.strip()))[:40]
+        print(self._prompts.say("`{typed}` is not one of the choices.", typed=shown))
+
+    def _span(self, numbers: range) -> str:
+        return self._prompts.say("{low} to {high}", low=numbers[0], high=numbers[-1])
 
 
 def _width() -> int:

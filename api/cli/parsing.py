@@ -1,7 +1,9 @@
 """Reading a command line with Cyclopts, and completing one. Values stay text, which the functions read as typed."""
 
 import inspect
+import math
 from collections.abc import Callable
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,7 +11,7 @@ from cyclopts import App, CycloptsError, MissingArgumentError, Parameter, Unknow
 
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.text import Text, sentences
-from evenhand.sim.core.values import is_percentage, read_whole
+from evenhand.sim.core.values import read_count
 
 from .help import COMMANDS
 from .signature import CliArgument, Command
@@ -89,14 +91,13 @@ def _as_parameter(option: CliArgument, value_type: Any) -> inspect.Parameter:
 def _completed_type(option: CliArgument) -> Any:
     if option.flag.choices:
         return Literal[option.flag.choices]
-    return Path if option.is_path else str
+    return Path if option.takes(PathLike) else str
 
 
 def _whole(option: CliArgument, text: str) -> int:
+    """The function checks its range."""
     try:
-        if is_percentage(text):
-            raise InputError(Text("`{value}` is a percentage, and this is a count. Write a whole number.", value=text))
-        return read_whole(text)
+        return read_count(text, -math.inf, math.inf)
     except InputError as error:
         raise InputError(Text("argument {flag}: {error}", flag=option.names[0], error=error)) from None
 

@@ -4,7 +4,6 @@ import importlib
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from types import UnionType
 from typing import Annotated, Any, Self, Union, get_args, get_origin
 
@@ -41,10 +40,6 @@ class CliArgument:
     @property
     def is_required(self) -> bool:
         return self.parameter.default is inspect.Parameter.empty and not self.is_repeatable
-
-    @property
-    def is_path(self) -> bool:
-        return self.takes(PathLike)
 
     @property
     def label(self) -> str:

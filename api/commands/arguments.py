@@ -6,13 +6,8 @@ from os import PathLike
 from typing import Annotated
 
 from evenhand.sim.authoring.strategy import Strategy
-from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.game import Match
 from evenhand.sim.core.text import LANGUAGES, Text
 from evenhand.sweeps.config.games import GAME_MODULES
-from evenhand.sweeps.config.match_config import PlayerReader, read_config
-from evenhand.sweeps.config.players import read_player
-from evenhand.sweeps.config.toml_file import TomlTable
 
 
 @dataclass(frozen=True)
@@ -80,17 +75,3 @@ Variants = Annotated[
         ("--variant",),
     ),
 ]
-
-
-def read_match(*, interpret: bool = False, player_reader: PlayerReader = read_player, **keys: object) -> Match:
-    """`keys` are `game`, `house_rules`, `extends`, `rules`, `players` and `seed`."""
-    config = read_config(TomlTable.of_arguments(**keys), interpret=interpret, player_reader=player_reader)
-    if not config.players:
-        example = " ".join(f"--player {spec}" for spec in config.game.usual_players[:2])
-        problem = Text(
-            "Name each player, as in `{example}`. `evenhand rules {game}` lists the strategies.",
-            example=example,
-            game=config.game.name,
-        )
-        raise InputError(problem)
-    return config.match()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from evenhand import reports
+from evenhand.reports import write_index, write_report
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import read_language, read_texts
 from evenhand.sweeps.compare.atlas import run_atlas
@@ -38,6 +38,6 @@ def atlas(
     of the index.
     """
     home, language = Path(out).expanduser(), read_language(lang)
-    options = JobOptions(draw=reports.write_report, root=home, workers=workers, ray=ray, progress=progress)
+    options = JobOptions(write_report, root=home, workers=workers, ray=ray, progress=progress)
     folders = run_atlas(read_texts(pages), effort, Overrides(lang=language, interpret=interpret), options)
-    return reports.write_index(folders, home, language)
+    return write_index(folders, home, language)

@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
-from evenhand import reports
+from evenhand.reports import write_report
 from evenhand.reports.study_result import StudyResult
 from evenhand.sim.core.text import Text
 from evenhand.sweeps.compare.comparing import USUAL_GAMES
 from evenhand.sweeps.compare.jobs import compare_job
 from evenhand.sweeps.config.overrides import Overrides
 from evenhand.sweeps.config.study_file import StudySource
+from evenhand.sweeps.config.toml_file import TomlTable
 from evenhand.sweeps.execution.job import JobOptions, run_jobs
 from evenhand.sweeps.results.claiming import USUAL_ROOT
 
@@ -45,20 +46,9 @@ def compare(
     maps names to rules. With house rules and nothing else to compare, it compares them on against off. Files and a
     report are written only if `out` names a folder, or under `results/` with `write`.
     """
-    overrides = Overrides(
-        rules=rules,
-        extends=extends,
-        house_rules=house_rules,
-        players=players,
-        games=games,
-        precision=precision,
-        seed=seed,
-        lang=lang,
-        interpret=interpret,
-    )
+    keys = TomlTable.of_arguments(rules=rules, extends=extends, house_rules=house_rules, players=players, seed=seed)
+    overrides = Overrides(keys, games=games, precision=precision, lang=lang, interpret=interpret)
     root = USUAL_ROOT if write else None
-    options = JobOptions(
-        draw=reports.write_report, out=out, root=root, dry_run=dry_run, workers=workers, ray=ray, progress=progress
-    )
+    options = JobOptions(write_report, out=out, root=root, dry_run=dry_run, workers=workers, ray=ray, progress=progress)
     [results] = run_jobs([compare_job(study, overrides, variants, audit=audit)], options)
     return StudyResult(results)

@@ -6,13 +6,13 @@ from evenhand.reports.play import PlayResult
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import about, read_amount, read_language
 from evenhand.sweeps.config.how_long import read_how_long
-from evenhand.sweeps.config.match_config import DEFAULT_SEED
+from evenhand.sweeps.config.match_config import DEFAULT_SEED, read_match
 from evenhand.sweeps.config.table_time import metrics_with_minutes
 from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.stats.precision import play_to_precision
 
 from . import arguments as arg
-from .arguments import Flag, read_match
+from .arguments import Flag
 
 DEFAULT_GAMES = 100_000
 _GAMES = Flag(Text("how many games; rounded up to whole deals (default: {games:,})", games=DEFAULT_GAMES), "N")
@@ -45,13 +45,7 @@ def play(
     """
     language = read_language(lang)
     match = read_match(
-        game=game,
-        house_rules=house_rules,
-        extends=extends,
-        rules=rules,
-        players=players,
-        seed=seed,
-        interpret=interpret,
+        game, house_rules=house_rules, extends=extends, rules=rules, players=players, seed=seed, interpret=interpret
     )
     with about("minutes_each"):
         minutes = None if minutes_each is None else read_amount(minutes_each)

@@ -1,22 +1,23 @@
 """`evenhand replay`: one game, told in plain words."""
 
-import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from evenhand.reports.replay import Replay
+from evenhand.sim.backends import fallback
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import read_argument, read_language, read_texts
 from evenhand.sweeps.config.games import load_game
-from evenhand.sweeps.config.match_config import DEFAULT_SEED
+from evenhand.sweeps.config.match_config import DEFAULT_SEED, read_match
 from evenhand.sweeps.execution.runner import MAX_GAMES
-from evenhand.sweeps.replay.where import find_game, read_conditions
+from evenhand.sweeps.replay.acting import perform
+from evenhand.sweeps.replay.script import load_script, replay_command
+from evenhand.sweeps.replay.where import find_game
 
 from . import arguments as arg
-from .arguments import File, Flag, read_match
+from .arguments import File, Flag
 
 DEFAULT_SEARCH = 200_000
 _SCRIPT = Flag(Text("tell a saved game, or check a script of deals and moves"), "FILE")
@@ -59,41 +60,29 @@ def replay(
     if game is None:
         raise InputError(Text("Name a game, as in `evenhand replay duel ...`, or a script with `--script FILE`."))
     match = read_match(
-        game=game,
-        house_rules=house_rules,
-        extends=extends,
-        rules=rules,
-        players=players,
-        seed=seed,
-        interpret=interpret,
+        game, house_rules=house_rules, extends=extends, rules=rules, players=players, seed=seed, interpret=interpret
     )
+    fallback.speak(language)
     index = read_argument("index", index, 0, 2 * MAX_GAMES) or 0
     seat = read_argument("seat", seat, 0, match.rules.seats - 1)
     if where:
         limit = read_argument("games", games, 1, MAX_GAMES) or DEFAULT_SEARCH
-        index = find_game(
-            match, read_conditions(match, read_texts(where)), index, limit, show_progress=progress, lang=language
-        )
+        index = find_game(match, read_texts(where), index, limit, progress=progress, lang=language)
     elif games is not None:
         raise InputError(Text("`games` is how far `where` searches. Add a condition, or pick one game with `index`."))
     return Replay(match, index, lambda lang: match.game.tell(match, index, seat=seat, lang=lang), language)
 
 
 def _performed(path: Path, game: str | None, seat: int | None, lang: Language, interpret: bool) -> Replay:
-    from evenhand.sweeps.replay.acting import perform
-    from evenhand.sweeps.replay.script import load_script
-
-    script = load_script(path)
+    script = load_script(path, interpret=interpret)
     own = script.match.game
     if game is not None and load_game(game).name != own.name:
         raise InputError(
             Text("{path} is a game of `{own}`, not `{game}`. Leave the name out.", path=path, own=own.name, game=game)
         )
-    if interpret:
-        script = replace(script, match=replace(script.match, game=own.interpreted()))
     seat = read_argument("seat", seat, 0, script.match.rules.seats - 1)
     done = perform(script, seat, lang)
     told = Replay(done.match, 0, lambda to: (done if to == lang else perform(script, seat, to)).story, lang)
-    told.command, told.mismatches = shlex.join(["evenhand", "replay", "--script", str(path)]), done.mismatches
+    told.command, told.mismatches = replay_command(path), done.mismatches
     told.notes = (*told.notes, *done.notes)
     return told

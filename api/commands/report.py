@@ -1,17 +1,14 @@
 """`evenhand report`: draw a report again from saved results."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from evenhand.reports import REPORT, write_against, write_index, write_report
+from evenhand.reports import INDEX, REPORT, write_against, write_index, write_report
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.text import Language, Text
+from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import read_language
 
 from .arguments import File, Flag, Lang
-
-if TYPE_CHECKING:
-    from evenhand.sweeps.results.folder import Results
 
 _FOLDER = Flag(Text("a result folder, or a folder of them to get an index page too"), "DIR")
 _AGAINST = Flag(Text("an earlier result folder: show what changed since"), "DIR")
@@ -25,25 +22,24 @@ def report(
     A folder of result folders gets each one's report, and an index page. With `against`, the page shows what changed
     from those results to these. `lang` is `en` or `zh`; left out, it is the study's own.
     """
-    chosen = read_language(lang) if lang else None
+    # Not at the top, where it would make `--help` wait for Polars.
+    from evenhand.sweeps.results.folder import SUMMARY, Results
+
+    chosen, home = read_language(lang) if lang else None, _folder(folder)
     if against is not None:
-        new, old = (_load(_folder(name)) for name in (folder, against))
-        _check_comparable(new, old)
-        return write_against(new, old, _language(new, chosen))
-    home = _folder(folder)
-    if not (inner := _results_within(home)):
-        results = _load(home)
-        return write_report(results, _language(results, chosen))
-    everything = [_load(one) for one in inner]
-    for results in everything:
-        write_report(results, _language(results, chosen))
-    return write_index(inner, home / "index.html", _language(everything[0], chosen))
+        new, old = Results.load(home), Results.load(earlier := _folder(against))
+        _check_comparable(home, new.summary.game, earlier, old.summary.game)
+        return write_against(new, old, chosen or new.summary.lang)
+    inner = [] if (home / SUMMARY).exists() else sorted(summary.parent for summary in home.glob(f"*/{SUMMARY}"))
+    everything = [Results.load(one) for one in inner or [home]]
+    pages = [write_report(results, chosen or results.summary.lang) for results in everything]
+    return write_index(inner, home / INDEX, chosen or everything[0].summary.lang) if inner else pages[0]
 
 
 def _folder(name: File) -> Path:
     """People also name the report or the summary itself."""
     path = Path(name).expanduser()
-    if path.name in (REPORT, "summary.json", "index.html") and path.parent.is_dir():
+    if path.name in (REPORT, "summary.json", INDEX) and path.parent.is_dir():
         return path.parent
     if path.suffix == ".toml":
         problem = Text(
@@ -56,32 +52,10 @@ def _folder(name: File) -> Path:
     return path
 
 
-def _results_within(home: Path) -> list[Path]:
-    if (home / "summary.json").exists():
-        return []
-    return sorted(summary.parent for summary in home.glob("*/summary.json"))
-
-
-def _load(folder: Path) -> "Results":
-    from evenhand.sweeps.results.folder import Results
-
-    return Results.load(folder)
-
-
-def _language(results: "Results", chosen: Language | None) -> Language:
-    return chosen or results.summary.lang
-
-
-def _check_comparable(new: "Results", old: "Results") -> None:
-    assert new.folder and old.folder
-    if new.folder.samefile(old.folder):
-        raise InputError(Text("`against`: {old} is the same folder. Name another run's results.", old=old.folder))
-    if (ours := new.summary.game) != (theirs := old.summary.game):
-        problem = Text(
-            "`against`: {old} is about `{theirs}` and {new} about `{ours}`. Name two runs of one game.",
-            old=old.folder,
-            theirs=theirs,
-            new=new.folder,
-            ours=ours,
-        )
-        raise InputError(problem)
+def _check_comparable(new: Path, ours: str, old: Path, theirs: str) -> None:
+    """`ours` and `theirs` are the games that the two folders are about."""
+    if new.samefile(old):
+        raise InputError(Text("`against`: {old} is the same folder. Name another run's results.", old=old))
+    if ours != theirs:
+        problem = Text("`against`: {old} is about `{theirs}` and {new} about `{ours}`. Name two runs of one game.")
+        raise InputError(problem.filled(old=old, theirs=theirs, new=new, ours=ours))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, TypedDict, Unpack, overload
 
-from evenhand import reports
+from evenhand.reports import write_index, write_report
 from evenhand.reports.study_result import SweepResult
 from evenhand.sim.core.text import Text
 from evenhand.sweeps.config.overrides import Overrides
@@ -72,16 +72,9 @@ def sweep(
     if progress:
         print_notes(dict.fromkeys(note for job in jobs for note in job.study.rules().notes), language)
     root = USUAL_ROOT if out is None else Path(out).expanduser()
-    options = JobOptions(
-        draw=reports.write_report,
-        out=None if is_several else out,
-        root=root,
-        dry_run=dry_run,
-        workers=workers,
-        ray=ray,
-        progress=progress,
-    )
+    out = None if is_several else out
+    options = JobOptions(write_report, out=out, root=root, dry_run=dry_run, workers=workers, ray=ray, progress=progress)
     results = [SweepResult(one) for one in run_jobs(jobs, options)]
     if is_several and not dry_run:
-        reports.write_index([result.folder for result in results if result.folder], root, language)
+        write_index([result.folder for result in results if result.folder], root, language)
     return results if is_several else results[0]

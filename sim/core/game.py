@@ -58,7 +58,7 @@ class Player:
         return ":".join([self.name, ",".join(settings)]) if settings else self.name
 
     def with_knobs(self, knobs: Mapping[str, object]) -> "Player":
-        values = self._given() | read_all(self.parameters, knobs, f"a knob of `{self.name}`")
+        values = self._given() | read_all(self.parameters, knobs, Text("a knob of `{name}`", name=self.name))
         parts = tuple(
             (role, part.with_knobs({k.removeprefix(f"{role}."): v for k, v in values.items() if f"{role}." in k}))
             for role, part in self.parts
@@ -231,7 +231,7 @@ class Game(ABC):
 
     def read_rules(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Checks keys and values one by one, so that layers of rules can be merged before `rules` checks the whole."""
-        return read_all(self.parameters, given, f"a rule of `{self.name}`")
+        return read_all(self.parameters, given, Text("a rule of `{game}`", game=self.name))
 
     def rules(self, given: Mapping[str, object], players: int = 2) -> Rules:
         values = self.read_rules(given)

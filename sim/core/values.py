@@ -1,5 +1,6 @@
 """Single values, as people type them."""
 
+import math
 import os
 import re
 import unicodedata
@@ -69,7 +70,7 @@ def read_whole(value: object) -> int:
     return int(number)
 
 
-def read_count(value: object, low: int = 1, high: int = 10**12) -> int:
+def read_count(value: object, low: float = 1, high: float = 10**12) -> int:
     """A whole number of things, such as games or trials."""
     if is_percentage(value):
         raise InputError(Text("`{value}` is a percentage, and this is a count. Write a whole number.", value=value))
@@ -112,11 +113,16 @@ def read_share(value: object, low: float = 0.0) -> float:
     return float(number)
 
 
-def read_amount(value: object) -> float:
+def read_amount(value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """A plain quantity, such as a length in tricks."""
     if is_percentage(value):
         raise InputError(Text("`{value}` is a percentage, and this is not a rate. Write a plain number.", value=value))
-    return float(read_number(value))
+    if not low <= (amount := float(read_number(value))) <= high:
+        problem = Text(
+            "{value:g} is out of range. Use a number from {low} to {high:,}.", value=amount, low=low, high=high
+        )
+        raise InputError(problem)
+    return amount
 
 
 def read_text(value: object) -> str:

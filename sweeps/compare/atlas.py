@@ -1,13 +1,12 @@
 """The atlas: an audit and an exploit search of every preset, each sized by what its games cost."""
 
-import shlex
 import sys
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.game import Game, Match
@@ -15,17 +14,15 @@ from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import about, normalise_key, read_amount
 from evenhand.sweeps.config.games import GAME_MODULES, load_game
 from evenhand.sweeps.config.overrides import Overrides
-from evenhand.sweeps.config.study import Study
-from evenhand.sweeps.config.variant_keys import baseline_of
-from evenhand.sweeps.config.variants import Variant
+from evenhand.sweeps.config.toml_file import TomlTable
 from evenhand.sweeps.execution.job import JobOptions, run_jobs
 from evenhand.sweeps.execution.runner import GameSource
-from evenhand.sweeps.exploit.exploiting import Exploitation, read_effort
+from evenhand.sweeps.exploit.exploiting import Exploitation
 from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.tune.saving import sweep_jobs
 
 from .comparing import Comparison
-from .jobs import AnalysisJob, exploit_job
+from .jobs import AnalysisJob, compare_job, exploit_job
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
 _ROUNDS, _TRIALS = 2, 80
@@ -39,6 +36,24 @@ def contents() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
+@dataclass(frozen=True, eq=False)
+class AuditedExploit(Exploitation):
+    """An exploit search and an audit of the same rules, for one report."""
+
+    audit: Comparison
+
+    def matches(self) -> list[Match]:
+        return super().matches() + self.audit.matches()
+
+    def most_games(self) -> int:
+        return super().most_games() + self.audit.most_games()
+
+    def run(self, runner: GameSource) -> Results:
+        results = super().run(runner)
+        self.audit.add_audit(runner, results)
+        return results
+
+
 @dataclass(frozen=True)
 class AtlasPage:
     game: Game
@@ -48,24 +63,21 @@ class AtlasPage:
     def name(self) -> str:
         return f"{self.game.name}-{self.preset}"
 
-    def job(self, effort: float, shared: Overrides) -> AnalysisJob:
+    def job(self, effort: float, shared: Overrides) -> AnalysisJob[AuditedExploit]:
+        """The jobs of `exploit` and of `compare --audit` in one, so that those commands reproduce the page."""
         game = self.game
-        searching = Overrides(extends=self.preset, games=self._games(_EXPLOIT_BUDGET * effort))
-        auditing = replace(searching, players=game.usual_players[:2], games=self._games(_AUDIT_BUDGET * effort))
-        preset = game.presets[self.preset].about
+
+        def overrides(budget: float, players: Sequence[str] = ()) -> Overrides:
+            keys = TomlTable.of_arguments(extends=self.preset, players=players)
+            return Overrides(keys, games=self._games(budget * effort), interpret=shared.interpret)
+
+        search = exploit_job(game.name, overrides(_EXPLOIT_BUDGET), rounds=_ROUNDS, trials=_TRIALS)
+        audit = compare_job(game.name, overrides(_AUDIT_BUDGET, game.usual_players[:2]), (), audit=True)
         name = Text.verbatim(f"{game.name} {self.preset}", game.title.zh)
-        title = Text("{name}: {about}", name=name, about=preset)
-        searched = shared.laid_over(replace(searching.laid_over(game.name, is_lineup=False), title=title))
-        audited = shared.laid_over(auditing.laid_over(game.name))
-        search = replace(read_effort(searched), rounds=_ROUNDS, trials=_TRIALS)
-        analysis = AuditedExploit(
-            Exploitation(searched, [baseline_of(searched)], search), Comparison(audited, [baseline_of(audited)], True)
-        )
-        commands = [
-            ["exploit", game.name, *searching.flags(searched), "--rounds", str(_ROUNDS), "--trials", str(_TRIALS)],
-            ["compare", game.name, *auditing.flags(audited), "--audit"],
-        ]
-        return AnalysisJob(analysis, self.name, [shlex.join(["evenhand", *words]) for words in commands])
+        title = Text("{name}: {about}", name=name, about=game.presets[self.preset].about)
+        study = shared.laid_over(replace(search.study, title=title))
+        both = AuditedExploit(study, search.analysis.variants, search.analysis.effort, audit.analysis)
+        return AnalysisJob(both, self.name, search.commands + audit.commands)
 
     def _games(self, budget: float) -> int:
         """Rounded to two digits, since the count stands in the command that reproduces the page."""
@@ -77,7 +89,8 @@ class AtlasPage:
 def run_atlas(names: Sequence[str], effort: object, shared: Overrides, options: JobOptions) -> list[Path]:
     """Fills a folder under `options.root` for each page that `names` ask for, and returns the folders."""
     assert options.root
-    effort = _read_effort_factor(effort)
+    with about("effort"):
+        effort = read_amount(effort, LEAST_EFFORT, MOST_EFFORT)
     pages, studies = chosen(names)
     wanted: dict[str, AtlasPage | str] = {**{page.name: page for page in pages}, **studies}
     folders = []
@@ -94,24 +107,11 @@ def run_atlas(names: Sequence[str], effort: object, shared: Overrides, options: 
     return folders
 
 
-def _read_effort_factor(given: object) -> float:
-    with about("effort"):
-        if not LEAST_EFFORT <= (effort := read_amount(given)) <= MOST_EFFORT:
-            problem = Text(
-                "{value:g} is out of range. Use a number from {low} to {high:,}.",
-                value=effort,
-                low=LEAST_EFFORT,
-                high=MOST_EFFORT,
-            )
-            raise InputError(problem)
-    return effort
-
-
 def chosen(names: Sequence[str]) -> tuple[list[AtlasPage], dict[str, str]]:
     """The pages, and the shipped studies with their commands, that `names` ask for; all of them when empty."""
-    pages = {page.name: page for page in _pages()}
+    pages = [AtlasPage(game, preset) for game in map(load_game, GAME_MODULES) for preset in game.presets]
     studies = {name: command for command, listed in contents()["studies"].items() for name in listed}
-    known = {normalise_key(name): name for name in (*GAME_MODULES, *pages, *studies)}
+    known = {normalise_key(name): name for name in (*GAME_MODULES, *(page.name for page in pages), *studies)}
     for name in names:
         if normalise_key(name) not in known:
             problem = Text(
@@ -122,40 +122,6 @@ def chosen(names: Sequence[str]) -> tuple[list[AtlasPage], dict[str, str]]:
             raise InputError(problem)
     wanted = {known[normalise_key(name)] for name in names} or set(known.values())
     return (
-        [page for page in pages.values() if wanted & {page.name, page.game.name}],
+        [page for page in pages if wanted & {page.name, page.game.name}],
         {name: command for name, command in studies.items() if name in wanted},
     )
-
-
-def _pages() -> Iterator[AtlasPage]:
-    for game in map(load_game, GAME_MODULES):
-        yield from (AtlasPage(game, preset) for preset in game.presets)
-
-
-@dataclass(frozen=True, eq=False)
-class AuditedExploit:
-    """An exploit search and an audit of the same rules, for one report."""
-
-    kind: ClassVar[str] = "exploit"
-    exploitation: Exploitation
-    comparison: Comparison
-
-    @property
-    def study(self) -> Study:
-        return self.exploitation.study
-
-    @property
-    def variants(self) -> Sequence[Variant]:
-        return self.exploitation.variants
-
-    def matches(self) -> list[Match]:
-        return self.exploitation.matches() + self.comparison.matches()
-
-    def most_games(self) -> int:
-        return self.exploitation.most_games() + self.comparison.most_games()
-
-    def run(self, runner: GameSource) -> Results:
-        runner.expect(self.matches(), self.most_games())
-        results = self.exploitation.run(runner)
-        self.comparison.add_audit(runner, results)
-        return results

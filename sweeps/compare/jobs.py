@@ -4,21 +4,19 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import Any, Generic, TypeVar
 
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.game import Match
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import read_argument, read_flag
 from evenhand.sweeps.config.overrides import Overrides, is_game
 from evenhand.sweeps.config.specs import split_file
-from evenhand.sweeps.config.study import Study
 from evenhand.sweeps.config.study_file import StudySource
-from evenhand.sweeps.config.variant_keys import Variants, as_typed, baseline_of, read_variants, without_house_rules
-from evenhand.sweeps.config.variants import Variant
+from evenhand.sweeps.config.toml_file import TomlTable
+from evenhand.sweeps.config.variants import Variants, as_typed, baseline_of, read_variants, with_rules
 from evenhand.sweeps.execution.forecast import seconds_for
 from evenhand.sweeps.execution.job import Job
-from evenhand.sweeps.execution.runner import GameSource, Runner
+from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.execution.store import Store
 from evenhand.sweeps.exploit.exploiting import LIMITS, Exploitation, read_effort
 from evenhand.sweeps.results.folder import SUMMARY, Results
@@ -27,23 +25,11 @@ from evenhand.sweeps.results.study_summary import new_summary
 
 from .comparing import Comparison
 
-
-class Analysis(Protocol):
-    """What `Exploitation` and `Comparison` have in common."""
-
-    kind: ClassVar[str]
-
-    @property
-    def study(self) -> Study: ...
-    @property
-    def variants(self) -> Sequence[Variant]: ...
-    def matches(self) -> list[Match]: ...
-    def most_games(self) -> int: ...
-    def run(self, runner: GameSource) -> Results: ...
+Analysis = TypeVar("Analysis", bound=Exploitation | Comparison)
 
 
 @dataclass
-class AnalysisJob(Job):
+class AnalysisJob(Job, Generic[Analysis]):
     analysis: Analysis
     name: str
     #: The shell commands that reproduce it.
@@ -85,7 +71,9 @@ class AnalysisJob(Job):
         return saved if is_drawn and is_same and held.evenhand_version == wanted.evenhand_version else None
 
 
-def exploit_job(source: StudySource, overrides: Overrides, variants: Variants = (), **sizes: int | None) -> AnalysisJob:
+def exploit_job(
+    source: StudySource, overrides: Overrides, variants: Variants = (), **sizes: int | None
+) -> AnalysisJob[Exploitation]:
     """`sizes` may replace the study's `rounds` and `trials`."""
     study = overrides.laid_over(source, is_lineup=False)
     searched = read_variants(study, variants)
@@ -99,7 +87,9 @@ def exploit_job(source: StudySource, overrides: Overrides, variants: Variants = 
     return _job(Exploitation(study, searched, effort), source, flags)
 
 
-def compare_job(source: StudySource, overrides: Overrides, variants: Variants, *, audit: bool) -> AnalysisJob:
+def compare_job(
+    source: StudySource, overrides: Overrides, variants: Variants, *, audit: bool
+) -> AnalysisJob[Comparison]:
     study = overrides.laid_over(source)
     compared = read_variants(study, variants)
     flags = overrides.flags(study, as_typed(variants)) + (["--audit"] if audit else [])
@@ -112,12 +102,12 @@ def compare_job(source: StudySource, overrides: Overrides, variants: Variants, *
             )
             raise InputError(problem)
         name = " + ".join(split_file(spec)[1] for spec in study.game.house_files)
-        study = without_house_rules(study)
+        study = with_rules(study, TomlTable.of_arguments(house_rules="off"))
         compared = [baseline_of(study), replace(compared[0], name=f"with {name}")]
     return _job(Comparison(study, compared, has_audit), source, flags)
 
 
-def _job(analysis: Analysis, source: StudySource, flags: Sequence[str]) -> AnalysisJob:
+def _job(analysis: Analysis, source: StudySource, flags: Sequence[str]) -> AnalysisJob[Analysis]:
     study, kind = analysis.study, analysis.kind
     if is_game(source):
         name, command = study.game.name, f"evenhand {kind} {study.game.name}"

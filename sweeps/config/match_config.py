@@ -5,26 +5,24 @@ forms wherever it is written.
 """
 
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import MAX_SEED, Game, Match, Player
 from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.text import Text
-from evenhand.sim.core.values import about, read_count, read_text
+from evenhand.sim.core.values import about, normalise_key, read_count, read_text
 
 from .games import GAME_MODULES, load_game
-from .house import read_house_specs
-from .players import read_player
+from .players import HUMAN, human, read_player
 from .rule_files import read_extends, read_rules
+from .specs import read_house_specs
 from .toml_file import TomlTable
 
 MATCH_KEYS = ("game", "house_rules", "extends", "rules", "players", "seed")
 DEFAULT_SEED = 1
-PlayerReader = Callable[[Game, Any, Path], Player]
 
 
 class NamedPlayer(NamedTuple):
@@ -57,30 +55,39 @@ class MatchConfig:
 
 
 def read_config(
-    *tables: TomlTable,
-    base: MatchConfig | None = None,
-    player_reader: PlayerReader = read_player,
-    interpret: bool = False,
+    *tables: TomlTable, base: MatchConfig | None = None, allows_human: bool = False, interpret: bool = False
 ) -> MatchConfig:
-    """Each key comes from the last table that has it, or else from `base`; only `rules` add up.
+    """Each key comes from the last table that has it; only `rules` add up.
 
-    `extends` starts the rules afresh, so it replaces those of `base`.
+    `base` gives the game, rules and seed to start from. `extends` starts the rules afresh, so it replaces those.
     """
     game = read_game(*tables, base=base.game if base else None)
     if interpret or (base and base.game.is_interpreted):
         game = game.interpreted()
-    config = base or MatchConfig(game)
+    base = base or MatchConfig(game)
     # The rules of a house rule go with it when it is switched off.
-    preset, rules = config.preset, {key: value for key, value in config.own_rules.items() if key in game.parameters}
+    preset, rules = base.preset, {key: value for key, value in base.own_rules.items() if key in game.parameters}
     if "extends" in (table := holder_of("extends", *tables)):
         preset, rules = read_extends(table, game)
     for table in tables:
         rules |= read_rules(table, game)
-    players = config.players
-    if "players" in (table := holder_of("players", *tables)):
-        players = _read_players(table, game, player_reader)
-    seed = holder_of("seed", *tables).get("seed", _read_seed, config.seed)
+    players = read_players(holder_of("players", *tables), game, allows_human=allows_human)
+    seed = holder_of("seed", *tables).get("seed", _read_seed, base.seed)
     return MatchConfig(game, preset, rules, players, seed)
+
+
+def read_match(game: str, *, allows_human: bool = False, interpret: bool = False, **keys: object) -> Match:
+    """The match that a function's arguments, or the flags, describe. `keys` are the rest of `MATCH_KEYS`."""
+    config = read_config(TomlTable.of_arguments(game=game, **keys), allows_human=allows_human, interpret=interpret)
+    if not config.players:
+        example = " ".join(f"--player {spec}" for spec in config.game.usual_players[:2])
+        problem = Text(
+            "Name each player, as in `{example}`. `evenhand rules {game}` lists the strategies.",
+            example=example,
+            game=config.game.name,
+        )
+        raise InputError(problem)
+    return config.match()
 
 
 def read_game(*tables: TomlTable, base: Game | None = None) -> Game:
@@ -96,21 +103,20 @@ def holder_of(key: str, *tables: TomlTable) -> TomlTable:
     return next((table for table in reversed(tables) if key in table), tables[-1])
 
 
-def _read_players(table: TomlTable, game: Game, player_reader: PlayerReader) -> tuple[NamedPlayer, ...]:
+def read_players(table: TomlTable, game: Game, *, allows_human: bool = False) -> tuple[NamedPlayer, ...]:
     """One spec, a list of them, or a table that names each."""
-    given = table.need("players", lambda value: value)
+    given = table.get("players", lambda value: value, ())
     if isinstance(given, Mapping):
-        listed = table.section("players")
         specs = list(given.items())
     else:
         specs = [(str(spec), spec) for spec in (given if isinstance(given, list | tuple) else [given])]
-        listed = replace(table, entries=dict(specs), place=(*table.place, "players"))
-    players = []
+    listed, players = table.below("players", dict(specs)), []
     for name, spec in specs:
         with listed.at(name):
             if not str(name).strip() and isinstance(given, Mapping):
                 raise InputError(Text("a player needs a name. Write one before the `=`."))
-            player = player_reader(game, spec, table.folder)
+            is_human = allows_human and normalise_key(str(spec)) == HUMAN
+            player = human(game) if is_human else read_player(game, spec, table.folder)
         players.append(NamedPlayer(name, spec.strip() if isinstance(spec, str) else player.spec, player))
     return tuple(players)
 

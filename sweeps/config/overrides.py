@@ -1,44 +1,44 @@
 """Flags, or a function's arguments, laid over a study."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 from evenhand.sim.core.values import format_value, normalise_key, read_language, read_texts
 
 from .games import GAME_MODULES
 from .how_long import read_how_long
-from .match_config import MatchConfig, read_config
+from .match_config import MatchConfig, read_config, read_players
 from .rule_files import read_settings
 from .study import Study
 from .study_file import StudySource, load_study
 from .toml_file import TomlTable
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Overrides:
-    """Each is as the user typed it, and None or empty leaves the study's own."""
+    """Each is as the user typed it, and None leaves the study's own."""
 
-    rules: object = None
-    extends: object = None
-    #: These join the study's own.
-    house_rules: object = None
-    players: object = None
+    #: Any of `MATCH_KEYS` but the game. House rules join the study's own.
+    keys: TomlTable = field(default_factory=TomlTable.of_arguments)
+    _: KW_ONLY
     games: int | None = None
     precision: float | str | None = None
-    seed: int | None = None
     lang: str | None = None
     interpret: bool = False
 
     def laid_over(self, source: StudySource, *, is_lineup: bool = True) -> Study:
         """`source` may also be a game's name. `players` sit down together if `is_lineup`; else each is met alone."""
         study = load_study({"game": source} if is_game(source) else source)
-        config = self._config(study)
+        added = self.keys.get("house_rules", read_texts, ())
+        joined = TomlTable.of_arguments(house_rules=[*study.game.house_files, *added] if added else None)
+        base = MatchConfig(study.game, own_rules=study.given, seed=study.seed)
+        config = read_config(self.keys, joined, base=base, interpret=self.interpret)
         study = replace(study, game=config.game, given=config.rules, seed=config.seed)
         if config.players:
-            players = [named.player for named in config.players]
-            names = tuple(player.spec for player in players)
+            players = {named.player.spec: named.player for named in config.players}
+            names = tuple(named.player.spec for named in config.players)
             lineup = names if is_lineup and len(names) > 1 else (names * 2)[:2]
-            study = replace(study, players=dict(zip(names, players, strict=True)), matchups=(lineup,))
+            study = replace(study, players=players, matchups=(lineup,))
         for lineup in study.matchups:
             study.match(lineup)
         games, precision = read_how_long(self.games, self.precision, fewest=2)
@@ -48,23 +48,16 @@ class Overrides:
 
     def flags(self, study: Study, variants: Sequence[str] = ()) -> list[str]:
         """The same on the command line. `study` is what `laid_over` gave."""
-        flags = [("--rules", source) for source in read_texts(self.extends or ())]
-        flags += [("--house-rule", spec) for spec in read_texts(self.house_rules or ())]
-        flags += [("--set", f"{key}={format_value(value)}") for key, value in read_settings(self.rules or {}).items()]
-        named = read_config(TomlTable.of_arguments(players=self.players), base=MatchConfig(study.game)).players
-        flags += [("--player", one.spec) for one in named]
+        keys = self.keys
+        flags: list[tuple[str, object]] = [("--rules", source) for source in keys.get("extends", read_texts, ())]
+        flags += [("--house-rule", spec) for spec in keys.get("house_rules", read_texts, ())]
+        settings = keys.get("rules", read_settings, {})
+        flags += [("--set", f"{key}={format_value(value)}") for key, value in settings.items()]
+        flags += [("--player", named.spec) for named in read_players(keys, study.game)]
         flags += [("--variant", text) for text in variants]
-        others = {"--games": self.games, "--precision": self.precision, "--seed": self.seed, "--lang": self.lang}
-        flags += [(flag, str(value)) for flag, value in others.items() if value is not None]
-        return [word for flag in flags for word in flag]
-
-    def _config(self, study: Study) -> MatchConfig:
-        house_rules = [*study.game.house_files, *read_texts(self.house_rules)] if self.house_rules else None
-        given = TomlTable.of_arguments(
-            house_rules=house_rules, extends=self.extends, rules=self.rules, players=self.players, seed=self.seed
-        )
-        base = MatchConfig(study.game, own_rules=study.given, seed=study.seed)
-        return read_config(given, base=base, interpret=self.interpret)
+        flags += [("--games", self.games), ("--precision", self.precision)]
+        flags += [("--seed", keys.entries.get("seed")), ("--lang", self.lang)]
+        return [word for flag, value in flags if value is not None for word in (flag, str(value))]
 
 
 def is_game(source: StudySource) -> bool:

@@ -35,6 +35,11 @@ def read_player(game: Game, spec: str | type[Strategy] | Player, folder: Path | 
         raise type(error)(Text("player `{spec}`: {error}", spec=spec, error=error)) from None
 
 
+def human(game: Game) -> Player:
+    """Behind each person sits the game's best all-rounder, to be their teammate."""
+    return replace(read_player(game, game.usual_players[0]), name=HUMAN, knobs=(), parts=())
+
+
 def _read(game: Game, spec: str, folder: Path) -> Player:
     path, rest = split_file(spec)
     name, _, settings = normalise(rest).partition(":")

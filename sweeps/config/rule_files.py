@@ -1,9 +1,9 @@
 """The keys `rules` and `extends`, and the files of rules that `extends` may name."""
 
 import difflib
+import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,9 +13,9 @@ from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import normalise, normalise_key, read_text, read_texts
 
-from .house import read_house_specs
-from .specs import read_pairs, split_file
+from .specs import read_house_specs, read_pairs, split_file
 from .toml_file import TomlTable, open_toml
+from .user_files import user_path
 
 MAX_EXTENDS = 16
 _ABOUT_RULES = ("format_version", "title", "game", "extends", "house_rules", "rules")
@@ -25,8 +25,7 @@ Layers = tuple[str, dict[str, Value]]
 
 def read_rules(table: TomlTable, game: Game) -> dict[str, Value]:
     """The key `rules` of `table`, with each rule under its proper key."""
-    entries = table.get("rules", read_settings, {})
-    return replace(table.below("rules"), entries=entries).as_rules(game)
+    return table.below("rules", table.get("rules", read_settings, {})).as_rules(game)
 
 
 def read_settings(given: object) -> dict[str, object]:
@@ -57,7 +56,7 @@ def _read_source(game: Game, source: str, folder: Path, chain: tuple[Path, ...])
     """`chain` holds the files that led here."""
     if normalise_key(source) in game.presets:
         return normalise_key(source), {}
-    if (path := _file_named(source, folder)) is None:
+    if not os.path.isfile(path := user_path(source, folder)):
         is_path = re.search(r"[./\\]", source)
         hint = Text("There is no file {path}.", path=folder / source) if is_path else did_you_mean(source, game.presets)
         raise InputError(Text("`{source}` is neither a file nor a preset. {hint}", source=source, hint=hint))
@@ -104,11 +103,3 @@ def _own_rules(top: TomlTable, game: Game) -> dict[str, Value]:
         if normalise_key(key) in names and not isinstance(value, Mapping | list):
             raise top.error(Text("this rule stands outside `[rules]`. Move it under that heading."), key)
     return read_rules(top, game)
-
-
-def _file_named(source: str, folder: Path) -> Path | None:
-    for spelling in (source, source.replace("\\", "/")):
-        with suppress(OSError, ValueError, RuntimeError):
-            if (path := folder / Path(spelling).expanduser()).is_file():
-                return path
-    return None

@@ -1,16 +1,17 @@
-"""The two small notations that players, house rules, variants and `--set` share."""
+"""The small notations that players, house rules, variants and `--set` share."""
 
 import re
 from collections.abc import Iterable
 
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.text import Text
-from evenhand.sim.core.values import normalise, normalise_key
+from evenhand.sim.core.values import normalise, normalise_key, read_texts
 
 # After `name:`, an `=` before the path makes it a teammate's file.
 _FILE = re.compile(r"(?!\w+\s*[:：][^/\\]*[=＝])(?P<path>.+?\.py)\s*(?:[:：](?P<rest>.*))?", re.DOTALL | re.IGNORECASE)
 # A comma starts the next pair unless it stands inside a number: 1,000, or 0,5 (which is then refused as a number).
 _NEXT_PAIR = re.compile(r"[,;、](?!\d{3}(?:\D|$)|\d+%?(?:[,;、]|$))")
+_NO_HOUSE_RULES = ("off", "none", "false")
 
 
 def split_file(spec: str) -> tuple[str | None, str]:
@@ -46,3 +47,8 @@ def read_pairs(texts: Iterable[str], *, first_key: str | None = None) -> dict[st
             raise InputError(Text("`{key}` is set twice. Keep one.", key=normalise_key(key)))
         pairs[key] = value
     return pairs
+
+
+def read_house_specs(given: object) -> list[str]:
+    """`file.py` or `file.py:name`, a list of them, or `off` for none."""
+    return [spec for spec in read_texts(given) if normalise_key(spec) not in _NO_HOUSE_RULES]

@@ -211,7 +211,7 @@ def _adapt(study: Study, cast: _Cast) -> Refit | None:
     if isinstance(given, Mapping):
         keys = top.section("adapt").allow("players", *REFIT_KEYS)
     elif isinstance(given, list) or top.get("adapt", read_flag, False):
-        keys = replace(top, entries={"players": given} if isinstance(given, list) else {}, place=("adapt",))
+        keys = top.below("adapt", {"players": given} if isinstance(given, list) else {})
     else:
         return None
     terms = [term for target in study.targets for term in target.terms if term.metric != EXPLOIT]

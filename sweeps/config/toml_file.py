@@ -85,9 +85,10 @@ class TomlTable:
     def missing(self, key: str, example: str) -> InputError:
         return self.error(Text("`{key}` is missing. Add `{key} = {example}`.", key=key, example=example))
 
-    def below(self, key: str) -> "TomlTable":
-        """An empty table at the place of `key`."""
-        return replace(self, entries={}, place=(*self.place, self._typed(key) or key))
+    def below(self, key: str | int, entries: Mapping[str, Any] | None = None) -> "TomlTable":
+        """A table of `entries` whose errors point at `key`, or at that position in a list."""
+        typed = key if isinstance(key, int) or key in self.entries else self._typed(key) or key
+        return replace(self, entries=entries or {}, place=(*self.place, typed))
 
     def section(self, key: str) -> "TomlTable":
         """The table under `key`, which is empty if there is none."""
@@ -95,17 +96,16 @@ class TomlTable:
             raise self.error(
                 Text("this should be a table. Write `{key} = {{ key = value }}`, or a `[{key}]` heading.", key=key), key
             )
-        return replace(self.below(key), entries=entries)
+        return self.below(key, entries)
 
     def sections(self, key: str) -> list["TomlTable"]:
         """The tables under `[[key]]` headings. A lone `[key]` counts as one."""
-        typed = self._typed(key) or key
-        if isinstance(tables := self.entries.get(typed, []), Mapping):
+        if isinstance(tables := self.entries.get(self._typed(key) or key, []), Mapping):
             return [self.section(key)]
         if not isinstance(tables, list) or not all(isinstance(table, Mapping) for table in tables):
             problem = Text("this should be a list of tables. Put a `[[{key}]]` heading above each.", key=key)
             raise self.error(problem, key)
-        return [replace(self, entries=table, place=(*self.place, typed, n)) for n, table in enumerate(tables)]
+        return [self.below(key).below(number, table) for number, table in enumerate(tables)]
 
     def as_rules(self, game: Game) -> dict[str, Value]:
         """Each entry as a rule of `game`, under its proper key."""
@@ -134,8 +134,7 @@ class TomlTable:
             return _PlacedError(joined("", [said]))
         place = self.place
         if key is not None:
-            typed = key if key in self.entries else self._typed(key) or key
-            place, said = (*place, typed), _WithoutKey(said, normalise_key(typed))
+            place, said = self.below(key).place, _WithoutKey(said, normalise_key(key))
         if name := "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place):
             said = Text("`{key}`: {error}", key=name.removeprefix("."), error=said)
         line = next(filter(None, (self.lines.get(place[:length]) for length in range(len(place), 0, -1))), None)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
@@ -65,11 +65,12 @@ class Job(ABC):
         return None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class JobOptions:
     """Where jobs are played and saved. With neither `out` nor `root`, nothing is written."""
 
     draw: Draw
+    _: KW_ONLY
     #: The very folder of a single job. It is refused if it holds other results.
     out: str | PathLike[str] | None = None
     #: Without `out`, each job gets a folder in here, and moves aside for other results.

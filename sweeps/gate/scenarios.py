@@ -11,16 +11,9 @@ from evenhand.sim.core.game import Match
 from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.tally import Metric
 from evenhand.sim.core.text import Text
-from evenhand.sim.core.values import (
-    is_percentage,
-    read_amount,
-    read_number,
-    read_share,
-    read_text,
-    read_texts,
-)
-from evenhand.sweeps.config.house import read_house_specs
+from evenhand.sim.core.values import is_percentage, read_amount, read_number, read_share, read_text, read_texts
 from evenhand.sweeps.config.match_config import MATCH_KEYS, holder_of, read_config
+from evenhand.sweeps.config.specs import read_house_specs
 from evenhand.sweeps.config.study_targets import find_metric
 from evenhand.sweeps.config.toml_file import TomlTable, open_toml
 

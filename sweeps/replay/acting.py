@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.prompts import AUTO, Fact, Prompt
+from evenhand.sim.core.prompts import AUTO, Prompt
 from evenhand.sim.core.story import Story
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
+from evenhand.sweeps.config.toml_file import placed
 
 from .live import OUTCOME_KEYS, LiveGame, human_seats
 from .script import Entry, Script
@@ -19,7 +20,6 @@ from .script import Entry, Script
 SEEDS_TRIED = 200
 #: In a move, leaves one card to chance or one answer to the seat's strategy.
 OPEN = "?"
-_TITLE = Text("{game}: the script {name}")
 _NOTHING = Text("nothing")
 _IMPOSSIBLE = Text("in {unit} {clock}, `{move}` cannot happen for seat {seat}. What can happen: {choices}.")
 _ILLEGAL = Text("in {unit} {clock}, `{move}` is not legal for seat {seat}. What is legal: {choices}.")
@@ -67,7 +67,7 @@ def perform(script: Script, seat: int | None, lang: Language) -> Performance:
 
 class _Actor:
     def __init__(self, script: Script, match: Match, seat: int | None, lang: Language) -> None:
-        self._script, self._game, self._lang = script, LiveGame(match, lang, is_script=True), lang
+        self._script, self._game = script, LiveGame(match, lang, is_script=True)
         self._prompts, self._unit, self._humans = self._game.prompts, match.game.length_unit, human_seats(match)
         self._narrator = self._prompts.narrator(seat)
         self._steps = list(script.steps)
@@ -79,7 +79,6 @@ class _Actor:
                 hint = did_you_mean(entry.key, known)
                 raise entry.error(Text("this is not something that a script can expect. {hint}", hint=hint))
         self._mismatches: list[str] = []
-        self._left_to_bots: set[tuple[int, int, str]] = set()
         self._answered, self._has_left_to_chance = 0, False
 
     def perform(self) -> Performance:
@@ -100,7 +99,9 @@ class _Actor:
         while self._steps:
             self._close_step()
         self._compare(script.expected)
-        title = script.title or _TITLE.say(self._lang, game=match.game.title.say(self._lang), name=script.path.name)
+        title = script.title or self._prompts.say(
+            "{game}: the script {name}", game=match.game.title, name=script.path.name
+        )
         story = Story(title, self._narrator.steps())
         notes = [] if self._game.is_over else [Text("the script stops before the end of the game.")]
         if count := len(self._expected):
@@ -145,8 +146,10 @@ class _Actor:
     def _compare(self, expected: Sequence[Entry]) -> None:
         facts = self._prompts.facts() | self._game.outcome() if expected else {}
         for entry in expected:
-            wanted, found = self._prompts.words(entry.text), self._spelled(facts[entry.key])
-            is_unordered = isinstance(facts[entry.key], Counter) or entry.key == "winners"
+            fact = facts[entry.key]
+            values = sorted(fact.elements()) if isinstance(fact, Counter) else fact
+            wanted, found = self._prompts.words(entry.text), self._prompts.words(" ".join(map(format_value, values)))
+            is_unordered = isinstance(fact, Counter) or entry.key == "winners"
             if sorted(wanted) != sorted(found) if is_unordered else wanted != found:
                 problem = Text(
                     "expected {wanted}, but the engine has {found}.",
@@ -154,11 +157,6 @@ class _Actor:
                     found=" ".join(found) or _NOTHING,
                 )
                 self._mismatches.append(entry.error(problem).args[0])
-
-    def _spelled(self, fact: Fact) -> list[str]:
-        return self._prompts.words(
-            " ".join(map(format_value, sorted(fact.elements()) if isinstance(fact, Counter) else fact))
-        )
 
     def _rig(self, seat: int, prompt: Prompt) -> int | None:
         self._keep_time()
@@ -171,8 +169,6 @@ class _Actor:
 
     def _decide(self, seat: int, prompt: Prompt) -> int | None:
         self._keep_time()
-        if (seat, self._prompts.clock, prompt.verbs[0]) in self._left_to_bots:
-            return None
         answered = self._answered
         answer = self._scripted(seat, prompt, _ILLEGAL)
         if self._answered > answered or seat not in self._humans or prompt.is_delegated:
@@ -190,7 +186,7 @@ class _Actor:
         ).filled(unit=self._unit, clock=clock, seat=seat, verb=prompt.verbs[0], choices=prompt.choices)
         if self._steps and self._steps[0].clock == clock:
             raise self._steps[0].section.error(problem)
-        raise InputError(Text("{path}: {problem}", path=self._script.path, problem=problem))
+        raise InputError(placed(problem, self._script.path, None))
 
     def _scripted(self, seat: int, prompt: Prompt, refusal: Text) -> int | None:
         moves = self._moves.get(self._prompts.clock, [])
@@ -200,7 +196,7 @@ class _Actor:
         if list(move.words[:1]) == [OPEN]:
             move.words = move.words[1:]
         elif list(move.words) == [AUTO] and prompt.allows_auto:
-            self._left_to_bots.add((seat, self._prompts.clock, move.verb))
+            self._game.leave_to_bots(seat, move.verb)
             move.words = ()
         elif found := prompt.read(move.verb, move.words):
             answer, move.words = found

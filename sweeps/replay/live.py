@@ -1,34 +1,24 @@
 """One game in which Python answers for some seats, and for chance."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from evenhand.sim.authoring.plugin import Decision, decisions_of, interface_of
+from evenhand.sim.backends import fallback
 from evenhand.sim.backends.compiled import CompiledGame
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.game import Game, Match, Player
+from evenhand.sim.core.game import Match
 from evenhand.sim.core.prompts import Fact, Prompt, prompts_of
 from evenhand.sim.core.tally import Tally
 from evenhand.sim.core.text import Language, Text
-from evenhand.sim.core.values import normalise_key
-from evenhand.sweeps.config.players import HUMAN, read_player
+from evenhand.sweeps.config.players import HUMAN
 
 OUTCOME_KEYS = ("winners", "ending", "length")
 #: Hears a seat and a question. None leaves the answer to the seat's strategy, or to chance.
 Answerer = Callable[[int, Prompt], int | None]
 Listener = Callable[[int, int, int, int, int], None]
-
-
-def is_human(spec: object) -> bool:
-    return isinstance(spec, str) and normalise_key(spec) == HUMAN
-
-
-def human(game: Game) -> Player:
-    """Behind each person sits the game's best all-rounder, to be their teammate."""
-    return replace(read_player(game, game.usual_players[0]), name=HUMAN, knobs=(), parts=())
 
 
 def human_seats(match: Match) -> list[int]:
@@ -41,10 +31,16 @@ class LiveGame:
     def __init__(self, match: Match, lang: Language, *, is_script: bool) -> None:
         if not isinstance(match.game, CompiledGame):
             raise InputError(Text("`{game}` cannot be played by hand or from a script.", game=match.game.name))
+        fallback.speak(lang)
         kind = prompts_of(match.game)
         self.match, self._watch = match, match.game.watch(match, 0)
         self.prompts = kind(match, self._watch.table, lang, is_script)
         self._tally: Tally | None = None
+        self._left_to_bots: set[tuple[int, int, str]] = set()
+
+    def leave_to_bots(self, seat: int, verb: str) -> None:
+        """The seat is asked no more questions of this verb in the present trick or turn."""
+        self._left_to_bots.add((seat, self.prompts.clock, verb))
 
     def play(
         self, seats: Collection[int], decide: Answerer, listeners: Iterable[Listener], rig: Answerer | None = None
@@ -58,7 +54,8 @@ class LiveGame:
 
         def asked(seat: int, decision: Decision, view: Any, *details: int) -> int | None:
             assert decision.options
-            return decide(seat, self.prompts.decision(decision.name, view, decision.options(view), details))
+            prompt = self.prompts.decision(decision.name, view, decision.options(view), details)
+            return None if (seat, self.prompts.clock, prompt.verbs[0]) in self._left_to_bots else decide(seat, prompt)
 
         def rigged(chance: int, seat: int) -> int | None:
             prompt = rig and self.prompts.chance(seat, chance)

@@ -1,6 +1,7 @@
 """A script of deals and moves, written by hand or saved from a game at the terminal."""
 
 import os
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,11 +14,9 @@ from evenhand.sim.core.game import Game, Match, Player
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import normalise_key, read_count, read_flag, read_text, read_texts
 from evenhand.sweeps.config.match_config import MATCH_KEYS, read_config, read_game
-from evenhand.sweeps.config.players import HUMAN, read_player
+from evenhand.sweeps.config.players import HUMAN
 from evenhand.sweeps.config.specs import split_file
 from evenhand.sweeps.config.toml_file import TomlTable, open_toml
-
-from .live import human, is_human
 
 FORMAT_VERSION = 1
 MAX_CLOCK = 100_000
@@ -59,7 +58,7 @@ class Script:
     is_unfinished: bool
 
 
-def load_script(path: Path) -> Script:
+def load_script(path: Path, *, interpret: bool = False) -> Script:
     top = open_toml(path)
     if top.get("format_version", read_count, 1) > FORMAT_VERSION:
         raise InputError(Text("{path} was written by a newer Evenhand. Upgrade Evenhand to read it.", path=path))
@@ -76,7 +75,7 @@ def load_script(path: Path) -> Script:
             ),
             "game_version",
         )
-    config = read_config(TomlTable.of_arguments(players=[HUMAN, HUMAN]), top, player_reader=read_player_or_human)
+    config = read_config(TomlTable.of_arguments(players=[HUMAN, HUMAN]), top, allows_human=True, interpret=interpret)
     with top.at():
         match = config.match()
     steps, expected = tuple(_steps(top, game)), tuple(_expected(top.section("expect")))
@@ -84,10 +83,6 @@ def load_script(path: Path) -> Script:
     if not (steps or expected or is_unfinished):
         raise top.error(Text("it has no moves and expects nothing. Add a `[[steps]]` table."))
     return Script(path, top.get("title", read_text, ""), match, "seed" in top, steps, expected, is_unfinished)
-
-
-def read_player_or_human(game: Game, spec: str, folder: Path) -> Player:
-    return human(game) if is_human(str(spec)) else read_player(game, spec, folder)
 
 
 def _steps(top: TomlTable, game: Game) -> Iterator[ScriptStep]:
@@ -99,9 +94,8 @@ def _steps(top: TomlTable, game: Game) -> Iterator[ScriptStep]:
             raise step.error(
                 Text("this comes after {unit} {last}. Give each {unit} one step, in order.", unit=unit, last=last), unit
             )
-        key = next((typed for typed in step.entries if normalise_key(typed) == "moves"), "moves")
         texts = enumerate(step.get("moves", read_texts, ()))
-        moves = tuple(Entry("", text, replace(step, place=(*step.place, key, number))) for number, text in texts)
+        moves = tuple(Entry("", text, step.below("moves").below(number)) for number, text in texts)
         yield ScriptStep(clock, moves, tuple(_expected(step.section("expect"))), step)
 
 
@@ -111,7 +105,11 @@ def _expected(table: TomlTable, prefix: str = "") -> Iterator[Entry]:
             yield from _expected(table.section(key), f"{prefix}{key}.")
         else:
             text = " ".join(table.need(key, read_texts))
-            yield Entry(normalise_key(prefix + key), text, replace(table, place=(*table.place, key)))
+            yield Entry(normalise_key(prefix + key), text, table.below(key))
+
+
+def replay_command(path: Path) -> str:
+    return shlex.join(["evenhand", "replay", "--script", str(path)])
 
 
 def saved_game(match: Match, moves: Sequence[tuple[int, str]], outcome: Mapping[str, Any] | None, folder: Path) -> str:

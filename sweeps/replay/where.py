@@ -46,14 +46,6 @@ class Condition:
         return np.asarray(self.compare(values, self.value) & (counted > 0))
 
 
-def read_conditions(match: Match, texts: Sequence[str]) -> list[Condition]:
-    conditions = []
-    for text in texts:
-        with about(f"where {text}"):
-            conditions.append(_read(match, str(text)))
-    return conditions
-
-
 def _read(match: Match, text: str) -> Condition:
     parts = _CONDITION.fullmatch(normalise(text).replace("≥", ">=").replace("≤", "<=").replace("≠", "!="))
     if not parts:
@@ -97,23 +89,19 @@ def _one_of(text: str, name: str, sign: str | None, word: str, metrics: dict[str
     return Condition(text, choices[word], _COMPARISONS[sign], 1)
 
 
-def find_game(
-    match: Match,
-    conditions: Sequence[Condition],
-    first: int,
-    games: int,
-    *,
-    show_progress: bool = False,
-    lang: Language = "en",
-) -> int:
-    """The lowest index, among `games` games from `first` on, of a game that meets every condition."""
-    progress = Progress(games, is_shown=show_progress and not match.game.is_interpreted, lang=lang)
-    progress.stage(Text("Searching"), games)
-    progress.start()
+def find_game(match: Match, texts: Sequence[str], first: int, games: int, *, progress: bool, lang: Language) -> int:
+    """The lowest index, among `games` games from `first` on, of a game that meets every condition in `texts`."""
+    conditions = []
+    for text in texts:
+        with about(f"where {text}"):
+            conditions.append(_read(match, text))
+    display = Progress(games, is_shown=progress and not match.game.is_interpreted, lang=lang)
+    display.stage(Text("Searching"), games)
+    display.start()
     try:
-        return _search(match, conditions, first, games, progress)
+        return _search(match, conditions, first, games, display)
     finally:
-        progress.stop()
+        display.stop()
 
 
 def _search(match: Match, conditions: Sequence[Condition], first: int, games: int, progress: Progress) -> int:

@@ -1,4 +1,5 @@
 import inspect
+import itertools
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import sys
 
 import pytest
 import toy_cli
+from rich.cells import cell_len
 
 import evenhand
 from evenhand import cli
@@ -167,6 +169,11 @@ def test_no_help_lacks_its_chinese(name, capsys, monkeypatch):
             "这个命令没有 `--gmes` 选项。是不是 `--games`？详见 `evenhand play --help`。",
         ),
         ([*PLAY, "--player", "stedy", "--lang=zh"], "玩家 `stedy`：没有名为 `stedy` 的策略。是不是 `steady`？"),
+        ([*PLAY, "--set", "side=6", "--lang=zh"], "`side` 不是 `toy` 的规则。是不是 `sides`？"),
+        (
+            [*PLAY, "--player", "steady:edg=1", "--lang=zh"],
+            "玩家 `steady:edg=1`：`edg` 不是 `steady` 的参数。是不是 `edge`？",
+        ),
         (["sweep", "zh.toml"], "zh.toml 第 3 行：`seed`：`x` 不是数字。"),
         (["compare", "zh.toml", "--lang", "en"], "zh.toml, line 3: `seed`: `x` is not a number."),
     ],
@@ -216,3 +223,22 @@ def test_check_prints_json(toy, capsys, tmp_path, monkeypatch):
     assert cli.main(["check", "--json", "--workers", "1"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert printed["passed"] and printed == evenhand.check(workers=1).to_dict()
+
+
+@pytest.mark.parametrize("flag", [["--lang", "zh"], ["--lang=zh"]])
+def test_the_language_may_come_before_the_command(toy, capsys, flag):
+    assert cli.main([*flag, "rules", "toy"]) == 0
+    assert capsys.readouterr().out == f"{evenhand.rules('toy', lang='zh')}\n"
+    assert cli.main([*flag, "--help"]) == 0
+    assert cli.main(flag) == 2
+    out, err = capsys.readouterr()
+    assert out == err and out.startswith("用法")
+
+
+def test_chinese_help_fills_its_lines_and_no_more(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "70")
+    assert cli.main(["play", "--help", "--lang", "zh"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert max(map(cell_len, lines)) <= 70
+    wrapped = [line for line, following in itertools.pairwise(lines) if following.startswith("   ")]
+    assert wrapped and min(map(cell_len, wrapped)) > 50

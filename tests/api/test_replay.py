@@ -5,8 +5,8 @@ import pytest
 
 import evenhand
 from evenhand import cli
-from evenhand.commands.arguments import read_match
 from evenhand.sim.core.errors import EvenhandError, InputError
+from evenhand.sweeps.config.match_config import read_match
 
 MATCH = {
     "rules": {"pushing": True, "turns": 4, "sides": 20},

@@ -12,8 +12,7 @@ from evenhand.sim.games.duel.boards import codes as c
 from evenhand.sim.games.duel.boards.codes import BoardEvent, Status, point_name, point_named
 from evenhand.sim.games.duel.boards.options import open_points
 from evenhand.sim.games.duel.codes import NOWHERE, Chance, Event
-from evenhand.sweeps.config.games import load_game
-from evenhand.sweeps.config.house import with_house_rules
+from evenhand.sweeps.config.games import load_game, with_house_rules
 
 DUEL = load_game("duel")
 LETTERS = "*GAEHRCS"

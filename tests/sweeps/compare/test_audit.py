@@ -6,7 +6,7 @@ from evenhand.sweeps.compare import audit
 from evenhand.sweeps.compare.audit import RuleAudit
 from evenhand.sweeps.compare.switches import switches
 from evenhand.sweeps.config.study_file import load_study
-from evenhand.sweeps.config.variant_keys import baseline_of
+from evenhand.sweeps.config.variants import baseline_of
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.stats.precision import Size

@@ -10,7 +10,7 @@ import evenhand
 from evenhand.cli import main
 from evenhand.sweeps.compare.differences import compared, differences, measured
 from evenhand.sweeps.config.study_file import load_study
-from evenhand.sweeps.config.variant_keys import read_variants
+from evenhand.sweeps.config.variants import read_variants
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
 from evenhand.sweeps.stats.precision import Size

@@ -10,11 +10,12 @@ import evenhand
 from evenhand import InputError
 from evenhand.cli.parsing import parse
 from evenhand.cli.signature import Command
-from evenhand.commands.arguments import read_match
+from evenhand.sweeps.config.match_config import read_match
 from evenhand.sweeps.config.overrides import Overrides
 from evenhand.sweeps.config.specs import read_pairs, split_file
 from evenhand.sweeps.config.study_file import load_study
-from evenhand.sweeps.config.variant_keys import as_typed, read_variants
+from evenhand.sweeps.config.toml_file import TomlTable
+from evenhand.sweeps.config.variants import as_typed, read_variants
 from evenhand.sweeps.gate.scenarios import load_gate
 from evenhand.sweeps.replay.script import load_script
 
@@ -67,7 +68,7 @@ def by_flags(keys):
 
 
 def by_overrides(keys):
-    return first_match(Overrides(**keys).laid_over(USUAL))
+    return first_match(Overrides(TomlTable.of_arguments(**keys)).laid_over(USUAL))
 
 
 def by_study(keys):
@@ -171,7 +172,7 @@ def test_a_variant_that_is_no_table_is_refused_before_its_flag_is_written():
 
 def test_overrides_keep_a_studys_house_rules_and_their_flags_read_back():
     study = USUAL | {"house_rules": "mine.py:toll", "rules": {"toll_fee": 2}, "seed": 5}
-    overrides = Overrides(house_rules=Path("mine.py:tax"), rules="tax_rate=3,turns=2")
+    overrides = Overrides(TomlTable.of_arguments(house_rules=Path("mine.py:tax"), rules="tax_rate=3,turns=2"))
     laid = overrides.laid_over(study)
     assert (laid.given, laid.seed) == ({"toll_fee": 2, "tax_rate": 3, "turns": 2}, 5)
     assert overrides.flags(laid) == ["--house-rule", "mine.py:tax", "--set", "tax_rate=3", "--set", "turns=2"]
