@@ -22,6 +22,8 @@ WHOLE_SPACE = 1500
 _SAMPLE = 400
 #: Each refinement moves the best points by about this part of every range, in this many ways.
 _REFINEMENTS, _NEIGHBOURS = (0.15, 0.06, 0.02), 40
+#: The chance that a sampled rule keeps the designer's value, which makes for smaller changes.
+_STAY_HOME = 0.25
 #: Draws from the posterior for each batch, and their spread in errors.
 _DRAWS, _DRAW_SPREAD = 6, 0.8
 #: How far to read down a ranking, past the points already tried; and then how many random points to look at.
@@ -99,11 +101,9 @@ class SurrogateSampler(BaseSampler):
             yield leftover
 
     def _opening(self) -> Iterator[Point]:
-        """The designer's rules, two opposite corners, and then a Latin hypercube."""
-        space = self._space
-        fixed = [space.home, (0,) * len(space.sizes), tuple((space.sizes - 1).tolist())]
-        yield from fixed
-        strata = opening_size(self._pool) - len(fixed)
+        """The designer's rules, and then a Latin hypercube."""
+        space, strata = self._space, opening_size(self._pool) - 1
+        yield space.home
         order = np.column_stack([self._random.permutation(strata) for _ in space.sizes])
         yield from _listed(space.at_places((order + self._random.random(order.shape)) / strata))
 
@@ -127,7 +127,8 @@ class SurrogateSampler(BaseSampler):
         else:
             own_costs = bands.miss(own.values) + CHANGE_WEIGHT * np.array([one.change for one in candidates])
             leaders = [candidates[row].point for row in np.argsort(own_costs, kind="stable")[:_DRAWS]]
-            points = np.concatenate([space.at_places(self._random.random((_SAMPLE, len(space.sizes)))), leaders])
+            sample = space.at_places(self._random.random((_SAMPLE, len(space.sizes))))
+            points = np.concatenate([self._some_home(sample, _STAY_HOME), leaders])
             costs = costs_of(points)
             for reach in _REFINEMENTS:
                 nearby = self._neighbours(points[costs.argmin(axis=1)], reach)
@@ -145,7 +146,10 @@ class SurrogateSampler(BaseSampler):
         switched = np.where(
             random.random(points.shape) < reach, random.integers(space.sizes, size=points.shape), points
         )
-        return np.where(space.is_number, moved, switched)
+        return self._some_home(np.where(space.is_number, moved, switched), reach)
+
+    def _some_home(self, points: PointArray, chance: float) -> PointArray:
+        return np.where(self._random.random(points.shape) < chance, self._space.home, points)
 
 
 def _listed(points: PointArray) -> Iterator[Point]:

@@ -26,7 +26,7 @@ from .objective import Evaluation, Objective, Setup, fingerprint_of
 from .samplers import WHOLE_SPACE, SurrogateSampler, opening_size, sampler_for
 from .simplest import simplest_twin
 from .space import Changes, Space
-from .successive_halving import CHOOSING, EXPLORING, SECOND_OPINION, THOROUGH, Leaderboard, Strictness
+from .successive_halving import CHOOSING, EXPLORING, THOROUGH, Leaderboard, Strictness
 from .surrogate import Surrogate
 from .trials import Proposal, Trials
 
@@ -92,7 +92,7 @@ class RuleSearch:
                 stop = "space" if self.pool.is_exhausted else "sampler"
                 break
             batch = self._play_first_rung(proposals)
-            board = self._promote(EXPLORING, retune=True)
+            board = self._promote(EXPLORING)
             self._trials.tell(batch)
             progress.update(board)
             stop = self._reason_to_stop(board, progress.idle_batches)
@@ -108,11 +108,8 @@ class RuleSearch:
             raise self.space.study.file.error(problem, "tune")
 
     def choose(self) -> Leaderboard:
-        """The last rungs. Unless the surrogate has found a good candidate, each gets a hearing on its own games."""
-        if self.pool.is_exhausted:
-            return self._promote(THOROUGH)
-        board = self._promote(CHOOSING)
-        return board if board.is_good.any() else self._promote(SECOND_OPINION)
+        """The last rungs. Where every candidate has been tried, each gets a hearing on its own games."""
+        return self._promote(THOROUGH if self.pool.is_exhausted else CHOOSING)
 
     def refute(self, candidate: Candidate, evaluations: Sequence[Evaluation]) -> None:
         """A failed confirmation is the best evidence on that candidate, and the surrogate learns from it."""
@@ -140,10 +137,10 @@ class RuleSearch:
         )
         self._trials.journal.save()
 
-    def standings(self, strictness: Strictness = THOROUGH) -> Leaderboard:
+    def standings(self) -> Leaderboard:
         """The candidates as they stand, each on its own games."""
         posterior = Posterior.of([candidate.evaluations for candidate in self.candidates], self._targets)
-        return Leaderboard(self.candidates, self._targets, posterior, strictness)
+        return Leaderboard(self.candidates, self._targets, posterior, THOROUGH)
 
     def _batch_size(self) -> int:
         done = len(self.candidates)
@@ -172,19 +169,18 @@ class RuleSearch:
         self.candidates += batch
         return batch
 
-    def _promote(self, strictness: Strictness, *, retune: bool = False) -> Leaderboard:
+    def _promote(self, strictness: Strictness) -> Leaderboard:
         """Doubles the games of the hopefuls, again and again, and gives the standings that this leaves."""
-        is_exhaustive = self.pool.is_exhausted
-        count = max(len(self.candidates) // (8 if is_exhaustive else 64), strictness.at_once)
+        count = max(len(self.candidates) // (8 if self.pool.is_exhausted else 64), strictness.at_once)
         for rounds in itertools.count():
-            if strictness.is_modelled:
-                posterior = self._surrogate.fit(self.candidates, retune=retune and not rounds)
-                board = Leaderboard(self.candidates, self._targets, posterior, strictness)
+            if strictness is THOROUGH:
+                board = self.standings()
             else:
-                board = self.standings(strictness)
+                posterior = self._surrogate.fit(self.candidates, retune=strictness is EXPLORING and not rounds)
+                board = Leaderboard(self.candidates, self._targets, posterior, strictness)
             if rounds == strictness.rounds or self._spent():
                 break
-            if not (promoted := board.promotions(count, twins_too=is_exhaustive)):
+            if not (promoted := board.promotions(count)):
                 break
             plans = [self._objective.improved(c.setup, c.evaluations, deals, TUNING_DEALS) for c, deals in promoted]
             for (candidate, _), evaluations in zip(promoted, self._play(plans), strict=True):

@@ -25,7 +25,6 @@ _OF_DEPTH, _OF_GAP = 1 / 3, 1 / 8
 _SETTLED = 0.97
 #: Misses closer than this count as level, and the smaller change is taken.
 _LEVEL = 0.2
-_REFUTED = 1e9
 #: A figure that is still undefined after this many deals, such as a ratio to nothing, is given up.
 MOST_DEALS_UNDEFINED = 1 << 13
 
@@ -44,14 +43,12 @@ class Strictness:
     #: The most rounds of promotion, and the fewest candidates that a round may promote.
     rounds: int
     at_once: int = 2
-    #: Whether the surrogate may sharpen a candidate's own figures.
-    is_modelled: bool = True
 
 
+#: After each batch; at the end of a search; and at the end of one that tried every candidate.
 EXPLORING = Strictness(finest=0.6, sure=0.5, known=1.2, reach=1.0, gain=0.01, rounds=3)
 CHOOSING = Strictness(finest=0.3, sure=0.8, known=0.8, reach=1.0, gain=0.04, rounds=12, at_once=1)
-SECOND_OPINION = Strictness(finest=0.3, sure=0.8, known=0.6, reach=1.5, gain=0.04, rounds=12, is_modelled=False)
-THOROUGH = Strictness(finest=0.18, sure=0.9, known=0.5, reach=2.5, gain=1e-9, rounds=60, is_modelled=False)
+THOROUGH = Strictness(finest=0.18, sure=0.9, known=0.5, reach=2.5, gain=1e-9, rounds=60)
 
 
 class Leaderboard:
@@ -63,26 +60,20 @@ class Leaderboard:
         self.candidates, self._posterior, self._strictness = candidates, posterior, strictness
         own = Posterior.of([candidate.evaluations for candidate in candidates], targets)
         self._changes = np.array([candidate.change for candidate in candidates])
-        safe, kept, is_own = (
-            TargetBands.safe(targets),
-            TargetBands.of(targets).narrowed(_OWN_MARGIN),
-            self._changes[:, None] == 0,
-        )
-        self.weights = safe.in_view_of(own.values).weights
-        self._bands = TargetBands(
-            np.where(is_own, kept.low, safe.low), np.where(is_own, kept.high, safe.high), self.weights
-        )
-        gaps = self._bands.gaps(own.values)
-        deals = np.array([[evaluation.deals for evaluation in candidate.evaluations] for candidate in candidates])
-        enough = np.maximum(strictness.finest, np.where(gaps < 0, -gaps * _OF_DEPTH, gaps * _OF_GAP))
-        chances = self._bands.chances(posterior.values, posterior.errors)
-        is_known = (own.errors <= np.maximum(strictness.known, 2 * enough - strictness.finest)) & (gaps <= own.errors)
-        is_rough = (own.errors > enough) & (deals < MOST_DEALS) & ~(is_known & (chances >= _SETTLED))
-        self._is_rough = np.where(np.isnan(own.values), deals < MOST_DEALS_UNDEFINED, is_rough)
-        self._deals, self._chances = deals, chances.prod(axis=1)
-        self.misses = self._bands.miss(posterior.values)
-        is_likely = np.where(self._is_rough.any(axis=1), self._chances >= strictness.sure, self.misses == 0)
+        self._bands = _bands_for(targets, own, is_unchanged=self._changes == 0)
+        self._deals = np.array([[one.deals for one in candidate.evaluations] for candidate in candidates])
         self._is_running = np.array([not candidate.is_refuted for candidate in candidates])
+        self.misses = self._bands.miss(posterior.values)
+        gaps, chances = self._bands.gaps(own.values), self._bands.chances(posterior.values, posterior.errors)
+        self._chances = chances.prod(axis=1)
+
+        # For each figure: the error that is small enough, whether it is known to be inside, and whether it needs games.
+        enough = np.maximum(strictness.finest, np.where(gaps < 0, -gaps * _OF_DEPTH, gaps * _OF_GAP))
+        is_known = (own.errors <= np.maximum(strictness.known, 2 * enough - strictness.finest)) & (gaps <= own.errors)
+        is_rough = (own.errors > enough) & (self._deals < MOST_DEALS) & ~(is_known & (chances >= _SETTLED))
+        self._is_rough = np.where(np.isnan(own.values), self._deals < MOST_DEALS_UNDEFINED, is_rough)
+
+        is_likely = np.where(self._is_rough.any(axis=1), self._chances >= strictness.sure, self.misses == 0)
         self.is_good = is_known.all(axis=1) & is_likely & self._is_running
 
     @property
@@ -96,15 +87,17 @@ class Leaderboard:
         if self.is_good.any():
             return _first(self.is_good, self._changes, -self._chances)
         likely = self._bands.miss(self._posterior.values, -self._posterior.errors / 2)
-        likely += _REFUTED * ~self._is_running
+        if self._is_running.any():
+            likely[~self._is_running] = np.inf
         level = min(_LEVEL, float(likely.min()) / 10)
         return _first(likely <= likely.min() + level, self._changes, likely)
 
     @property
     def safest(self) -> int:
+        """The good candidate that is likeliest to pass a confirmation; with none, the leader."""
         return _first(self.is_good, -self._chances, self._changes) if self.is_good.any() else self.leader
 
-    def promotions(self, count: int, *, twins_too: bool) -> list[tuple[Candidate, list[float]]]:
+    def promotions(self, count: int) -> list[tuple[Candidate, list[float]]]:
         """Up to `count` candidates that could still take the lead, and the deals that each target should reach."""
         hopes = self._bands.miss(self._posterior.values, self._strictness.reach * self._posterior.errors)
         if self.is_good.any():
@@ -113,17 +106,16 @@ class Leaderboard:
         else:
             is_open, order = hopes <= max(self.misses[self.leader] - _LEVEL, 0), self.costs - self._chances
             is_open[self.leader] = True
-        if self.is_good.any() or not twins_too:
-            is_open &= self._stands_for_its_twins()
         rows = np.flatnonzero(is_open & self._is_running & self._is_rough.any(axis=1))
         chosen = rows[np.argsort(np.round(order[rows], 6), kind="stable")[:count]]
         return [(self.candidates[row], (2.0 * self._deals[row] * self._is_rough[row]).tolist()) for row in chosen]
 
-    def _stands_for_its_twins(self) -> NDArray[np.bool_]:
-        """Of candidates whose games were the same, only the smallest change goes on."""
-        by_change = np.argsort(self._changes, kind="stable")
-        rows = {self.candidates[row].fingerprint: row for row in by_change[::-1]}
-        return np.isin(np.arange(len(self.candidates)), list(rows.values()))
+
+def _bands_for(targets: Sequence[Target], own: Posterior, is_unchanged: NDArray[np.bool_]) -> TargetBands:
+    """A row for each candidate: the designer's own rules need less room than a change does."""
+    safe, kept = TargetBands.safe(targets).in_view_of(own.values), TargetBands.of(targets).narrowed(_OWN_MARGIN)
+    rows = is_unchanged[:, None]
+    return TargetBands(np.where(rows, kept.low, safe.low), np.where(rows, kept.high, safe.high), safe.weights)
 
 
 def _first(among: NDArray[np.bool_], key: Floats, tie_break: Floats) -> int:

@@ -1,7 +1,9 @@
-"""A Gaussian process for one target, so that a few games on each of many candidates say where to look next.
+"""The surrogate: a Gaussian process for each target, so that a few games on many candidates say where to look next.
 
 Optuna's own needs PyTorch and one noise level for all trials. Here each candidate has its own, and candidates that
 share deals share their errors. The model only steers the search: nothing that it predicts is ever reported.
+
+Rasmussen and Williams (2006), "Gaussian Processes for Machine Learning", chapters 2 and 5.
 """
 
 from collections.abc import Sequence
@@ -19,7 +21,7 @@ from .space import Floats, PointArray, Space
 #: The models see no more candidates than this: the first few, which cover the space, and the best of the rest.
 _MODELLED, _FIRST_FEW = 96, 16
 _LEAST_MODELLED = 4
-#: Beyond this many tolerances from the aim, figures are compressed, so that wild ones do not swamp the fit.
+#: Beyond this many tolerances from the band, figures are compressed, so that wild ones do not swamp the fit.
 _LINEAR_REACH = 30.0
 #: Priors on the logs of the settings: a smooth trend, and a little roughness from whole chips and cards.
 _USUAL_LENGTH, _USUAL_ROUGHNESS = 1.0, 0.3
@@ -32,9 +34,9 @@ _ROOT_5 = 5**0.5
 
 
 @dataclass(frozen=True)
-class Observations:
+class TrainingData:
     places: Floats
-    #: In tolerances from the aim.
+    #: In tolerances from the band's centre.
     values: Floats
     errors: Floats
     #: Each candidate's share of error in each block of deals.
@@ -47,7 +49,7 @@ class GaussianProcess:
         #: The logs of each rule's length scale, of the trend's size and of the roughness.
         self._settings: Floats | None = None
 
-    def fit(self, seen: Observations, *, retune: bool) -> None:
+    def fit(self, seen: TrainingData, *, retune: bool) -> None:
         self._places, self._values = seen.places, _LINEAR_REACH * np.arcsinh(seen.values / _LINEAR_REACH)
         errors = seen.errors / np.cosh(self._values / _LINEAR_REACH)
         directions = seen.blocks / np.maximum(np.linalg.norm(seen.blocks, axis=1, keepdims=True), 1e-300)
@@ -137,7 +139,7 @@ class Surrogate:
             if self._is_fitted[at]:
                 places = self._space.places(np.array([candidates[row].point for row in rows]))
                 blocks = np.array([candidates[row].evaluations[at].measure.errors for row in rows])
-                seen = Observations(places, own.values[rows, at] - centre, own.errors[rows, at], blocks)
+                seen = TrainingData(places, own.values[rows, at] - centre, own.errors[rows, at], blocks)
                 model.fit(seen, retune=retune)
                 smooth, errors[rows, at] = model.smoothed()
                 values[rows, at] = smooth + centre
