@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import replace
 
-from evenhand.sweeps.compare.differences import compared, comparison_rows, differences
+from evenhand.sweeps.compare.differences import compared, differences, measured
 from evenhand.sweeps.config.study_file import load_study
 from evenhand.sweeps.config.variants import read_variants
 from evenhand.sweeps.execution.plans import carry_out
@@ -41,7 +41,7 @@ def false_findings(runner: Runner, seeds: int, games: int) -> None:
         # The counters of the swaps themselves really differ.
         wanted = [one for one in wanted if one.matches[0].metrics[one.metric.name].is_shown]
         played = carry_out(runner, compared(wanted, Size(games)))
-        alarms += any(row["is_finding"] for row in comparison_rows(wanted, played))
+        alarms += any(row.is_finding for row in measured(wanted, played))
         plain = (one.change(played).interval() for one in wanted)
         plain_alarms += any(interval.low > 0 or interval.high < 0 for interval in plain)
     print(

@@ -101,7 +101,7 @@ def _range(declared: Parameter, keys: TomlTable) -> Sequence[Value]:
     return tuple(float(low + step * number) for number in range(count))
 
 
-def check_candidate(study: Study, changes: Mapping[str, Value]) -> None:
+def _check_candidate(study: Study, changes: Mapping[str, Value]) -> None:
     """Refuses a candidate that any of the study's matchups cannot play."""
     for lineup in {len(lineup): lineup for lineup in study.matchups}.values():
         study.match(lineup, changes)
@@ -119,7 +119,7 @@ def check_space(study: Study, tune: TomlTable) -> None:
             return
         moved = {key for key in unmoved if changes[key] != before[key]}
         try:
-            check_candidate(study, changes)
+            _check_candidate(study, changes)
             unmoved -= moved
         except InputError as error:
             reasons = dict.fromkeys(moved, error) | reasons

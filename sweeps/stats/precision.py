@@ -53,31 +53,18 @@ def games_for(half_width: float, confidence: float = CONFIDENCE) -> int:
     return math.ceil(_MARGIN * (t_quantile(confidence, BLOCKS - 1) / 2 / half_width) ** 2)
 
 
-def play_to_precision(
-    runner: GameSource,
-    matches: Sequence[Match],
-    half_width: float,
-    *,
-    watch: Watch | None = None,
-    confidence: float = CONFIDENCE,
-    first_deal: int = 0,
-) -> list[Tally]:
+def play_to_precision(runner: GameSource, matches: Sequence[Match], half_width: float) -> list[Tally]:
+    """Carries out `precise` for every listed share of games."""
+    return carry_out(runner, precise(matches, half_width))
+
+
+def precise(
+    matches: Sequence[Match], half_width: float, *, watch: Watch | None = None, confidence: float = CONFIDENCE
+) -> Plan[list[Tally]]:
     """Plays the same deals of all the matches until each watched interval is within `half_width`.
 
     By default every listed share of games is watched. The tallies equal those of asking for that many games outright.
     """
-    return carry_out(runner, precise(matches, half_width, watch=watch, confidence=confidence, first_deal=first_deal))
-
-
-def precise(
-    matches: Sequence[Match],
-    half_width: float,
-    *,
-    watch: Watch | None = None,
-    confidence: float = CONFIDENCE,
-    first_deal: int = 0,
-) -> Plan[list[Tally]]:
-    """`play_to_precision` as a plan."""
     # The pilot is long enough for a rate that it never sees to be within the half-width of zero.
     pilot = _whole_blocks(max(_LEAST_PILOT, 2 / half_width))
 
@@ -89,15 +76,12 @@ def precise(
         is_precise = excess * (_MARGIN if is_pilot else 1) <= 1
         return [0 if is_precise else _whole_blocks(tally.deals * excess * _MARGIN) for tally in tallies]
 
-    tallies = yield [Request(match, pilot, first_deal) for match in matches]
-    return (yield from play_until(matches, tallies, wanted, first_deal))
+    tallies = yield [Request(match, pilot) for match in matches]
+    return (yield from play_until(matches, tallies, wanted))
 
 
 def play_until(
-    matches: Sequence[Match],
-    tallies: Sequence[Tally],
-    wanted: Callable[[Sequence[Tally]], Sequence[int]],
-    first_deal: int = 0,
+    matches: Sequence[Match], tallies: Sequence[Tally], wanted: Callable[[Sequence[Tally]], Sequence[int]]
 ) -> Plan[list[Tally]]:
     """Adds deals to each match's tally until the stopping rule `wanted` is content.
 
@@ -106,7 +90,7 @@ def play_until(
     tallies = list(tallies)
     while True:
         requests = {
-            at: Request(matches[at], deals - tally.deals, first_deal + tally.deals)
+            at: Request(matches[at], deals - tally.deals, tally.deals)
             for at, (tally, deals) in enumerate(zip(tallies, wanted(tallies), strict=True))
             if deals > tally.deals
         }
@@ -132,7 +116,7 @@ class Size:
 
     def expected_games(self, confidence: float = CONFIDENCE, *, is_difference: bool = False) -> int:
         """For each match. A difference between runs that share no luck needs twice the games."""
-        return games_for(self.precision, confidence) * (1 + is_difference) if self.precision else self.games
+        return games_for(self.precision, confidence) * (2 if is_difference else 1) if self.precision else self.games
 
     def play(
         self,

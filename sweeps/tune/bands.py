@@ -27,9 +27,8 @@ class TargetBands:
     @staticmethod
     def of(targets: Sequence[Target]) -> "TargetBands":
         """The bands that a verdict is judged by."""
-        return TargetBands(
-            np.array([t.low / t.tolerance for t in targets]), np.array([t.high / t.tolerance for t in targets])
-        )
+        low, high = np.array([[target.low / target.tolerance, target.high / target.tolerance] for target in targets]).T
+        return TargetBands(low, high)
 
     @staticmethod
     def safe(targets: Sequence[Target]) -> "TargetBands":

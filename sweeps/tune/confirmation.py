@@ -5,8 +5,9 @@ most four more a 99% one: a target that is truly outside its band is called met 
 """
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from evenhand.sweeps.config.study import Attainment, Study, Target
 from evenhand.sweeps.execution.plans import Plan, carry_out
@@ -88,12 +89,16 @@ def measured(
     changes: Changes,
     first_deal: int,
     wanted: Wanted,
+    *,
     confidence: float = CONFIDENCE,
     growth: float = 32,
-    is_enough: Callable[[Confirmation], bool] | None = None,
+    give_up_within: float | None = None,
     most_deals: int = MOST_DEALS,
 ) -> Plan[Confirmation]:
-    """Plays until each interval is as narrow as wanted, multiplying the deals by at most `growth` at a time."""
+    """Plays until each interval is as narrow as wanted, multiplying the deals by at most `growth` at a time.
+
+    It gives up once some figure is plainly less than `give_up_within` tolerances inside its band.
+    """
 
     def deals(target: Target, evaluation: Evaluation) -> float:
         estimate = evaluation.measure.interval(confidence)
@@ -106,7 +111,8 @@ def measured(
         return min(need, growth * evaluation.deals, _PLAIN_DEALS if is_plain else MOST_DEALS, most_deals)
 
     def stopping_rule(setup: Setup, evaluations: list[Evaluation]) -> list[float]:
-        if is_enough and is_enough(Confirmation(objective.targets, setup, evaluations, confidence)):
+        so_far = Confirmation(objective.targets, setup, evaluations, confidence)
+        if give_up_within is not None and _is_hopeless(so_far, give_up_within):
             return [0] * len(evaluations)
         return list(map(deals, objective.targets, evaluations))
 
@@ -122,26 +128,34 @@ def half_width(study: Study, target: Target) -> float:
 
 def confirm(runner: GameSource, objective: Objective, search: RuleSearch | None) -> tuple[Confirmation, int]:
     """The best rules' last attempt, and how many sets of rules were tried. With no search, the study's own rules."""
-    tried: list[tuple[_Attempt, Confirmation]] = []
-    widths = tuple(half_width(objective.study, target) for target in objective.targets)
+    tried: list[tuple[Callable[[], Plan[Confirmation]], Confirmation]] = []
+    widths = {target: half_width(objective.study, target) for target in objective.targets}
     confidences = [CONFIDENCE, *[LATER_CONFIDENCE] * (MOST_CONFIRMATIONS - 1)]
     while confidences:
         candidate = _finalist(search, is_first=not tried) if search else None
         if tried and not candidate:
             break
         changes = carry_out(runner, search.simplified(candidate)) if search and candidate else {}
-        attempt = _Attempt(objective, changes, confirming_deals(len(tried)), widths, confidences.pop(0))
-        result = carry_out(runner, attempt.played(may_give_up=search is not None))
+        on_fresh_deals = partial(measured, objective, changes, confirming_deals(len(tried)), growth=_GROWTH)
+        attempt = partial(on_fresh_deals, _fixed(widths), confidence=confidences.pop(0))
+        # Giving up early on a plain miss saves games, and can never turn a miss into a pass.
+        result = carry_out(runner, attempt(give_up_within=0 if search else None))
         if confidences and _deserves_a_closer_look(result):
-            attempt = replace(attempt, widths=_closer(result, widths), confidence=confidences.pop(0))
-            result = carry_out(runner, attempt.played(may_give_up=False))
+            gaps = zip(result.targets, result.gaps, strict=True)
+            closer = {target: min(widths[target], _CLOSER * abs(gap) * target.tolerance) for target, gap in gaps}
+            attempt = partial(on_fresh_deals, _fixed(closer), confidence=confidences.pop(0))
+            result = carry_out(runner, attempt())
         tried.append((attempt, result))
         if result.status == "met":
             return result, len(tried)
         if search and candidate:
             search.refute(candidate, result.evaluations)
     closest, _ = min(tried, key=lambda pair: pair[1].shortfall)
-    return carry_out(runner, closest.played(may_give_up=False)), len(tried)
+    return carry_out(runner, closest()), len(tried)
+
+
+def _fixed(widths: Mapping[Target, float]) -> Wanted:
+    return lambda target, _: widths[target]
 
 
 def _finalist(search: RuleSearch, *, is_first: bool) -> Candidate | None:
@@ -156,37 +170,10 @@ def _finalist(search: RuleSearch, *, is_first: bool) -> Candidate | None:
     return None if candidate.is_refuted or board.misses[board.safest] > _WORTH_TRYING else candidate
 
 
-@dataclass(frozen=True)
-class _Attempt:
-    objective: Objective
-    changes: Changes
-    first_deal: int
-    widths: Sequence[float]
-    confidence: float
-
-    def played(self, *, may_give_up: bool) -> Plan[Confirmation]:
-        """Giving up early on a plain miss saves games, and can never turn a miss into a pass."""
-        widths = dict(zip(map(id, self.objective.targets), self.widths, strict=True))
-
-        def is_lost(result: Confirmation) -> bool:
-            return may_give_up and is_hopeless(result, 0)
-
-        def wanted(target: Target, _: Estimate) -> float:
-            return widths[id(target)]
-
-        return measured(self.objective, self.changes, self.first_deal, wanted, self.confidence, _GROWTH, is_lost)
-
-
-def is_hopeless(result: Confirmation, margin: float) -> bool:
-    """Whether some figure is plainly less than `margin` tolerances inside its band."""
+def _is_hopeless(result: Confirmation, margin: float) -> bool:
     pairs = zip(result.estimates, result.targets, strict=True)
     widths = (_PLAINLY * estimate.half_width / target.tolerance for estimate, target in pairs)
     return any(gap + margin > width for gap, width in zip(result.gaps, widths, strict=True))
-
-
-def _closer(result: Confirmation, widths: Sequence[float]) -> list[float]:
-    triples = zip(result.targets, result.gaps, widths, strict=True)
-    return [min(width, _CLOSER * abs(gap) * target.tolerance) for target, gap, width in triples]
 
 
 def _deserves_a_closer_look(result: Confirmation) -> bool:

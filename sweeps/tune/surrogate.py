@@ -7,7 +7,6 @@ Rasmussen and Williams (2006), "Gaussian Processes for Machine Learning", chapte
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,52 +32,38 @@ _FIRST_STEPS, _LATER_STEPS = 14, 6
 _ROOT_5 = 5**0.5
 
 
-@dataclass(frozen=True)
-class TrainingData:
-    places: Floats
-    #: In tolerances from the band's centre.
-    values: Floats
-    errors: Floats
-    #: Each candidate's share of error in each block of deals.
-    blocks: Floats
-
-
 class GaussianProcess:
     def __init__(self, is_number: NDArray[np.bool_]) -> None:
         self._is_number = is_number
         #: The logs of each rule's length scale, of the trend's size and of the roughness.
-        self._settings: Floats | None = None
+        self._settings: Floats = np.empty(0)
 
-    def fit(self, seen: TrainingData, *, retune: bool) -> None:
-        self._places, self._values = seen.places, _LINEAR_REACH * np.arcsinh(seen.values / _LINEAR_REACH)
-        errors = seen.errors / np.cosh(self._values / _LINEAR_REACH)
-        directions = seen.blocks / np.maximum(np.linalg.norm(seen.blocks, axis=1, keepdims=True), 1e-300)
+    def fit(self, places: Floats, values: Floats, errors: Floats, blocks: Floats, *, retune: bool) -> None:
+        """`values` are in tolerances from the band's centre, and `blocks` split each error among blocks of deals."""
+        self._places, self._values = places, _LINEAR_REACH * np.arcsinh(values / _LINEAR_REACH)
+        errors = errors / np.cosh(self._values / _LINEAR_REACH)
+        directions = blocks / np.maximum(np.linalg.norm(blocks, axis=1, keepdims=True), 1e-300)
         correlations = _TRUST_IN_SHARING * _product(directions, directions.T)
         np.fill_diagonal(correlations, 1.0)
         self._noise = correlations * np.outer(errors, errors)
         self._mean, self._size = float(self._values.mean()), max(float(self._values.std()), 1.0)
-        self._squares = self._squared_distances(seen.places)
-        if retune or self._settings is None:
+        self._squares = self._squared_distances(places)
+        if retune or not self._settings.size:
             self._retune()
-        self._solve(self._current)
+        self._solve(self._settings)
 
     def predict(self, places: Floats) -> tuple[Floats, Floats]:
         """The figure and its error at candidates not yet tried."""
-        return self._posterior(self._trend(self._squared_distances(places), self._current)[0])
+        return self._posterior(self._trend(self._squared_distances(places), self._settings)[0])
 
     def smoothed(self) -> tuple[Floats, Floats]:
         """The figure and its error at the candidates tried, each in the light of all the others."""
         return self._posterior(self._signal)
 
-    @property
-    def _current(self) -> Floats:
-        assert self._settings is not None
-        return self._settings
-
     def _posterior(self, covariances: Floats) -> tuple[Floats, Floats]:
         mean = self._mean + (covariances * self._weights).sum(axis=1)
         explained = (_product(covariances, self._inverse) * covariances).sum(axis=1)
-        spread = np.sqrt(np.maximum(np.exp(2 * self._current[-2:]).sum() - explained, 1e-6))
+        spread = np.sqrt(np.maximum(np.exp(2 * self._settings[-2:]).sum() - explained, 1e-6))
         stretch = np.clip(mean / _LINEAR_REACH, -30, 30)
         return _LINEAR_REACH * np.sinh(stretch), spread * np.cosh(stretch)
 
@@ -104,9 +89,9 @@ class GaussianProcess:
     def _retune(self) -> None:
         """Climbs the likelihood by the signs of its slopes, which rounding in the last digits cannot sway."""
         usual = np.log([*[_USUAL_LENGTH] * len(self._is_number), 1.5 * self._size, _USUAL_ROUGHNESS])
-        settings = usual if self._settings is None else self._settings
+        settings, rounds = (self._settings, _LATER_STEPS) if self._settings.size else (usual, _FIRST_STEPS)
         steps, last = np.full(len(usual), 0.3), np.zeros(len(usual))
-        for _ in range(_FIRST_STEPS if self._settings is None else _LATER_STEPS):
+        for _ in range(rounds):
             trend, slope = self._solve(settings)
             pull = np.outer(self._weights, self._weights) - self._inverse
             lengths = np.einsum("dij,ij->d", self._squares, pull * slope) * np.exp(-2 * settings[:-2]) / 2
@@ -139,8 +124,7 @@ class Surrogate:
             if self._is_fitted[at]:
                 places = self._space.places(np.array([candidates[row].point for row in rows]))
                 blocks = np.array([candidates[row].evaluations[at].measure.errors for row in rows])
-                seen = TrainingData(places, own.values[rows, at] - centre, own.errors[rows, at], blocks)
-                model.fit(seen, retune=retune)
+                model.fit(places, own.values[rows, at] - centre, own.errors[rows, at], blocks, retune=retune)
                 smooth, errors[rows, at] = model.smoothed()
                 values[rows, at] = smooth + centre
         return Posterior(values, errors)

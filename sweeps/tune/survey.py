@@ -18,7 +18,7 @@ from evenhand.sweeps.stats.intervals import Band, Estimate
 
 from .bands import TargetBands
 from .candidates import Candidate, Posterior
-from .confirmation import Confirmation, Wanted, is_hopeless, measured
+from .confirmation import Confirmation, Wanted, measured
 from .objective import FEWEST_DEALS, Objective
 from .space import Changes, Space
 
@@ -80,7 +80,7 @@ class RuleSurvey:
             return self._best
         plan = partial(measured, self._objective, folded, SURVEY_DEALS, wanted, most_deals=self._best.deals)
         if is_judged:
-            plan = partial(plan, growth=4, is_enough=partial(is_hopeless, margin=_JUDGING_WIDTH))
+            plan = partial(plan, growth=4, give_up_within=_JUDGING_WIDTH)
         return (yield from plan())
 
     def _line(self, at: int) -> Plan[EffectLine]:

@@ -62,8 +62,7 @@ class Sweep:
         self.tune()
         if self.best and self.search:
             self._stage(Text("measuring the rules as they were"), self._forecast.surveying + self._forecast.tables)
-            is_unchanged = self.best.setup.changes == self._own_rules
-            self.before = self.best if is_unchanged else self._roughly(self._objective, self._own_rules)
+            self.before = self._roughly(self._own_rules)
             self._stage(Text("surveying"), self._forecast.surveying + self._forecast.tables)
             survey = RuleSurvey(self.space, self._objective, self.best, self.search.candidates)
             self.survey = carry_out(self.store, survey.run())
@@ -109,15 +108,17 @@ class Sweep:
             what = Text("trial {number} of at most {trials}", number=done + 1, trials=plan.trials)
         self._stage(what, plan.games - plan.searching * done // (plan.trials + 1))
 
-    def _roughly(self, objective: Objective, changes: Changes) -> Confirmation:
+    def _roughly(self, changes: Changes) -> Confirmation:
         """To twice a confirmation's half-width, and as closely as one where the verdict hangs on it."""
+        assert self.best
+        if changes == self.best.setup.changes:
+            return self.best
 
         def wanted(target: Target, estimate: Estimate) -> float:
             is_open = target.verdict(estimate) == "undecided" and not math.isnan(estimate.value)
             return half_width(self.study, target) * (1 if is_open else 2)
 
-        assert self.best
-        plan = measured(objective, changes, SURVEY_DEALS, wanted, growth=8, most_deals=self.best.deals)
+        plan = measured(self._objective, changes, SURVEY_DEALS, wanted, growth=8, most_deals=self.best.deals)
         return carry_out(self.store, plan)
 
     def _with_fixed_players(self) -> FixedPlayers:
@@ -126,11 +127,7 @@ class Sweep:
         search = RuleSearch(self.space, objective, self.store)
         search.explore()
         confirmed, _ = confirm(self.store, objective, search)
-        assert self.best
-        is_same = confirmed.setup.changes == self.best.setup.changes
-        return FixedPlayers(
-            confirmed, self.best if is_same else self._roughly(self._objective, confirmed.setup.changes)
-        )
+        return FixedPlayers(confirmed, self._roughly(confirmed.setup.changes))
 
     def _evidence(self) -> dict[str, pl.DataFrame]:
         study = self.study
