@@ -27,8 +27,8 @@ class TargetBands:
     @staticmethod
     def of(targets: Sequence[Target]) -> "TargetBands":
         """The bands that a verdict is judged by."""
-        low, high = np.array([[target.low / target.tolerance, target.high / target.tolerance] for target in targets]).T
-        return TargetBands(low, high)
+        low = np.array([target.low / target.tolerance for target in targets])
+        return TargetBands(low, np.array([target.high / target.tolerance for target in targets]))
 
     @staticmethod
     def safe(targets: Sequence[Target]) -> "TargetBands":

@@ -53,6 +53,7 @@ def started(path, out, prelude=""):
 
 
 @quietly
+@pytest.mark.slow
 def test_ctrl_c_at_any_stage_resumes_to_the_undisturbed_result(tmp_path, monkeypatch):
     keys = study(tune=TWO_RULES, budget={"trials": 20})
     with monkeypatch.context() as patch:
@@ -80,6 +81,7 @@ def test_ctrl_c_leaves_a_report_marked_provisional(tmp_path, monkeypatch, capsys
     assert "Provisional" in (tmp_path / "out/rules.toml").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_kill_9_at_random_moments_and_a_full_disk_lose_nothing(tmp_path):
     path = written(tmp_path / "s.toml", study(tune=TWO_RULES, targets=[target(tolerance=0.004)], budget={"trials": 60}))
     games, out, moments = swept(path, tmp_path / "calm").summary["games"], tmp_path / "out", random.Random(1)
@@ -111,6 +113,7 @@ def test_a_disk_that_fills_while_saving_keeps_the_old_results(tmp_path, monkeypa
 
 
 @quietly
+@pytest.mark.slow
 def test_raising_the_budget_continues_and_lowering_it_is_refused(tmp_path):
     first = swept(study(tune=TWO_RULES, budget={"trials": 11}), tmp_path / "out").tables["trials"]
     more = swept(study(tune=TWO_RULES, budget={"trials": 30}), tmp_path / "out")
