@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from evenhand import reports
 from evenhand.sweeps.config import games
 
 settings.register_profile(
@@ -20,4 +19,4 @@ def toy(monkeypatch):
 @pytest.fixture
 def no_report(monkeypatch):
     """Drawing the report is most of a toy sweep's time, and is tested elsewhere."""
-    monkeypatch.setattr(reports, "write_report", lambda results, lang: None)
+    monkeypatch.setattr("evenhand.commands.sweep.write_report", lambda results, lang: None)
