@@ -14,7 +14,7 @@ from urllib.parse import unquote
 import pytest
 from places import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)(`{3,})([^\n`]*)\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
 MARK = re.compile(r"(?P<language>sh|python) run|\w+ file=(?P<file>[\w./-]+)|\w*")
 LINK = re.compile(r"\]\(<?([^)\s>]+)|^\[[^\]]+\]: +(\S+)|(?:src|href)=\"([^\"]+)\"", re.MULTILINE)
@@ -78,6 +78,7 @@ def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if re.search(r"```.*(run|file=)", p.read_text("utf-8"))], ids=name_of
 )
@@ -88,6 +89,22 @@ def test_the_examples_run(page, tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_links_resolve(page):
     assert list(broken_links(page)) == []
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if p.name.endswith(".zh.md")], ids=name_of)
+def test_a_chinese_page_has_the_commands_of_the_english_one(page):
+    def commands(one):
+        shell = (fence[4] for fence in FENCE.finditer(one.read_text("utf-8")) if fence[3].startswith("sh"))
+        return [re.sub(r" +#.*| --lang zh", "", lines) for lines in shell]
+
+    english = page.with_name(page.name.replace(".zh", ""))
+    assert commands(page) == commands(english) != []
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    english = [page for page in (ROOT / "docs").glob("*.md") if not page.name.endswith(".zh.md")]
+    assert [page.name for page in english if f"(docs/{page.name})" not in readme] == []
 
 
 def test_a_broken_page_is_caught(tmp_path):
