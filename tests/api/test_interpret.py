@@ -27,7 +27,7 @@ class fails(evenhand.DuelStrategy):
 
 class thinks(evenhand.DuelStrategy):
     def surrender(self, view):
-        print("thinking", sorted({1: 2}))
+        print("thinking", sorted({1: 2}), flush=True)
         return False
 """
 SCRIPT = """
