@@ -103,10 +103,6 @@ class Metric:
         """The least value that it can take."""
         return -math.inf if self.is_signed else self.offset
 
-    @property
-    def is_outcome(self) -> bool:
-        return self.tier in OUTCOME_TIERS
-
 
 @dataclass(frozen=True)
 class Curve:

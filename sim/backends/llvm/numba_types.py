@@ -27,8 +27,8 @@ class Refusal(errors.TypingError):
 
     reasons: ClassVar[dict[str, Text]] = {}
 
-    def __init__(self, reason: Text) -> None:
-        super().__init__(str(reason))
+    def __init__(self, reason: Text, place: Any = None) -> None:
+        super().__init__(str(reason), place)
         self.reasons[str(reason)] = reason
 
 

@@ -7,6 +7,7 @@ minutes. Here each function is only translated; the linker optimises the whole o
 import inspect
 import itertools
 import typing
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from enum import Enum, EnumMeta
@@ -17,6 +18,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils, codegen, compiler, errors, imputils, types
+from numba.core.ir import Print
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import models, register_model
@@ -135,6 +137,7 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
         result = compiler.compile_extra(
             TYPING, TARGET, _with_wrapped_names(function), arguments, returns, _flags(function), {}, entry.library
         )
+        _refuse_printing_values(result.fndesc.calltypes)
     except Exception as error:
         del _compiled[function, arguments]
         if isinstance(error, Untranslatable):
@@ -150,6 +153,14 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
         _add_alias(entry, result.fndesc.mangled_name, function)
     entry.returns, entry.symbol, entry.is_done = result.signature.return_type, result.fndesc.mangled_name, True
     return entry
+
+
+def _refuse_printing_values(calls: Mapping[Any, Any]) -> None:
+    """Numba prints a value through an environment that is not here, and would then hold the GIL for ever."""
+    for call, signature in calls.items():
+        for number, kind in enumerate(signature.args) if isinstance(call, Print) else ():
+            if not (isinstance(kind, types.Literal) or isinstance(call.consts.get(number), str)):
+                raise Refusal(Text("compiled code can `print` only fixed text"), call.loc)
 
 
 def _declared_return(function: FunctionType) -> Any:

@@ -73,12 +73,20 @@ def test_a_strategy_can_extend_a_built_in_one(tmp_path):
         ("|def surrender(self, view):\n||view.rules.ante = 0\n||return True", "`ante` is read-only"),
         ("|n = 0\n|def surrender(self, view):\n||self.n += 1\n||return True", "declare memory as `n: int`"),
         ("|def surrender(self, view):\n||return 1 // (view.card - view.card) > 0", "ZeroDivisionError"),
+        ("|def end_trick(self, view):\n||print('card', view.card)", "(?s)line 7.*only fixed text.*--interpret"),
+        ("|def end_trick(self, view):\n||print(f'card {view.card}')", "(?s)line 7.*only fixed text.*--interpret"),
+        ("|def end_trick(self, view):\n||breakpoint()", "(?s)line 7.*--interpret"),
         ("|big: Row[int] = row(5000)\n|def surrender(self, view):\n||return self.big[0] > 0", "room for 4,096"),
     ],
 )
 def test_a_slip_gets_a_plain_error_that_names_it(tmp_path, body, message):
     with pytest.raises(InputError, match=message):
         play(tmp_path, body)
+
+
+def test_compiled_code_prints_fixed_text(tmp_path, capsys):
+    play(tmp_path, "|def start_round(self, view):\n||if view.round == 0:\n|||print('a new game')\n")
+    assert capsys.readouterr().out == "a new game\n" * 200
 
 
 @pytest.mark.parametrize("index", ["view.card_in(9)", "self.seen[view.card]", "self.seen[-1]"])
