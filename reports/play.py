@@ -99,7 +99,7 @@ class PlayResult(CommandResult):
     def _lengths(self) -> list[dict[str, Any]]:
         return [
             {"length": length, "games": games, **share_of(games, self.games, len(self._match.players)).to_dict()}
-            for length, games in enumerate(self._tally.spreads["lengths"].tolist())
+            for length, games in enumerate(self._tally.histograms["lengths"].tolist())
             if games
         ]
 
@@ -115,7 +115,7 @@ class PlayResult(CommandResult):
         return DataTable("metrics", columns, rows, is_key=True)
 
     def _histogram(self) -> DataTable:
-        bins = self._tally.spreads["lengths"]
+        bins = self._tally.histograms["lengths"]
         seen = np.flatnonzero(bins)
         first, last = np.searchsorted(np.cumsum(bins), [self.games * _TAIL, self.games * (1 - _TAIL)]).tolist()
         starts = list(range(first, last + 1, -(-(last + 1 - first) // _HISTOGRAM_ROWS)))

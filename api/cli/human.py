@@ -14,7 +14,7 @@ from evenhand.commands.arguments import File
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.prompts import AUTO, NO, YES, Prompt
-from evenhand.sim.core.story import Card, Zone, drawn
+from evenhand.sim.core.story import DrawnCard, Zone, drawn
 from evenhand.sim.core.text import Language, Text, joined
 from evenhand.sweeps.config.match_config import MATCH_KEYS, read_match
 from evenhand.sweeps.execution.notes import print_notes
@@ -220,6 +220,6 @@ def _zone_lines(zone: Zone) -> Iterator[str]:
             yield from textwrap.wrap(line, _width(), initial_indent="  ", subsequent_indent="    ")
 
 
-def _face(card: Card) -> str:
+def _face(card: DrawnCard) -> str:
     face = card.face or "?"
     return f"[{face}]" if "active" in card.marks else f"({face})" if "spent" in card.marks else face

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, TypeVar, overload
 
-from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.text import Text
 
 from .layout import WORD, Field, Spec, Struct
@@ -111,7 +111,7 @@ def is_interface(cls: type) -> bool:
     return "ROOM" in vars(cls)
 
 
-@remembered
+@memoized
 def decisions_of(interface: type[Plugin]) -> dict[str, Decision]:
     found: dict[str, Decision] = {}
     for base in reversed(interface.__mro__):
@@ -135,7 +135,7 @@ def overridden(cls: type[Plugin]) -> list[Decision]:
     ]
 
 
-@remembered
+@memoized
 def code_class(cls: type[Plugin]) -> type[Plugin]:
     """The class whose compiled code `cls` shares: a subclass that only changes defaults needs none of its own."""
     while not is_interface(cls) and len(cls.__bases__) == 1:

@@ -15,7 +15,7 @@ import numpy as np
 from evenhand.sim.authoring.layout import Observation, ReadOnlyError, Row, Struct
 from evenhand.sim.authoring.plugin import Decision, Plugin, decisions_of, interface_of, overridden
 from evenhand.sim.core.errors import PluginError
-from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.text import Text
 
 from .blame import WrongAnswer, is_our_file, wrong_answer, wrong_signature
@@ -135,14 +135,14 @@ def _slots(part: Any) -> Iterator[Plugin]:
         yield from _slots(item)
 
 
-@remembered
+@memoized
 def _with_slots(cls: type[Struct]) -> list[str]:
     """The fields that are slots or hold some."""
     structs = {name: field.kind for name, field in cls.FIELDS.items() if issubclass(field.kind, Struct)}
     return [name for name, kind in structs.items() if issubclass(kind, Plugin) or _with_slots(kind)]
 
 
-@remembered
+@memoized
 def _check(cls: type[Plugin]) -> None:
     """Refuses, before any game, what the compiler would and Python would let pass or explain badly."""
     check_privileges(cls)
@@ -153,7 +153,7 @@ def _check(cls: type[Plugin]) -> None:
             raise PluginError(Text("{path}, line {line}: {mistake}.", path=path, line=line, mistake=mistake))
 
 
-@remembered
+@memoized
 def _guarded(cls: type[Plugin]) -> type[Plugin]:
     """The class, able to write only to its declared memory. Anything else would carry over from game to game."""
 

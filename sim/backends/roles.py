@@ -15,7 +15,7 @@ from evenhand.sim.authoring.layout import Observation, Struct
 from evenhand.sim.authoring.plugin import decisions_of, interface_of
 from evenhand.sim.authoring.strategy import Configurable
 from evenhand.sim.core.errors import PluginError
-from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.text import Text
 
 from .reach import codes_in, is_compiled_here, parts_of, reach
@@ -24,7 +24,7 @@ from .reach import codes_in, is_compiled_here, parts_of, reach
 _HELD = ("_state", "_seat", "_memory")
 
 
-@remembered
+@memoized
 def check_privileges(cls: type[Struct]) -> None:
     """Refuses a player or a house rule that could get at a private name of its game."""
     if not issubclass(cls, Configurable):
@@ -59,7 +59,7 @@ def check_privileges(cls: type[Struct]) -> None:
     reach(cls, parts)
 
 
-@remembered
+@memoized
 def _classes_behind(interface: type) -> frozenset[type]:
     """The interface, and every struct and observation of the game that it leads to."""
     things = reach(interface, _unnamed_parts)

@@ -24,7 +24,7 @@ _FINGERPRINT_BITS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Counter(Spec):
+class CounterSpec(Spec):
     """An integer that the kernel only adds to, and that Python collects."""
 
     #: What is counted, as a plural noun. With one, the counter is published as metrics.
@@ -34,22 +34,22 @@ class Counter(Spec):
     #: The first index is a seat.
     by_seat: bool = False
     #: A distribution or a curve, kept for the whole run and not per block.
-    is_spread: bool = False
+    is_histogram: bool = False
     kept: bool = True
 
 
 def counter(label: Text | str, *rules: str, by_seat: bool = True) -> Any:
     """Declares how often something happens: `flip: Row[int] = counter("flips")`, indexed by seat."""
-    return Counter(label=as_text(label), rules=rules, by_seat=by_seat, shape=(MAX_SEATS,) if by_seat else ())
+    return CounterSpec(label=as_text(label), rules=rules, by_seat=by_seat, shape=(MAX_SEATS,) if by_seat else ())
 
 
 def total(*, by_seat: bool = False, by: type[Codes] | None = None) -> Any:
     """Declares a sum that a game's own metrics are made of."""
-    return Counter(by_seat=by_seat, labels=by, shape=(MAX_SEATS,) if by_seat else (len(by),) if by else ())
+    return CounterSpec(by_seat=by_seat, labels=by, shape=(MAX_SEATS,) if by_seat else (len(by),) if by else ())
 
 
-def spread(bins: int, *, by_seat: bool = False) -> Any:
-    return Counter(is_spread=True, by_seat=by_seat, shape=(MAX_SEATS, bins) if by_seat else (bins,))
+def histogram(bins: int, *, by_seat: bool = False) -> Any:
+    return CounterSpec(is_histogram=True, by_seat=by_seat, shape=(MAX_SEATS, bins) if by_seat else (bins,))
 
 
 class Referee(Plugin):
@@ -78,14 +78,14 @@ class Run(Struct):
     deal_key: int
     referee: Referee
     #: Games by the set of seats that won them, or that shared a draw: one bit per seat.
-    won: Row[int] = Counter(shape=(1 << MAX_SEATS,))  # type: ignore[assignment]
-    drawn: Row[int] = Counter(shape=(1 << MAX_SEATS,))  # type: ignore[assignment]
+    won: Row[int] = CounterSpec(shape=(1 << MAX_SEATS,))  # type: ignore[assignment]
+    drawn: Row[int] = CounterSpec(shape=(1 << MAX_SEATS,))  # type: ignore[assignment]
     #: By seat: the sum of its payoffs.
-    payoffs: Row[int] = Counter(shape=(MAX_SEATS,))  # type: ignore[assignment]
+    payoffs: Row[int] = CounterSpec(shape=(MAX_SEATS,))  # type: ignore[assignment]
     length: int = total()
     #: Equal sums mean that the same games were played, all but certainly.
     fingerprint: int = total()
-    lengths: Row[int] = spread(MAX_LENGTH)
+    lengths: Row[int] = histogram(MAX_LENGTH)
 
     def begin_game(self) -> bool:
         self.deal_key = key_of_deal(self.seed, self.deal)

@@ -9,7 +9,7 @@ import numpy as np
 from evenhand.sim.authoring.layout import WORD, Field, Struct
 from evenhand.sim.authoring.plugin import Plugin
 
-from .batch import LOSS, WIN, Counter, Run
+from .batch import LOSS, WIN, CounterSpec, Run
 from .tally import POINTS, Integers, Metric, Tally, Tier
 from .text import Text
 
@@ -47,7 +47,7 @@ class Collector:
     weights: Integers
     starts: Integers
     #: Name, first word and number of bins.
-    spreads: tuple[tuple[str, int, int], ...]
+    histograms: tuple[tuple[str, int, int], ...]
 
     def collect(self, snapshots: Integers) -> Integers:
         """Columns for each row of `words`' values."""
@@ -56,14 +56,14 @@ class Collector:
 
 def collector(counters: list[Found], run_at: int, seating: tuple[int, ...], credit: Credit) -> Collector:
     terms = _outcome_terms(run_at, seating, credit)
-    spreads = []
+    histograms = []
     for found in counters:
         spec, name = found.field.spec, found.field.name
-        assert isinstance(spec, Counter)
-        if spec.is_spread:
+        assert isinstance(spec, CounterSpec)
+        if spec.is_histogram:
             bins = spec.shape[-1]
             by_player = [(f"{name}.{player}", found.word + seat * bins, bins) for seat, player in enumerate(seating)]
-            spreads += by_player if spec.by_seat else [(name, found.word, bins)]
+            histograms += by_player if spec.by_seat else [(name, found.word, bins)]
         elif spec.by_seat:
             terms[name] = [(found.word + seat, 1) for seat in range(len(seating))]
             for player in sorted(set(seating)):
@@ -75,7 +75,7 @@ def collector(counters: list[Found], run_at: int, seating: tuple[int, ...], cred
     terms |= _payoff_terms(run_at, seating)
     words, weights = np.array([term for column in terms.values() for term in column], dtype=np.int64).T
     starts = np.cumsum([0, *map(len, terms.values())], dtype=np.int64)[:-1]
-    return Collector(tuple(terms), words.copy(), weights.copy(), starts, tuple(spreads))
+    return Collector(tuple(terms), words.copy(), weights.copy(), starts, tuple(histograms))
 
 
 def _outcome_terms(run_at: int, seating: tuple[int, ...], credit: Credit) -> dict[str, list[tuple[int, int]]]:
@@ -145,7 +145,7 @@ def outcome_metrics(players: int, seats: int, fair: float, unit: Text, endings: 
         yield Metric(f"ending.{name}", label, f"ending.{name}", tier="outcome")
 
 
-def counter_metrics(name: str, counter: Counter, players: int, unit: Text, is_shown: bool) -> Iterator[Metric]:
+def counter_metrics(name: str, counter: CounterSpec, players: int, unit: Text, is_shown: bool) -> Iterator[Metric]:
     mean = partial(Metric, kind="mean", is_shown=is_shown)
     yield mean(f"per_game.{name}", Text("{events} per game", events=counter.label), name)
     label = Text("{events} per {unit}", events=counter.label, unit=unit)

@@ -7,5 +7,5 @@ from typing import Any, TypeVar, cast
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def remembered(function: F) -> F:
+def memoized(function: F) -> F:
     return cast(F, functools.cache(function))

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
-from .batch import Counter
+from .batch import CounterSpec
 from .errors import InputError
 from .game import Match
-from .story import Board, Step, Story, Zone
+from .story import DrawnBoard, Step, Story, Zone
 from .text import Language, Text
 
 
@@ -25,7 +25,7 @@ class Narrator(ABC):
         self._heading = ""
         self._lines: list[str] = []
         self._untaken: list[str] = []
-        self._picture: tuple[tuple[Zone, ...], Board | None] = (), None
+        self._picture: tuple[tuple[Zone, ...], DrawnBoard | None] = (), None
         self._counted: dict[tuple[str, int | None], int] = {}
 
     @classmethod
@@ -50,7 +50,7 @@ class Narrator(ABC):
     def zones(self) -> tuple[Zone, ...]:
         """The table as the watcher sees it now."""
 
-    def board(self) -> Board | None:
+    def board(self) -> DrawnBoard | None:
         return None
 
     def steps(self) -> tuple[Step, ...]:
@@ -80,7 +80,7 @@ class Narrator(ABC):
         """For each house rule's counter that has moved: the rule's name, the label, any seat, and by how much."""
         for (spec, cls), slot in zip(getattr(self.match.game, "house", {}).items(), self.table.house, strict=False):
             for key, field in cls.FIELDS.items():
-                if isinstance(field.spec, Counter) and field.spec.label:
+                if isinstance(field.spec, CounterSpec) and field.spec.label:
                     counts = getattr(cls.over(slot), key)
                     for seat, count in enumerate(counts) if field.spec.by_seat else [(None, counts)]:
                         if more := count - self._counted.get((key, seat), 0):

@@ -15,7 +15,7 @@ from .decisions import Options
 from .errors import InputError
 from .game import Game, Match
 from .narrator import Narrator
-from .story import Board
+from .story import DrawnBoard
 from .text import Language, Text, joined
 from .values import normalise, read_whole
 
@@ -155,7 +155,7 @@ class Prompts(ABC):
         """Where the seat's decisions are asked."""
         return [self.table.players[seat]]
 
-    def board(self, seat: int) -> Board | None:
+    def board(self, seat: int) -> DrawnBoard | None:
         return self.narrator(seat).board()
 
     def spelled(self, word: str) -> str:

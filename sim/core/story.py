@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Card:
+class DrawnCard:
     #: Empty for a card that the watcher cannot see.
     face: str
     colour: Literal["red", "black"] = "black"
@@ -19,7 +19,7 @@ class Zone:
 
     label: str
     #: Named groups of cards, such as a hand and each exposed meld.
-    cards: tuple[tuple[str, tuple[Card, ...]], ...] = ()
+    cards: tuple[tuple[str, tuple[DrawnCard, ...]], ...] = ()
     #: Named piles of chips; None for a number that the watcher cannot see.
     chips: tuple[tuple[str, int | None], ...] = ()
 
@@ -35,7 +35,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Board:
+class DrawnBoard:
     columns: int
     rows: int
     pieces: tuple[Piece, ...]
@@ -50,7 +50,7 @@ class Step:
     lines: tuple[str, ...]
     #: The table as it stands after the step.
     zones: tuple[Zone, ...] = ()
-    board: Board | None = None
+    board: DrawnBoard | None = None
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Story:
         return "\n".join(parts)
 
 
-def drawn(board: Board) -> list[str]:
+def drawn(board: DrawnBoard) -> list[str]:
     """The board in text, row 1 at the bottom. Seat 0's pieces are in round brackets, seat 1's in square ones."""
     cells = {(piece.column, piece.row): _cell(piece) for piece in board.pieces}
     lines = [

@@ -36,7 +36,7 @@ class Tally:
     #: One row per block.
     blocks: Integers
     #: Distributions and curves, without trailing zeros. `lengths[n]` counts the games of length n.
-    spreads: Mapping[str, Integers] = field(default_factory=dict)
+    histograms: Mapping[str, Integers] = field(default_factory=dict)
     #: Processor time spent playing.
     seconds: float = 0.0
 
@@ -57,16 +57,16 @@ class Tally:
     def __add__(self, other: "Tally") -> "Tally":
         if self.columns != other.columns:
             raise ValueError("tallies of different matches cannot be added")
-        spreads = {name: _padded_sum(bins, other.spreads[name]) for name, bins in self.spreads.items()}
-        return Tally(self.columns, self.blocks + other.blocks, spreads, self.seconds + other.seconds)
+        histograms = {name: _padded_sum(bins, other.histograms[name]) for name, bins in self.histograms.items()}
+        return Tally(self.columns, self.blocks + other.blocks, histograms, self.seconds + other.seconds)
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Tally)
             and self.columns == other.columns
             and np.array_equal(self.blocks, other.blocks)
-            and self.spreads.keys() == other.spreads.keys()
-            and all(np.array_equal(bins, other.spreads[name]) for name, bins in self.spreads.items())
+            and self.histograms.keys() == other.histograms.keys()
+            and all(np.array_equal(bins, other.histograms[name]) for name, bins in self.histograms.items())
         )
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import evenhand.strategies
 from evenhand.sim.authoring.strategy import Configurable, Strategy
-from evenhand.sim.backends.compiled import CompiledGame
+from evenhand.sim.backends.engine_game import EngineGame
 from evenhand.sim.core.batch import MAX_HOUSE_RULES
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.game import Game
-from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import normalise_key
 from evenhand.strategies.starter import Starter
@@ -54,7 +54,7 @@ def strategy(game: str, name: str) -> type[Strategy]:
 
 
 def with_house_rules(game: Game, specs: Sequence[str], folder: Path) -> Game:
-    if not isinstance(game, CompiledGame):
+    if not isinstance(game, EngineGame):
         raise InputError(Text("`{game}` takes no house rules.", game=game.name))
     rules: dict[str, type[Configurable]] = {}
     for spec in specs:
@@ -78,8 +78,8 @@ def with_house_rules(game: Game, specs: Sequence[str], folder: Path) -> Game:
     return _extended(game, tuple(rules.items()))
 
 
-@remembered
-def _extended(game: CompiledGame, rules: tuple[tuple[str, type[Configurable]], ...]) -> Game:
+@memoized
+def _extended(game: EngineGame, rules: tuple[tuple[str, type[Configurable]], ...]) -> Game:
     taken = {*game.parameters, *(found.field.name for found in game.counters)}
     for label, rule in rules:
         own = {name for name, field in rule.FIELDS.items() if field.spec.kept} - set(game.house_interface.FIELDS)

@@ -11,9 +11,9 @@ from evenhand.sim.core.tally import BLOCKS, Tally
 def pack_tally(tally: Tally, *, compress: bool = True) -> bytes:
     """A line of JSON, then the numbers of the columns that are not all zero, at the narrowest width that fits."""
     live = np.flatnonzero(tally.blocks.any(axis=0))
-    numbers = np.concatenate([tally.blocks.T[live].ravel(), *tally.spreads.values()])
+    numbers = np.concatenate([tally.blocks.T[live].ravel(), *tally.histograms.values()])
     width = "<i4" if np.abs(numbers).max(initial=0) < 2**31 else "<i8"
-    sizes = {name: len(bins) for name, bins in tally.spreads.items()}
+    sizes = {name: len(bins) for name, bins in tally.histograms.items()}
     head = json.dumps([tally.columns, live.tolist(), sizes, width, tally.seconds])
     return zlib.compress(head.encode() + b"\n" + numbers.astype(width).tobytes(), int(compress))
 
@@ -24,7 +24,7 @@ def unpack_tally(content: bytes) -> Tally:
     # The first release wrote no seconds.
     columns, live, sizes, width, *seconds = json.loads(head)
     ends = np.cumsum([BLOCKS * len(live), *sizes.values()])
-    filled, *spreads = np.split(np.frombuffer(body, width).astype(np.int64), ends[:-1])
+    filled, *histograms = np.split(np.frombuffer(body, width).astype(np.int64), ends[:-1])
     blocks = np.zeros((BLOCKS, len(columns)), np.int64)
     blocks[:, live] = filled.reshape(len(live), BLOCKS).T
-    return Tally(tuple(columns), blocks, dict(zip(sizes, spreads, strict=True)), *seconds)
+    return Tally(tuple(columns), blocks, dict(zip(sizes, histograms, strict=True)), *seconds)

@@ -97,10 +97,10 @@ class Scheduler:
         on_games: Callable[[int], None],
         on_done: Callable[[int, Tally], None],
     ) -> None:
-        batch, out = _Batch(workloads, self._paces), 0
-        while batch.waiting or out:
-            while batch.waiting and out < pool.room:
-                pool.submit(batch.cut(self._task_seconds or batch.task_seconds(pool)))
+        backlog, out = _Backlog(workloads, self._paces), 0
+        while backlog.waiting or out:
+            while backlog.waiting and out < pool.room:
+                pool.submit(backlog.cut(self._task_seconds or backlog.task_seconds(pool)))
                 out += 1
             games = 0
             for task, tallies in pool.collect():
@@ -108,12 +108,12 @@ class Scheduler:
                 self.tasks_run += 1
                 for chunk, tally in zip(task, tallies, strict=True):
                     games += chunk.deals * workloads[chunk.workload].games_per_deal
-                    if (whole := batch.add(chunk, tally)) is not None:
+                    if (whole := backlog.add(chunk, tally)) is not None:
                         on_done(chunk.workload, whole)
             on_games(games)
 
 
-class _Batch:
+class _Backlog:
     def __init__(self, workloads: Sequence[Workload], paces: dict[str, _Pace]) -> None:
         self.waiting = deque(range(len(workloads)))
         self._jobs, self._paces = workloads, paces

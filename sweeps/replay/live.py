@@ -7,7 +7,7 @@ from typing import Any
 
 from evenhand.sim.authoring.plugin import Decision, decisions_of, interface_of
 from evenhand.sim.backends import fallback
-from evenhand.sim.backends.compiled import CompiledGame
+from evenhand.sim.backends.engine_game import EngineGame
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.prompts import Fact, Prompt, prompts_of
@@ -29,7 +29,7 @@ class LiveGame:
     """Game 0 of the match's seed, in which the players sit in the order that they were named."""
 
     def __init__(self, match: Match, lang: Language, *, is_script: bool) -> None:
-        if not isinstance(match.game, CompiledGame):
+        if not isinstance(match.game, EngineGame):
             raise InputError(Text("`{game}` cannot be played by hand or from a script.", game=match.game.name))
         fallback.speak(lang)
         kind = prompts_of(match.game)

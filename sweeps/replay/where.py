@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.sim.backends.launch import Launch, Sitting
+from evenhand.sim.backends.packed_match import PackedMatch, TableInstance
 from evenhand.sim.core.errors import EvenhandError, InputError, did_you_mean
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import BLOCKS, Metric, Tally
@@ -107,9 +107,9 @@ def find_game(match: Match, texts: Sequence[str], first: int, games: int, *, pro
 def _search(match: Match, conditions: Sequence[Condition], first: int, games: int, progress: Progress) -> int:
     seatings, stop = len(match.players), first + games
     progress.wait_for(Text("compiling"))
-    [launch] = match.game.prepare([match], 0)
+    [packed] = match.game.prepare([match], 0)
     progress.wait_for("")
-    if not isinstance(launch, Launch):
+    if not isinstance(packed, PackedMatch):
         raise InputError(Text("`{game}` cannot be searched game by game.", game=match.game.name))
     met = np.zeros(len(conditions), np.int64)
     # A tally of no more deals than it has blocks, under one seating, has a row for each game.
@@ -117,7 +117,7 @@ def _search(match: Match, conditions: Sequence[Condition], first: int, games: in
         deals = np.arange(start, min(start + BLOCKS, match.deals_for(stop)))
         found: list[int] = []
         for seating in range(seatings):
-            rows, indexes = _each_game(launch, seating, start, len(deals)), deals * seatings + seating
+            rows, indexes = _each_game(packed, seating, start, len(deals)), deals * seatings + seating
             holds = np.array([condition.holds(rows)[deals % BLOCKS] for condition in conditions])
             holds &= (first <= indexes) & (indexes < stop)
             met += holds.sum(axis=1)
@@ -137,5 +137,5 @@ def _search(match: Match, conditions: Sequence[Condition], first: int, games: in
     raise EvenhandError(sentences(problem, Text("Loosen a condition, or look further with `--games`.")))
 
 
-def _each_game(launch: Launch, seating: int, first_deal: int, deals: int) -> Tally:
-    return Sitting(launch, seating).guarded(lambda sitting: sitting.play(first_deal, deals))
+def _each_game(packed: PackedMatch, seating: int, first_deal: int, deals: int) -> Tally:
+    return TableInstance(packed, seating).guarded(lambda instance: instance.play(first_deal, deals))

@@ -189,7 +189,7 @@ def _metric_rows(played: Played, names: Sequence[str], minutes_each: float | Non
 
 
 def _length_rows(played: Played) -> Iterator[Row]:
-    for length, count in enumerate(played.tally.spreads["lengths"].tolist()):
+    for length, count in enumerate(played.tally.histograms["lengths"].tolist()):
         if count:
             yield {"length": length, "estimate": share_of(count, played.tally.games, len(played.match.players))}
 

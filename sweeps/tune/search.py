@@ -84,7 +84,7 @@ class RuleSearch:
     def explore(self) -> None:
         """Runs batches until the search settles or its budget is spent. After it has settled, it can be run again."""
         self.stopped_by = "interrupt"
-        progress = _Progress()
+        headway = _Headway()
         stop: StopReason | None = None
         while not stop:
             self._on_batch(len(self.candidates))
@@ -94,11 +94,11 @@ class RuleSearch:
             batch = self._play_first_rung(proposals)
             board = self._promote(EXPLORING)
             self._trials.tell(batch)
-            progress.update(board)
-            stop = self._reason_to_stop(board, progress.idle_batches)
+            headway.update(board)
+            stop = self._reason_to_stop(board, headway.idle_batches)
             if stop == "settled" and board.is_good.any() and not self._promote(CHOOSING).is_good.any():
                 # What looked good did not hold up, and the surrogate now knows better.
-                progress, stop = _Progress(), None
+                headway, stop = _Headway(), None
         self.stopped_by = stop
         self._trials.journal.save()
         if not self.candidates:
@@ -217,7 +217,7 @@ class RuleSearch:
         return self._spent()
 
 
-class _Progress:
+class _Headway:
     """Counts the batches since a good candidate's change last shrank; or, until there is one, the closest miss."""
 
     def __init__(self) -> None:

@@ -19,7 +19,7 @@ from evenhand.reports.pages.against import moves_between
 from evenhand.reports.pages.study import study_document
 from evenhand.reports.render.html import MOST_BYTES, to_html
 from evenhand.reports.study_result import StudyResult
-from evenhand.sim.core.story import Board, Piece, Step, Story
+from evenhand.sim.core.story import DrawnBoard, Piece, Step, Story
 from evenhand.sweeps.config.games import GAME_MODULES, load_game
 from evenhand.sweeps.results.folder import Results
 from evenhand.sweeps.results.tables import frame
@@ -182,7 +182,7 @@ def test_rulings_are_listed_only_for_rules_in_force():
 
 def test_huge_results_still_make_a_page_under_the_limit(toy_folders):
     pieces = [Piece(column, row, "1", row % 2) for column in range(19) for row in range(16)]
-    steps = [Step(f"Move {n}", (), (), Board(19, 19, (*pieces, Piece(0, 18, str(n), 0)))) for n in range(100)]
+    steps = [Step(f"Move {n}", (), (), DrawnBoard(19, 19, (*pieces, Piece(0, 18, str(n), 0)))) for n in range(100)]
     story = {
         "variant": "before",
         "players": ["ann", "ann"],

@@ -6,7 +6,7 @@ from evenhand.sim.authoring.layout import Codes, Observation, Row, Struct, byte,
 from evenhand.sim.authoring.plugin import decision
 from evenhand.sim.authoring.primitives import forget, require
 from evenhand.sim.authoring.strategy import Configurable, Strategy, open_stream
-from evenhand.sim.backends.compiled import CompiledGame
+from evenhand.sim.backends.engine_game import EngineGame
 from evenhand.sim.core.batch import MAX_HOUSE_RULES, MAX_SEATS, Referee, Run, total
 from evenhand.sim.core.parameters import parameter
 from evenhand.sim.core.streams import Stream
@@ -162,7 +162,7 @@ class Uniform(Bidder):
     bid = rebid = any_of(bids)
 
 
-class Coins(CompiledGame):
+class Coins(EngineGame):
     name = "coins"
     title = Text.verbatim("Coins")
     version = 1

@@ -8,12 +8,12 @@ from evenhand.sim.authoring.layout import Codes, Observation, Row, Struct, row
 from evenhand.sim.authoring.plugin import decision
 from evenhand.sim.authoring.primitives import forget
 from evenhand.sim.authoring.strategy import Configurable, Strategy, open_stream
-from evenhand.sim.backends.compiled import CompiledGame
+from evenhand.sim.backends.engine_game import EngineGame
 from evenhand.sim.core.batch import MAX_HOUSE_RULES, MAX_SEATS, Referee, Run, counter, total
 from evenhand.sim.core.decisions import NO_EXTRA, Between, ask, yes_or_no
 from evenhand.sim.core.game import Preset
 from evenhand.sim.core.parameters import knob, parameter, when
-from evenhand.sim.core.story import Card, Step, Story, Zone
+from evenhand.sim.core.story import DrawnCard, Step, Story, Zone
 from evenhand.sim.core.streams import Stream
 from evenhand.sim.core.text import Text
 
@@ -132,7 +132,7 @@ class Pusher(Steady):
     push_percent = 100
 
 
-class Toy(CompiledGame):
+class Toy(EngineGame):
     name = "toy"
     title = Text.verbatim("Dice race", "掷骰赛")
     version = 1
@@ -151,7 +151,7 @@ class Toy(CompiledGame):
 
         class Scribe:
             def note(self, event, who, points, *unused):
-                zone = Zone(f"Seat {who}", (("die", (Card(str(points)),)),), (("points", points),))
+                zone = Zone(f"Seat {who}", (("die", (DrawnCard(str(points)),)),), (("points", points),))
                 steps.append(Step(f"Seat {who}", (f"Seat {who} reaches {points}.",), (zone,)))
 
         watch = self.watch(match, index)

@@ -8,7 +8,7 @@ from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.plugin import Plugin, interface_of, is_ours
 from evenhand.sim.backends.kernel import Build
 from evenhand.sim.core.columns import Found, fields_in
-from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.parameters import Parameter
 
 from .dispatch import BARS, STAND_INS, Dispatch
@@ -67,7 +67,7 @@ class Linker:
         return Build(Program(engine_unit(self._table, *self._entries), tuple(dispatches), fixed), kinds)
 
 
-@remembered
+@memoized
 def _switch_fields(table: type[Struct]) -> list[Found]:
     return [found for found in fields_in(table) if found.field.spec.is_switch]
 

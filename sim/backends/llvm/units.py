@@ -10,7 +10,7 @@ from evenhand.sim.authoring.plugin import Decision, Plugin, is_ours, overridden
 from evenhand.sim.backends.digest import code_digest
 from evenhand.sim.backends.fallback import compiler_needed
 from evenhand.sim.backends.roles import check_privileges
-from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.memo import memoized
 
 from .cache import cached, entry_key
 
@@ -46,12 +46,12 @@ def _unit(receiver: type[Struct], functions: list[tuple[Callable[..., Any], Deci
     return Unit(key, tuple(choice.name for _, choice in functions), is_users, cached(f"{key}.bitcode", build))
 
 
-@remembered
+@memoized
 def engine_unit(table: type[Struct], *entries: Callable[[Any], None]) -> Unit:
     """Compiles functions that take the table and that Python will call by name."""
     return _unit(table, [(entry, Decision(entry.__name__, 0, (), None)) for entry in entries])
 
 
-@remembered
+@memoized
 def plugin_unit(cls: type[Plugin]) -> Unit:
     return _unit(cls, [(getattr(cls, choice.name), choice) for choice in overridden(cls)])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from evenhand.sim.core.story import Board, Piece
+from evenhand.sim.core.story import DrawnBoard, Piece
 from evenhand.sim.core.text import Language, Text, joined, sentences
 
 from .boards import codes as c
@@ -28,7 +28,7 @@ class BoardStory:
         self.table, self.lang = table, lang
         self._set: dict[int, list[int]] = defaultdict(list)
         self._changes: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._drawn: Board | None = None
+        self._drawn: DrawnBoard | None = None
 
     def lines(self, event: int, seat: int, *numbers: int) -> list[Text]:
         """The words for an event from `Event.BOARD` up."""
@@ -38,7 +38,7 @@ class BoardStory:
         line = self._line(event, seat, *numbers)
         return [*earlier, line] if line else earlier
 
-    def board(self) -> Board | None:
+    def board(self) -> DrawnBoard | None:
         """The position now, if there is a board."""
         if self._drawn is None and self.table.rules.board != BoardKind.NONE:
             position = self.table.position
@@ -47,7 +47,7 @@ class BoardStory:
             pieces = {point: held[point] for point in points}
             drawn = tuple(self._piece(point, piece) for point, piece in pieces.items())
             legend = sentences(*self._legend(pieces)).say(self.lang)
-            self._drawn = Board(position.columns, position.rows, drawn, legend, w.TEXT_KEY.say(self.lang))
+            self._drawn = DrawnBoard(position.columns, position.rows, drawn, legend, w.TEXT_KEY.say(self.lang))
         return self._drawn
 
     def _say(self, text: Text, seat: int, **values: object) -> Text:

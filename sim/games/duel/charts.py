@@ -30,19 +30,19 @@ def _padded(bins: Integers, size: int) -> tuple[int, ...]:
 
 
 def _over_time(match: Match, tally: Tally, name: str, pile: Text) -> Iterator[Curve]:
-    begun = tally.spreads["rounds_begun"]
+    begun = tally.histograms["rounds_begun"]
     players, rounds = len(match.players), tuple(range(1, len(begun) + 1))
     title = Text("{pile} over time", pile=pile)
     # A side with several seats is shown per seat.
     counts = tuple(max(int(games) * match.rules.seats // players, 1) for games in begun)
     for player in range(players):
-        sums = _padded(tally.spreads[f"{name}.{player}"], len(begun))
+        sums = _padded(tally.histograms[f"{name}.{player}"], len(begun))
         yield Curve(name, title, _ROUND, pile, _STILL_GOING, rounds, sums, counts, player=player)
 
 
 def _lead(match: Match, tally: Tally) -> Curve:
     width = lead_bin_width(match.rules.number("chips"))
-    games, held = (_padded(tally.spreads[name], LEAD_BINS) for name in ("halfway_leads", "halfway_leads_held"))
+    games, held = (_padded(tally.histograms[name], LEAD_BINS) for name in ("halfway_leads", "halfway_leads_held"))
     bins = [number for number in range(LEAD_BINS) if games[number]]
     return Curve(
         "lead",

@@ -1,7 +1,7 @@
 """How often each action and rule fires. Those indexed by seat are also reported by player."""
 
 from evenhand.sim.authoring.layout import Row, Struct
-from evenhand.sim.core.batch import counter, spread, total
+from evenhand.sim.core.batch import counter, histogram, total
 from evenhand.sim.core.text import Text
 
 from .codes import MAX_ROUNDS, Ending
@@ -21,11 +21,11 @@ class Counts(Struct):
     lead_changes: int = total()
     had_halfway_leader: int = total()
     comebacks: int = total()
-    halfway_leads: Row[int] = spread(LEAD_BINS)
-    halfway_leads_held: Row[int] = spread(LEAD_BINS)
-    rounds_begun: Row[int] = spread(MAX_ROUNDS)
-    safes: Row[Row[int]] = spread(MAX_ROUNDS, by_seat=True)
-    vaults: Row[Row[int]] = spread(MAX_ROUNDS, by_seat=True)
+    halfway_leads: Row[int] = histogram(LEAD_BINS)
+    halfway_leads_held: Row[int] = histogram(LEAD_BINS)
+    rounds_begun: Row[int] = histogram(MAX_ROUNDS)
+    safes: Row[Row[int]] = histogram(MAX_ROUNDS, by_seat=True)
+    vaults: Row[Row[int]] = histogram(MAX_ROUNDS, by_seat=True)
 
     tie: int = counter(Text("tied tricks"), by_seat=False)
     surrender: Row[int] = counter(Text("surrenders"))

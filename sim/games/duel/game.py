@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evenhand.sim.authoring.plugin import overridden
-from evenhand.sim.backends.compiled import CompiledGame, Seated
+from evenhand.sim.backends.engine_game import Binding, EngineGame
 from evenhand.sim.core.batch import MAX_SEATS, Referee
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match, Playable, Player
@@ -25,7 +25,7 @@ from .table import Table
 from .wording import ENDINGS
 
 
-class Duel(CompiledGame):
+class Duel(EngineGame):
     name = "duel"
     title = Text("The hidden-card duel")
     version = 1
@@ -53,16 +53,16 @@ class Duel(CompiledGame):
     def _is_in_force(self, rules: Rules, key: str) -> bool:
         return registry.has_board(rules) if key == "board" else super()._is_in_force(rules, key)
 
-    def seated(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Seated]:
-        yield from super().seated(table, rules, players)
+    def bindings(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Binding]:
+        yield from super().bindings(table, rules, players)
         if table.rules.has_teammates:
             for seat, player in enumerate(players):
-                yield Seated.player(table.players[table.teammate_of(seat)], player)
+                yield Binding.player(table.players[table.teammate_of(seat)], player)
         if registry.has_board(rules):
             for slot, player in zip(table.board_players, players, strict=True):
-                yield Seated.player(slot, dict(self.in_full(player, rules).parts)["board"])
+                yield Binding.player(slot, dict(self.in_full(player, rules).parts)["board"])
             # A board fails along with a player that it asked, and the first seated of those who failed is blamed.
-            yield Seated(table.board, registry.BOARDS[str(rules["board"])], Text("The board"))
+            yield Binding(table.board, registry.BOARDS[str(rules["board"])], Text("The board"))
         hooks = {choice.name for rule in self.house.values() if _has_memory(rule) for choice in overridden(rule)}
         table.house_rules_drift = bool(hooks & {"compare", "settle"})
 

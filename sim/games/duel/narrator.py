@@ -3,7 +3,7 @@
 from collections import Counter
 
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.story import Board
+from evenhand.sim.core.story import DrawnBoard
 from evenhand.sim.core.text import Language, Text, joined
 
 from . import wording as w
@@ -42,7 +42,7 @@ class DuelNarrator(Onlooker):
         line_up = joined(w.AND, map(self.named, range(len(self.names))))
         return w.TITLE.filled(index=self.index, seed=self.match.seed, watcher=watching, line_up=line_up)
 
-    def board(self) -> Board | None:
+    def board(self) -> DrawnBoard | None:
         return self._board.board()
 
     def note(self, event: int, seat: int, *numbers: int) -> None:

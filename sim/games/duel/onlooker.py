@@ -3,8 +3,7 @@
 from typing import Literal
 
 from evenhand.sim.core.narrator import Narrator
-from evenhand.sim.core.story import Card as DrawnCard
-from evenhand.sim.core.story import Zone
+from evenhand.sim.core.story import DrawnCard, Zone
 from evenhand.sim.core.text import Text, joined
 
 from . import wording as w

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from evenhand.sim.backends.compiled import CompiledGame
+from evenhand.sim.backends.engine_game import EngineGame
 from evenhand.sim.core.batch import Referee
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
@@ -30,7 +30,7 @@ def wall_size(rules: Rules) -> int:
     return deck_size(rules) - rules.seats * rules.number("hand_size")
 
 
-class Marshal(CompiledGame):
+class Marshal(EngineGame):
     name = "marshal"
     title = Text("Battle of the marshals")
     version = 1
@@ -114,7 +114,7 @@ class Marshal(CompiledGame):
         yield Metric("formed_wait", label, "formed_turns", "formed", kind="mean")
 
     def curves(self, match: Match, tally: Tally) -> list[Curve]:
-        waits = [int(count) for count in tally.spreads["waits"]]
+        waits = [int(count) for count in tally.histograms["waits"]]
         if not waits:
             return []
         curve = Curve(

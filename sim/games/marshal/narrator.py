@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from evenhand.sim.core.decisions import PASS
 from evenhand.sim.core.narrator import Narrator
-from evenhand.sim.core.story import Card, Zone
+from evenhand.sim.core.story import DrawnCard, Zone
 from evenhand.sim.core.text import Text
 
 from . import wording
@@ -65,15 +65,15 @@ class MarshalNarrator(Narrator):
 
     def _zone(self, seat: int) -> Zone:
         place = self.table.seats[seat]
-        hand = tuple(self._face(card) if self._sees(seat) else Card("") for card in self.hand(seat))
+        hand = tuple(self._face(card) if self._sees(seat) else DrawnCard("") for card in self.hand(seat))
         melds = [
             (wording.KINDS[Kind(meld.kind)].say(self.lang), tuple(map(self._face, meld.cards)))
             for meld in place.melds.first(place.meld_count)
         ]
         return Zone(self._named(seat), ((wording.HAND.say(self.lang), hand), *melds))
 
-    def _face(self, card: int) -> Card:
-        return Card(
+    def _face(self, card: int) -> DrawnCard:
+        return DrawnCard(
             self.card(card), "red" if colour_of(card) == RED else "black", ("special",) if card == JOKER else ()
         )
 

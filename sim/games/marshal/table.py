@@ -1,7 +1,7 @@
 """A game in progress, with its players, house rules and counters."""
 
 from evenhand.sim.authoring.layout import Codes, Row, row
-from evenhand.sim.core.batch import MAX_HOUSE_RULES, Run, counter, spread, total
+from evenhand.sim.core.batch import MAX_HOUSE_RULES, Run, counter, histogram, total
 from evenhand.sim.core.streams import Stream
 from evenhand.sim.core.text import Text
 
@@ -47,7 +47,7 @@ class Table(State):
     winning_hands: Row[int] = total(by=Place)
     #: Own turns begun with a formed hand: in all, and for each time that a hand was formed.
     formed_turns: int = total()
-    waits: Row[int] = spread(LONGEST_WAIT)
+    waits: Row[int] = histogram(LONGEST_WAIT)
     winning_hand: Row[int] = counter(Text("winning hands"))
     formed: Row[int] = counter(Text("hands formed"))
     claim: Row[int] = counter(Text("claims"))

@@ -1,6 +1,6 @@
 """For each rule that gives information or a choice, the counter beats a twin that ignores it.
 
-`pytest tests/duel/test_twins.py -s` prints the figures.
+`pytest tests/strategies/duel/test_twins.py -s` prints the figures.
 """
 
 import pytest

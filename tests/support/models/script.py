@@ -108,7 +108,9 @@ class Prompter:
         if self.done < len(self.steps):
             self.fail(f"the kernel's game is over, but the model expects {self.steps[self.done]}")
         totals = dict(zip(tally.columns, tally.blocks.sum(axis=0).tolist(), strict=True))
-        self.compare("in the tally", expected, totals | {name: bins.tolist() for name, bins in tally.spreads.items()})
+        self.compare(
+            "in the tally", expected, totals | {name: bins.tolist() for name, bins in tally.histograms.items()}
+        )
 
     def compare(self, where, expected, found):
         wrong = [

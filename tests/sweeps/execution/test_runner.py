@@ -42,12 +42,12 @@ def test_results_equal_one_undivided_run(toy, workers, task_seconds):
 
 
 def test_a_parcel_leaves_its_program_out_and_plays_the_same(toy):
-    [launch] = toy.prepare([match_of(toy)], 0)
-    key, program = parcels.pack_program(launch.program)
-    content = parcels.pack(launch, key).content
-    assert launch.program.engine.bitcode in pickle.dumps(launch) and launch.program.engine.bitcode not in content
+    [packed] = toy.prepare([match_of(toy)], 0)
+    key, program = parcels.pack_program(packed.program)
+    content = parcels.pack(packed, key).content
+    assert packed.program.engine.bitcode in pickle.dumps(packed) and packed.program.engine.bitcode not in content
     [answer] = parcels.play_parcels([(content, 3, 500)], {key: program})
-    assert unpack_tally(answer) == launch.play(3, 500)
+    assert unpack_tally(answer) == packed.play(3, 500)
 
 
 @pytest.mark.parametrize("largest", [0, 2**31 - 1, 2**31, -(2**31) - 1, 2**62])

@@ -104,7 +104,7 @@ def test_under_comeback_no_move_changes_a_chip(match):
 @given(st.booleans().flatmap(matches))
 def test_every_game_ends_by_the_round_limit_and_is_decided_somewhere(match):
     tally = tally_of(match, 40)
-    assert len(tally.spreads["lengths"]) <= 3 * 5 + 1
+    assert len(tally.histograms["lengths"]) <= 3 * 5 + 1
     assert tally.total("decided_by_board") + tally.total("decided_by_cards") + tally.total("draws") == tally.games == 40
     assert tally.total("ending.board") == 0 or not match.rules["comeback"]
 

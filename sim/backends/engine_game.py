@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.plugin import Plugin, code_class, decisions_of, interface_of
 from evenhand.sim.authoring.strategy import Configurable
-from evenhand.sim.core.batch import Counter, Referee
+from evenhand.sim.core.batch import CounterSpec, Referee
 from evenhand.sim.core.columns import Collector, Found, collector, counter_metrics, fields_in, outcome_metrics
 from evenhand.sim.core.errors import PluginError
 from evenhand.sim.core.game import Game, Match, Playable, Player
-from evenhand.sim.core.memo import remembered
+from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.parameters import Parameter, Rules, Value, parameters_of
 from evenhand.sim.core.tally import POINTS, Metric
 from evenhand.sim.core.text import Text
@@ -23,14 +23,14 @@ from . import fallback
 from .blame import Occupant
 from .interpreter import interpret
 from .kernel import Build
-from .launch import Launch, TableImage, Watch
+from .packed_match import PackedMatch, TableImage, WatchedGame
 
 if TYPE_CHECKING:
     from .llvm.linker import Linker
 
 
 @dataclass(frozen=True)
-class Seated:
+class Binding:
     """A plug-in class, the slot that it goes in, and its settings."""
 
     slot: Plugin
@@ -40,17 +40,17 @@ class Seated:
     without: tuple[str, ...] = ()
 
     @staticmethod
-    def player(slot: Plugin, player: Player) -> "Seated":
+    def player(slot: Plugin, player: Player) -> "Binding":
         label = Text("The strategy `{name}`", name=player.name)
-        return Seated(slot, player.strategy, label, dict(player.knobs), player.without)
+        return Binding(slot, player.strategy, label, dict(player.knobs), player.without)
 
 
 #: A table with its rules filled in, and the plug-ins that are to sit at it.
-_Laid = tuple[Any, list[Seated]]
+_Laid = tuple[Any, list[Binding]]
 
 
 @dataclass(frozen=True, eq=False)
-class CompiledGame(Game):
+class EngineGame(Game):
     #: A struct with `run: Run`, `rules`, `players` (a slot per seat), `house` (slots) and an `ending` total.
     table: ClassVar[type[Struct]]
     #: The kernel's `set_up(table)`, called once per seating, and `play_deals(table)`.
@@ -73,7 +73,7 @@ class CompiledGame(Game):
 
     @property
     def engine_code(self) -> tuple[Any, ...]:
-        return self.table, self.entries, self.interfaces, type(self).credit, type(self).seated
+        return self.table, self.entries, self.interfaces, type(self).credit, type(self).bindings
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
@@ -88,7 +88,7 @@ class CompiledGame(Game):
         slots: Any = self.table().house  # type: ignore[attr-defined]
         for slot, rule in zip(slots, self.house.values(), strict=False):
             found += fields_in(rule, slot._at)
-        return [one for one in found if isinstance(one.field.spec, Counter)]
+        return [one for one in found if isinstance(one.field.spec, CounterSpec)]
 
     def own_metrics(self, rules: Rules, players: int) -> Iterable[Metric]:
         """The metrics that only this game has."""
@@ -98,21 +98,21 @@ class CompiledGame(Game):
         """The points that the `own` seats earn when `seats` win, or share a draw. Both are sets of bits."""
         return POINTS * (own & seats).bit_count() // seats.bit_count()
 
-    def seated(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Seated]:
+    def bindings(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Binding]:
         """Every plug-in of a game in which `players[s]` sits in seat s."""
-        yield Seated(table.run.referee, Referee, Text("The script"))
+        yield Binding(table.run.referee, Referee, Text("The script"))
         for slot, player in zip(table.players, players, strict=False):
-            yield Seated.player(slot, player)
+            yield Binding.player(slot, player)
         for slot, (name, rule) in zip(table.house, self.house.items(), strict=False):
             settings = {key: rules[key] for key in parameters_of(rule)}
-            yield Seated(slot, rule, Text("The house rule `{name}`", name=name), settings)
+            yield Binding(slot, rule, Text("The house rule `{name}`", name=name), settings)
 
     def metrics(self, rules: Rules, players: int) -> Mapping[str, Metric]:
         unit = self.length_unit
         found = [*outcome_metrics(players, rules.seats, self.fair_score(rules.seats), unit, self.endings)]
         found += self.own_metrics(rules, players)
         for one in self.counters:
-            if isinstance(spec := one.field.spec, Counter) and spec.label:
+            if isinstance(spec := one.field.spec, CounterSpec) and spec.label:
                 is_shown = all(self._is_in_force(rules, key) for key in spec.rules)
                 found += counter_metrics(one.field.name, spec, players, unit, is_shown)
         return {metric.name: metric for metric in found}
@@ -129,29 +129,29 @@ class CompiledGame(Game):
     def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
         tables = [[self._laid(match, seating) for seating in match.seatings] for match in matches]
         build = self._build([laid for group in tables for laid in group], games)
-        return [self._launch(match, group, build) for match, group in zip(matches, tables, strict=True)]
+        return [self._packed(match, group, build) for match, group in zip(matches, tables, strict=True)]
 
-    def watch(self, match: Match, index: int) -> Watch:
+    def watch(self, match: Match, index: int) -> WatchedGame:
         """Game `index`, set up for Python to look on or to stand in."""
         tables = [self._laid(match, seating) for seating in match.seatings]
-        return Watch(self._launch(match, tables, self._build(tables, None)), self.table, index)
+        return WatchedGame(self._packed(match, tables, self._build(tables, None)), self.table, index)
 
     def _laid(self, match: Match, seating: tuple[int, ...]) -> _Laid:
         table: Any = self.table()
         table.run.seed, table.run.seats, table.run.house_rules = match.seed, len(seating), len(self.house)
         for key in table.rules.FIELDS:
             setattr(table.rules, key, self.parameters[key].stored(match.rules[key]))
-        return table, list(self.seated(table, match.rules, [match.players[player] for player in seating]))
+        return table, list(self.bindings(table, match.rules, [match.players[player] for player in seating]))
 
     def _build(self, tables: list[_Laid], games: int | None) -> Build:
         """Code for these tables. With no number of `games`, it is the general build, which takes stand-ins."""
-        classes = [[code_class(one.cls) for one in seated] for _, seated in tables]
+        classes = [[code_class(one.cls) for one in bindings] for _, bindings in tables]
         if not (self.is_interpreted or fallback.obstacle()):
             # Numba is imported only to compile something new, so that is when it may turn out to be broken.
             with contextlib.suppress(fallback.CannotCompile):
                 if games is None:
                     return self._linker.general(classes)
-                has_bars = any(one.without for _, seated in tables for one in seated)
+                has_bars = any(one.without for _, bindings in tables for one in bindings)
                 is_long = games >= self.worth_specialising
                 return self._linker.fastest(
                     classes, [table for table, _ in tables], has_bars=has_bars, may_link=is_long
@@ -166,22 +166,22 @@ class CompiledGame(Game):
 
         return Linker(self.table, self.entries, self.interfaces)
 
-    def _launch(self, match: Match, tables: list[_Laid], build: Build) -> Launch:
+    def _packed(self, match: Match, tables: list[_Laid], build: Build) -> PackedMatch:
         images = []
-        for seating, (table, seated) in zip(match.seatings, tables, strict=True):
-            for one in seated:
+        for seating, (table, bindings) in zip(match.seatings, tables, strict=True):
+            for one in bindings:
                 _install(one, build)
-            occupants = tuple(Occupant.of(one.slot, one.cls, one.label) for one in seated)
+            occupants = tuple(Occupant.of(one.slot, one.cls, one.label) for one in bindings)
             images.append(TableImage(zlib.compress(table._memory, 1), occupants, self._collector(seating)))
         replay = match.command("replay") + (" --interpret" if self.is_interpreted else "")
-        return Launch(build.program, tuple(images), self.table.FIELDS["run"].offset, replay)
+        return PackedMatch(build.program, tuple(images), self.table.FIELDS["run"].offset, replay)
 
-    @remembered
+    @memoized
     def _collector(self, seating: tuple[int, ...]) -> Collector:
         return collector(self.counters, self.table.FIELDS["run"].offset, seating, self.credit)
 
 
-def _install(one: Seated, build: Build) -> None:
+def _install(one: Binding, build: Build) -> None:
     interface = interface_of(one.cls)
     if one.cls.USED > interface.SIZE:
         raise PluginError(
@@ -200,4 +200,4 @@ def _install(one: Seated, build: Build) -> None:
         setattr(plugin, key, declared.stored(one.settings.get(key, declared.default)))
 
 
-_settings_of = remembered(parameters_of)
+_settings_of = memoized(parameters_of)

@@ -36,7 +36,7 @@ class TableImage:
 
 
 @dataclass(frozen=True)
-class Launch:
+class PackedMatch:
     program: Executable
     #: One for each of the match's seatings.
     images: tuple[TableImage, ...]
@@ -49,23 +49,23 @@ class Launch:
         return self.program.is_interpreted
 
     def play(self, first_deal: int, deals: int, *, blocks: int = BLOCKS) -> Tally:
-        sittings = [Sitting(self, number) for number in range(len(self.images))]
-        tallies = [sitting.guarded(lambda one: one.play(first_deal, deals, blocks)) for sitting in sittings]
+        instances = [TableInstance(self, number) for number in range(len(self.images))]
+        tallies = [instance.guarded(lambda one: one.play(first_deal, deals, blocks)) for instance in instances]
         return sum(tallies[1:], tallies[0])
 
 
-class Sitting:
-    """One seating of a launch, laid out in memory."""
+class TableInstance:
+    """One seating of a match, laid out in memory."""
 
-    def __init__(self, launch: Launch, number: int) -> None:
-        self._launch, self._number, self._image = launch, number, launch.images[number]
+    def __init__(self, packed: PackedMatch, number: int) -> None:
+        self._packed, self._number, self._image = packed, number, packed.images[number]
         content = np.frombuffer(zlib.decompress(self._image.compressed), np.uint8)
         block = np.empty(len(content) + _CACHE_LINE, np.uint8)
         aligned = block[-block.ctypes.data % _CACHE_LINE :][: len(content)]
         aligned[:] = content
         self.memory, self._words = aligned.data, aligned.view(np.int64)
-        self.kernel = launch.program.load(self.memory)
-        self._run = Run(self.memory, launch.run_at)
+        self.kernel = packed.program.load(self.memory)
+        self._run = Run(self.memory, packed.run_at)
 
     def play(self, first_deal: int, deals: int, blocks: int = BLOCKS) -> Tally:
         """Plays the deals, or only those that fall in the same blocks as the first `blocks` of them."""
@@ -74,7 +74,7 @@ class Sitting:
         # The kernel never resets its counters, so each block's share is the difference of two snapshots.
         snapshots = np.zeros((len(firsts) + 1, len(collector.words)), np.int64)
         self._run.deal, self._run.stride, self._run.stop = first_deal, BLOCKS, first_deal + deals
-        deal_at = (self._launch.run_at + Run.FIELDS["deal"].offset) // WORD
+        deal_at = (self._packed.run_at + Run.FIELDS["deal"].offset) // WORD
         failure = None
         try:
             self.kernel.call("set_up")
@@ -89,19 +89,19 @@ class Sitting:
             raise failure
         by_block = np.zeros((BLOCKS, len(collector.columns)), np.int64)
         by_block[np.array(firsts, np.int64) % BLOCKS] = collector.collect(np.diff(snapshots, axis=0))
-        spreads: dict[str, np.ndarray] = {}
-        for name, word, bins in collector.spreads:
-            spreads[name] = spreads.get(name, 0) + words[word : word + bins]
-        spreads = {name: np.trim_zeros(bins, "b").copy() for name, bins in spreads.items()}
-        return Tally(collector.columns, by_block, spreads, time.thread_time() - started)
+        histograms: dict[str, np.ndarray] = {}
+        for name, word, bins in collector.histograms:
+            histograms[name] = histograms.get(name, 0) + words[word : word + bins]
+        histograms = {name: np.trim_zeros(bins, "b").copy() for name, bins in histograms.items()}
+        return Tally(collector.columns, by_block, histograms, time.thread_time() - started)
 
-    def guarded(self, work: Callable[["Sitting"], Tally]) -> Tally:
+    def guarded(self, work: Callable[["TableInstance"], Tally]) -> Tally:
         """Does `work`, and gives up on a user's decision that never returns. Its thread then spins until exit.
 
         Interpreted code is not watched: it may be waiting in a debugger, and Ctrl-C shows where it is stuck.
         """
         watched = {one: Plugin(self.memory, one.at) for one in self._image.occupants if one.is_users}
-        if not watched or self._launch.is_interpreted:
+        if not watched or self._packed.is_interpreted:
             return work(self)
         outcome: list[Tally | BaseException] = []
 
@@ -130,17 +130,17 @@ class Sitting:
         return outcome[0]
 
     def _how_to_replay(self) -> Text:
-        index = self._run.deal * len(self._launch.images) + self._number
-        return Text("To see the game: {command} --index {index}", command=self._launch.replay_command, index=index)
+        index = self._run.deal * len(self._packed.images) + self._number
+        return Text("To see the game: {command} --index {index}", command=self._packed.replay_command, index=index)
 
 
-class Watch:
-    """Game `index` of a launch. `table` is the kernel's own memory, live while a stand-in is being asked."""
+class WatchedGame:
+    """Game `index` of a match. `table` is the kernel's own memory, live while a stand-in is being asked."""
 
-    def __init__(self, launch: Launch, table: type[Struct], index: int) -> None:
-        self.deal, number = divmod(index, len(launch.images))
-        self._sitting = Sitting(launch, number)
-        self.table: Any = table(self._sitting.memory)
+    def __init__(self, packed: PackedMatch, table: type[Struct], index: int) -> None:
+        self.deal, number = divmod(index, len(packed.images))
+        self._instance = TableInstance(packed, number)
+        self.table: Any = table(self._instance.memory)
 
     def stand_in(self, slot: Plugin, stand_in: object) -> None:
         """Asks `stand_in` first. Where it has no method for a decision, or returns None, the slot's class decides."""
@@ -150,8 +150,8 @@ class Watch:
             answer = method(*arguments) if method else None
             return None if answer is None else int(answer)
 
-        self._sitting.kernel.stand_in(slot, ask)
+        self._instance.kernel.stand_in(slot, ask)
 
     def play(self) -> Tally:
         """Plays the game. Whatever a stand-in raises ends it, and is raised again here."""
-        return self._sitting.guarded(lambda sitting: sitting.play(self.deal, 1))
+        return self._instance.guarded(lambda instance: instance.play(self.deal, 1))
