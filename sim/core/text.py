@@ -123,13 +123,9 @@ def _filled(wording: str, values: Mapping[str, object], lang: Language) -> str:
 @cache
 def _catalogue(lang: Language) -> gettext.GNUTranslations:
     """Compiled when first needed, so that no binary file can fall behind its source."""
-    from babel.messages import Catalog
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    whole = Catalog(fuzzy=False)
-    for path in sorted(LOCALE.glob(f"{lang}*.po")):
-        for message in list(read_po(io.BytesIO(path.read_bytes())))[1:]:
-            whole[message.id] = message
-    write_mo(compiled := io.BytesIO(), whole)
+    with (LOCALE / f"{lang}.po").open("rb") as file:
+        write_mo(compiled := io.BytesIO(), read_po(file))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))

@@ -22,13 +22,8 @@ def used():
 
 def translated():
     """The Chinese of each message that has some."""
-    entries = {}
-    for path in sorted(CHINESE.parent.glob("zh*.po"), key=lambda path: path != CHINESE):
-        with path.open("rb") as file:
-            entries |= {
-                (one.id, one.context): one.string for one in read_po(file) if one.id and one.string and not one.fuzzy
-            }
-    return entries
+    with CHINESE.open("rb") as file:
+        return {(one.id, one.context): one.string for one in read_po(file) if one.id and one.string and not one.fuzzy}
 
 
 def update():
