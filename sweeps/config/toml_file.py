@@ -21,6 +21,8 @@ T = TypeVar("T")
 D = TypeVar("D")
 MAX_BYTES = 1_000_000
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+#: Everyday Chinese in GBK that is also valid UTF-8. Nothing else overrules UTF-8: the library finds `A→B` messy.
+_GBK_PASSING_FOR_UTF_8 = re.compile(rb"(?:[\x00-\x7f]|[\xc4-\xdf][\xa1-\xbf])*+")
 #: Text copied from a chat or a manual may bring its code fence along.
 _FENCED = re.compile(r"\A(\s*+)```\w*+ *+(\n.*\n)```\s*\Z", re.DOTALL)
 
@@ -202,7 +204,10 @@ def read_file(path: Path, limit: int = MAX_BYTES) -> str:
         raise _PlacedError(
             Text("{path}: this is not a text file in a known encoding. Save it as plain text in UTF-8.", path=path)
         )
-    if any(reading.encoding == "utf_8" for reading in readings if reading is not decoded):
+    utf_8 = next((reading for reading in readings if reading.encoding == "utf_8"), decoded)
+    if not _GBK_PASSING_FOR_UTF_8.fullmatch(content):
+        decoded = utf_8
+    elif utf_8 is not decoded:
         doubt = Text(
             "{path} could be in UTF-8 or in {encoding}, and was read as {encoding}. "
             "If its text looks wrong, save it as UTF-8 with a byte-order mark (BOM)."

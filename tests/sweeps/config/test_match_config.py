@@ -46,7 +46,7 @@ def scratch(toy, tmp_path, monkeypatch):
 
 
 def saved(keys):
-    (path := Path("entrance.toml")).write_text(tomli_w.dumps(keys), "utf-16")
+    (path := Path("entrance.toml")).write_text(tomli_w.dumps(keys), "utf-8")
     return path
 
 

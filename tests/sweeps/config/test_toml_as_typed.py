@@ -128,7 +128,9 @@ chips = { min = 4, max = 40 }
 """
 
 
-@pytest.mark.parametrize("title", ["元帅之战", "Größe", "win rate ≥ 55%", "A → B", "Привет", "😀"])
+@pytest.mark.parametrize(
+    "title", ["元帅之战", "Größe", "Привет", "😀", "胜率≥55%", "€5", "Größe×2", "A→B", "A×B", "Δp"]
+)
 def test_utf_8_is_read_without_doubt(saved, title, recwarn):
     assert read_toml(saved(f'title = "{title}"\n{A_STUDY}'))["title"] == title
     assert not recwarn
@@ -141,12 +143,15 @@ def test_gbk_that_is_also_valid_utf_8_is_read_as_gbk_with_a_warning(saved, paddi
         assert read_toml(saved(text, "gbk"))["title"] == "元帅之战"
 
 
-@pytest.mark.parametrize("title", ["胜率≥55%", "€5", "Größe×2", "A→B"])
-def test_utf_8_that_looks_like_another_encoding_is_named_and_a_mark_settles_it(saved, title):
-    text = f'title = "{title}"\n{A_STUDY}'
-    with pytest.warns(UnicodeWarning, match="study.toml could be in UTF-8 or in .* byte-order mark"):
-        read_toml(saved(text))
-    assert read_toml(saved(text, "utf-8-sig"))["title"] == title
+@given(st.text(st.characters(categories=["L", "N", "S"], min_codepoint=0x800) | st.sampled_from("aB5 ×é"), max_size=9))
+def test_any_utf_8_title_keeps_its_meaning(saved, title):
+    assert read_toml(saved(f'title = "{title}"\n{A_STUDY}'))["title"] == title
+
+
+def test_a_mark_settles_the_doubt(saved, recwarn):
+    twin = "元帅之战".encode("gbk").decode("utf-8")
+    assert read_toml(saved(f'title = "{twin}"\n{A_STUDY}', "utf-8-sig"))["title"] == twin
+    assert not recwarn
 
 
 @given(st.text("ab1.,=[]{}\"'#\\ \n“”＝【】筹\t\x01", max_size=30) | st.binary(max_size=30))
