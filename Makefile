@@ -42,7 +42,6 @@ bench: install $(VENV)/.bench
 	$(BIN)/python benchmarks/marshal.py
 	$(BIN)/python benchmarks/boards.py
 	$(BIN)/python benchmarks/sweep.py
-	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/scaling.py --games $(GAMES)
 
 # The reference pages are printed from the games' own declarations.

@@ -49,10 +49,10 @@ def accepted(gate: Gate, runner: Runner) -> dict:
     return checking.baseline_for(gate)
 
 
-def moves(verdicts: checking.Verdicts) -> list[float]:
+def moves(checked: checking.GateCheck) -> list[float]:
     """Each metric's move, as a part of its tolerance."""
-    readings = [reading for outcome in verdicts.outcomes for reading in outcome.readings]
-    return [abs(reading.change) / reading.allowed for reading in readings if reading.allowed]
+    metrics = [metric for scenario in checked.scenarios for metric in scenario.metrics]
+    return [abs(metric.change) / metric.allowed for metric in metrics if metric.allowed]
 
 
 def false_alarms(gate: Gate, runner: Runner, baselines: int, checks: int) -> bool:
@@ -64,8 +64,8 @@ def false_alarms(gate: Gate, runner: Runner, baselines: int, checks: int) -> boo
         again = checking.compare(reshuffled(gate, seed), records, runner)
         unchanged += again.passed and not any(moves(again))
         for other in range(seed + 1, seed + 1 + checks):
-            verdicts = checking.compare(reshuffled(gate, other), records, runner)
-            alarms, furthest = alarms + (not verdicts.passed), max(furthest, *moves(verdicts))
+            checked = checking.compare(reshuffled(gate, other), records, runner)
+            alarms, furthest = alarms + (not checked.passed), max(furthest, *moves(checked))
     trials, metrics = baselines * checks, sum(len(scenario.limits) for scenario in gate.scenarios)
     bound = binomtest(alarms, trials, alternative="less").proportion_ci().high
     print(f"suite: {len(gate.scenarios)} scenarios, {metrics} metrics")

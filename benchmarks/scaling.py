@@ -22,7 +22,7 @@ from evenhand.sweeps.config.games import load_game
 from evenhand.sweeps.config.players import read_player
 from evenhand.sweeps.execution.ray.pool import RayPool
 from evenhand.sweeps.execution.runner import MAX_WORKERS, Request, Runner
-from evenhand.sweeps.execution.schedule import Job, Scheduler, Task
+from evenhand.sweeps.execution.schedule import Scheduler, Task, Workload
 
 RULES = {"mode": "ten_number", "monster_rank": 7}
 PLAYERS = ("threshold:double_from=8,surrender_upto=2", "threshold:double_from=6,surrender_upto=3")
@@ -114,8 +114,8 @@ def busy_share(cost: DriverCost, cores: int, seconds: float, requests: int) -> f
     """A model: the real scheduler, paying the measured costs, on a batch that is `seconds` of play for each core."""
     scheduler, cluster = Scheduler(), _ModelCluster(cores, cost.per_task)
     # An earlier batch has shown the scheduler the pace, as all but the first of a sweep find it.
-    scheduler.run([Job(0, 10_000, 2, "")], _ModelCluster(1, 0), lambda _: None, lambda *_: None)
-    jobs = [Job(0, round(cores * seconds / requests / cluster.pace), 2, "")] * requests
+    scheduler.run([Workload(0, 10_000, 2, "")], _ModelCluster(1, 0), lambda _: None, lambda *_: None)
+    jobs = [Workload(0, round(cores * seconds / requests / cluster.pace), 2, "")] * requests
     scheduler.run(jobs, cluster, lambda _: None, lambda *_: None)
     return seconds / (cluster.now + requests * cost.per_request)
 

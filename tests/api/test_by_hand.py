@@ -66,6 +66,7 @@ def line_ups():
         yield pytest.param(["duel", *SHORT["duel"], *(f"--set={rule}" for rule in rules.split())], id=f"all-{number}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", list(line_ups()))
 def test_every_listed_choice_is_legal_and_the_saved_game_replays(monkeypatch, tmp_path, arguments):
     rules = load_game(arguments[0]).presets[arguments[2]].rules if arguments[1] == "--rules" else {}
@@ -152,6 +153,7 @@ def terminal(*arguments):
         os.close(keyboard)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "lang"),
     [

@@ -127,6 +127,7 @@ def test_chinese_survives_a_terminal_that_has_none():
     assert done.returncode == 0 and rb"\u9ab0" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_warm_small_job_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", toy_cli.__file__, *PLAY, "--workers", "2"]
     environment = os.environ | {"RAY_ADDRESS": ""}

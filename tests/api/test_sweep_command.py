@@ -90,6 +90,7 @@ def test_precision_can_be_finer_than_the_tolerance_asks():
     assert measured["high"] - measured["low"] <= 0.006
 
 
+@pytest.mark.slow
 def test_one_worker_and_two_on_ray_give_identical_results(tmp_path):
     tune = {"sides": {"min": 20, "max": 400}, "head_start": {"min": 0, "max": 30}}
     path = written(tmp_path / "s.toml", study(tune=tune, budget={"trials": 24}))

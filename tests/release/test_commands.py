@@ -138,6 +138,7 @@ def test_exploit_and_compare(name, own, command):
     assert differences(wanted, {one["name"]: one for one in printed["variants"]}) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

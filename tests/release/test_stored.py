@@ -68,6 +68,7 @@ def test_a_folder_loads_with_the_same_figures(name):
         assert_frame_equal(loaded.tables[table].select(frame.columns), frame)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FOLDERS)
 def test_a_new_run_is_reported_against_a_folder(name):
     game = old_summary(name)["game"]

@@ -14,6 +14,8 @@ import evenhand
 from evenhand.reports import write_index
 from evenhand.reports.render.html import MOST_BYTES
 
+pytestmark = pytest.mark.slow
+
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
 DESKTOP, PHONE = 1280, 375

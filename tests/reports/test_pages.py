@@ -120,6 +120,7 @@ def test_plotly_accepts_every_chart(toy_folders, kind):
     assert all(go.Figure(chart).data for chart in json.loads(data)["charts"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_any_table_may_be_absent_or_hold_no_figures(toy_folders, kind):
     whole = Results.load(toy_folders[kind])

@@ -74,6 +74,7 @@ def test_with_nowhere_to_write_the_cache_is_temporary(own_cache):
     assert cache.folder() != own_cache
 
 
+@pytest.mark.slow
 def test_a_warm_run_does_not_import_numba():
     program = "import evenhand, sys; evenhand.play('duel', players=['random'] * 2); print('numba' in sys.modules)"
     runs = [

@@ -48,6 +48,7 @@ def halvings(n, step=2) -> int:
     assert play(tmp_path, body) == ones
 
 
+@pytest.mark.slow
 def test_a_strategy_can_extend_a_built_in_one(tmp_path):
     path = tmp_path / "stubborn.py"
     path.write_text(
@@ -89,6 +90,7 @@ def test_compiled_code_prints_fixed_text(tmp_path, capsys):
     assert capsys.readouterr().out == "a new game\n" * 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("index", ["view.card_in(9)", "self.seen[view.card]", "self.seen[-1]"])
 def test_a_users_code_keeps_its_bounds_checks_in_a_specialised_build(tmp_path, index):
     body = f"|seen: Row[int] = row(3)\n|def surrender(self, view):\n||return {index} > 0\n"
@@ -96,6 +98,7 @@ def test_a_users_code_keeps_its_bounds_checks_in_a_specialised_build(tmp_path, i
         play(tmp_path, body, build_for=10**9)
 
 
+@pytest.mark.slow
 def test_changing_a_helper_in_another_file_is_never_served_stale_code(tmp_path):
     (tmp_path / "strategies.py").write_text(
         "from evenhand import DuelStrategy\nimport limits\nclass mine(DuelStrategy):\n"

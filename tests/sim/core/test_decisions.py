@@ -47,6 +47,7 @@ def test_every_question_has_options_and_no_notice_has(interface):
         assert (decision.options is None) == (decision.answer is None), decision.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "preset"), PRESETS)
 def test_one_method_plays_every_preset(name, preset):
     """The engine checks each answer, so games that end were played legally."""

@@ -68,6 +68,7 @@ def score(rules, *players):
     return measure(match.metrics["score.0"], tally_of(match, GAMES))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rule", "what", "rules", "twin"), HEAD_TO_HEAD, ids=[case[0] for case in HEAD_TO_HEAD])
 def test_using_the_rule_beats_ignoring_it(rule, what, rules, twin):
     result = score(rules, "counter", f"counter:{twin}").interval()

@@ -21,6 +21,7 @@ def test_every_preset_has_a_page_and_the_list_names_only_what_exists():
     assert all(load_study(name).name == name for name in studies)
 
 
+@pytest.mark.slow
 def test_a_page_holds_what_its_commands_give_and_a_second_run_plays_nothing(toy, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     index = evenhand.atlas(["toy"], out="maps", workers=1)

@@ -62,6 +62,7 @@ def test_a_real_change_is_found_with_a_paired_interval():
     assert analysis.folder is None
 
 
+@pytest.mark.slow
 def test_equivalent_variants_raise_false_findings_no_more_often_than_stated():
     # Swapping cards that are dealt and played at random changes who wins each deal, and no game's odds.
     players = {"a": "threshold:surrender_upto=4", "b": "threshold:double_from=9"}

@@ -102,6 +102,7 @@ def test_the_samples_are_sound(folder):
     assert len(load_gate(saved(folder, GATE)).scenarios[0].limits) == 2
 
 
+@pytest.mark.slow
 @settings(max_examples=EXAMPLES)
 @given(st.tuples(st.just(load_study), spoilt(STUDY)) | st.tuples(st.just(load_gate), spoilt(GATE)))
 def test_a_spoilt_file_is_read_or_refused_by_name(folder, case):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import ray_rig as rig
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
 #: Makes a node import a copy of Evenhand, and pass for another architecture.
 STRANGER = """
 import importlib.machinery, platform, sys

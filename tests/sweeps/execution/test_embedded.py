@@ -17,7 +17,7 @@ import ray_rig as rig
 
 from evenhand.sweeps.execution.ray import local as embedding
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
 LISTENING = "0A"
 ON_RAY = ["--workers", "2", "--ray", "local"]
 SHORT_RUN = ["play", "toy", "--player", "steady:edge=3", "--player", "random", "--games", "2000000", "--json"]

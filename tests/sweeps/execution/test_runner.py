@@ -25,6 +25,7 @@ def match_of(toy, first="steady:edge=3", **rules):
     return toy.match(rules, [read_player(toy, first), read_player(toy, "random")], seed=5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("workers", "task_seconds"), [(1, None), (2, None), (3, 0.0005), (4, 10)])
 def test_results_equal_one_undivided_run(toy, workers, task_seconds):
     requests = [

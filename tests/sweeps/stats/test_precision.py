@@ -23,6 +23,7 @@ def test_every_share_reaches_the_precision_without_much_waste(toy):
     assert 1 < tally.games / games_for(0.004) < 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edge", "metric", "truth"), [(10, "score.0", exact_score(10)), (97, "score.1", 1 - exact_score(97))]
 )

@@ -24,6 +24,7 @@ def test_a_shipped_study_can_be_planned(name):
     assert forecast(study).games > 0 and extremes(study)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES)
 def test_players_adapt_and_an_exploit_is_a_target(table, tmp_path):
     keys, strategy, knob, tune = TABLES[table]

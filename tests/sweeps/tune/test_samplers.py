@@ -128,6 +128,7 @@ def test_a_sampler_that_runs_out_ends_the_search(tmp_path, sampler, tried):
     assert all(trial.state == TrialState.PRUNED and not trial.last_step for trial in journal(tmp_path).trials[2:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("value", "message"),
     [

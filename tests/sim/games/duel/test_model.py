@@ -15,6 +15,8 @@ from models.script import Disagreement, games, members
 from evenhand.sim.games.duel.codes import LOSES, TIES, WINS
 from evenhand.sim.games.duel.view import View
 
+pytestmark = pytest.mark.slow
+
 HANDICAP_DECISIONS = {"ask_rank", "make_reversal", "ban_surrender"}
 
 

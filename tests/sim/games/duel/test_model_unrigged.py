@@ -49,6 +49,7 @@ class Auditor:
             self.tricks += event == Event.SETTLED
 
 
+@pytest.mark.slow
 def test_chips_and_cards_are_conserved_and_every_game_ends():
     names = list(GAME.strategies)
     for seed in games(200):

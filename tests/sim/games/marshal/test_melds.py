@@ -187,6 +187,7 @@ def test_distance_counts_the_cards_to_exchange(hand, exchanges):
     assert judged(cards(hand)).distance == exchanges
 
 
+@pytest.mark.slow
 def test_about_one_deal_in_a_thousand_is_a_heavenly_hand_for_someone():
     # Nearly every other deal is then a wipe-out, which is tested second and spares playing it out.
     tally = tally_of({"seats": 4, "wipe_out_size": 2}, "random", "random", games=2_000_000)

@@ -16,6 +16,8 @@ from evenhand.sim.games.marshal.cards import Cards
 from evenhand.sim.games.marshal.events import Ending, Event, Kind
 from evenhand.sim.games.marshal.view import View
 
+pytestmark = pytest.mark.slow
+
 #: Rules under which kongs, links and fire attacks are common.
 BUSY = {"seats": 4, "decks": 4, "hand_size": 9, "fire_cards": 5, "capture": False, "heavenly": False}
 MATCHES = [match_of(BUSY | {"wipe_out_size": 3 + seed % 3}, seed=seed) for seed in range(20)]

@@ -29,6 +29,8 @@ from evenhand.sim.games.duel.boards.codes import (
 from evenhand.sim.games.duel.boards.view import BoardView
 from evenhand.sim.games.duel.codes import Chance
 
+pytestmark = pytest.mark.slow
+
 BOARD_DECISIONS = {"set_out", "convert", "wake", "sleep", "stake", "drop", "move"}
 HANDICAP_DECISIONS = {"ask_rank", "make_reversal", "ban_surrender"}
 

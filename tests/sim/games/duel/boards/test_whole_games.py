@@ -101,6 +101,7 @@ def test_under_comeback_no_move_changes_a_chip(match):
     audit(match)
 
 
+@pytest.mark.slow
 @given(st.booleans().flatmap(matches))
 def test_every_game_ends_by_the_round_limit_and_is_decided_somewhere(match):
     tally = tally_of(match, 40)
