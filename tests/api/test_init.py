@@ -25,6 +25,7 @@ def steps(workflow):
     return yaml.safe_load(Path(workflow).read_text("utf-8"))["jobs"]["balance"]["steps"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "preset"), PRESETS)
 def test_every_preset_gives_a_sound_study_and_gate(game, preset):
     assert evenhand.init(game, extends=preset) == [Path("study.toml")]

@@ -46,6 +46,7 @@ def rerun(name, command):
     return summary
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FOLDERS)
 def test_a_folder_draws_its_report_in_both_languages(name):
     pages = {lang: evenhand.report(f"runs/{name}", lang=lang).read_text("utf-8") for lang in ("en", "zh")}
@@ -57,6 +58,7 @@ def test_a_folder_draws_its_report_in_both_languages(name):
     assert read_json(f"runs/{name}/summary.json") == summary
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FOLDERS)
 def test_a_folder_loads_with_the_same_figures(name):
     # The release exports no loader: a result has one.

@@ -181,6 +181,7 @@ def test_rulings_are_listed_only_for_rules_in_force():
     assert "About idle." not in text
 
 
+@pytest.mark.slow
 def test_huge_results_still_make_a_page_under_the_limit(toy_folders):
     pieces = [Piece(column, row, "1", row % 2) for column in range(19) for row in range(16)]
     steps = [Step(f"Move {n}", (), (), DrawnBoard(19, 19, (*pieces, Piece(0, 18, str(n), 0)))) for n in range(100)]

@@ -59,6 +59,7 @@ def test_a_strategy_can_extend_a_built_in_one(tmp_path):
     assert tally_of(match_of(TEN, f"{path}:stubborn", "random"), 200) == barred
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "message"),
     [

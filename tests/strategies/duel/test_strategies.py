@@ -9,6 +9,7 @@ CARD_PRESETS = [name for name, preset in PRESETS.items() if "board" not in prese
 SMUGGLING = {"mode": "ten_number", "economy": "smuggling"}
 
 
+@pytest.mark.slow
 def test_the_yardstick_agrees_with_the_c_loop():
     """The figures are those that benchmarks/ten_number.c prints for four million games."""
     rules = {"mode": "ten_number", "monster_rank": 7}

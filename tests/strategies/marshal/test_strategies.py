@@ -45,6 +45,7 @@ def test_the_defender_holds_back_the_ace_that_the_enemy_needs():
     assert first_discard("defender:ace_value=0,hunt=0", hand, "8♣", fire_attack=False) not in cards("A♥")
 
 
+@pytest.mark.slow
 def test_feeding_a_partner_gives_it_more_wins():
     def partners_wins(feed):
         return tally_of({}, f"builder:feed={feed}", "concealed", "builder", "concealed", games=20_000).total(

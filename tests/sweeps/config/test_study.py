@@ -148,6 +148,7 @@ top_keys = ["title", "seed", "extends", "rules", "players", "matchups", "tune", 
 target_keys = ["metric", "players", "rules", "value", "min", "tolerance", "minus", "over", "label", "exploiters"]
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.data())
 def test_any_value_anywhere_is_read_or_refused_by_name(data):

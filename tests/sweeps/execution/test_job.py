@@ -29,6 +29,7 @@ def test_only_a_sweep_writes_without_being_asked():
     assert run("compare", write=True).folder == Path("results/study-compare")
 
 
+@pytest.mark.slow
 @COMMANDS
 def test_a_named_folder_of_other_results_is_refused_and_a_usual_one_is_passed_over(command, capsys):
     usual = {} if command == "sweep" else {"write": True}

@@ -117,6 +117,7 @@ def test_recursion_within_the_limit_works_on_every_thread(toy):
     assert deep == plain
 
 
+@pytest.mark.slow
 def test_a_strategy_that_never_returns_is_named_and_the_process_ends():
     words = ["play", "toy", "--player", f"{rig.STRATEGIES}:endless", "--player", "random", "--workers", "2"]
     with rig.evenhand([], *words, EVENHAND_PATIENCE="0.5") as run:

@@ -61,12 +61,14 @@ def test_shares(chance, kin):
     assert_covers(lambda rng: estimate(SHARE, tally_of(coins(rng, 2000, chance, kin))), chance, is_tight=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kin", ["alike", "apart"])
 @pytest.mark.parametrize("chance", [0.00005, 0.0001, 0.00017, 0.0005, 0.002, 0.005, 0.9995])
 def test_rare_events(chance, kin):
     assert_covers(lambda rng: estimate(SHARE, tally_of(coins(rng, 1000, chance, kin))), chance, is_tight=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kin", ["alike", "apart", "mirrored"])
 @pytest.mark.parametrize("deals", [1, 2, 5, 20, 130])
 def test_shares_of_few_deals(deals, kin):
@@ -115,6 +117,7 @@ def test_shares_of_some_games(deals, counted):
     assert_covers(interval, 0.3, is_tight=deals * counted > 500)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("deals", "gain"), [(2000, 0.1), (2000, 0.002), (2000, 0.001), (2000, 0.0003), (10, 0.3), (3, 0.3)]
 )

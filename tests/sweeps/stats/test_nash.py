@@ -104,6 +104,7 @@ def test_one_lucky_deal_settles_no_weight():
     assert Standings(["a", "b"], edges).uncertain_mix()["a"][0].low == 0
 
 
+@pytest.mark.slow
 def test_the_ranges_of_weights_and_ratings_cover_the_truth():
     table = np.array([[0, 0.2, -0.1, 0.3], [-0.2, 0, 0.3, 0.1], [0.1, -0.3, 0, 0.2], [-0.3, -0.1, -0.2, 0]])
     mix, rng, hits = nash_mix(table), np.random.default_rng(5), []

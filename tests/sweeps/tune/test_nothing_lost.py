@@ -126,6 +126,7 @@ def test_raising_the_budget_continues_and_lowering_it_is_refused(tmp_path):
         swept(study(tune=TWO_RULES, budget={"trials": 11}), tmp_path / "out")
 
 
+@pytest.mark.slow
 @quietly
 def test_a_budget_in_minutes_stops_a_rerun_at_the_same_trial(tmp_path):
     keys = study(tune=TWO_RULES, budget={"trials": 10_000, "minutes": 0.005})

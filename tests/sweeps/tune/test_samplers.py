@@ -80,6 +80,7 @@ def test_the_journal_can_be_read_while_games_are_played(tmp_path, monkeypatch):
     assert len(seen[-1]) == 12 and TrialState.RUNNING not in seen[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", [lambda text: text[:-40], lambda text: "{\n" + text, lambda text: ""])
 def test_a_damaged_journal_is_rebuilt_from_the_stored_games(tmp_path, damage):
     sampled("tpe", tmp_path, budget={"trials": 14})
@@ -116,6 +117,7 @@ def test_one_of_optunas_samplers_can_be_used_twice(tmp_path):
     assert outcome(tmp_path / "one") == outcome(tmp_path / "two")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sampler", "tried"),
     [(Scripted(50, 190), [50, 190]), (optuna.samplers.GridSampler({"sides": [30, 190]}), [30, 190])],

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+import pytest
 from models.checks import assert_uniform
 from models.duel.bench import GAME, match_of
 from models.duel.variants import variant

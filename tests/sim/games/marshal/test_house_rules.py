@@ -141,6 +141,7 @@ def test_rules_work_together(house):
     assert play(hands, "8♥", game=house("free_chow", "three_melds"), melds_to_win=1).end == ("house_rule", 2)
 
 
+@pytest.mark.slow
 def test_a_strategy_that_answers_illegally_is_named_with_the_game_to_replay(tmp_path):
     path = tmp_path / "mine.py"
     path.write_text(

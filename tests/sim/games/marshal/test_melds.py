@@ -150,6 +150,7 @@ def nearly_formed_hand(rng):
     return [card for card in hand[rng.randint(0, 1) : 14] if hand.count(card) <= 4]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make_hand", [crowded_hand, nearly_formed_hand])
 @pytest.mark.parametrize(
     "rules",

@@ -74,6 +74,7 @@ def stories(**options):
     return [GAME.tell(match, index, **options) for index in range(6)]
 
 
+@pytest.mark.slow
 def test_a_story_in_chinese_has_the_same_steps_and_no_english():
     for english, chinese in zip(stories(), stories(lang="zh"), strict=True):
         assert [len(step.lines) for step in english.steps] == [len(step.lines) for step in chinese.steps]

@@ -73,6 +73,7 @@ def opening(depth=1):
     return probe
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("depth", "leaves"), [(1, 44), (2, 1_920), (3, 79_666), (4, 3_290_240)])
 def test_perft_from_the_opening(run, depth, leaves):
     probe = opening(depth)

@@ -90,6 +90,7 @@ def audit(match):
     assert auditor.audits > 2
 
 
+@pytest.mark.slow
 @given(matches(comeback=False))
 def test_the_board_is_worth_the_chips_after_every_step(match):
     audit(match)
