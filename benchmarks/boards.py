@@ -22,7 +22,6 @@ from evenhand.sim.games.duel.boards.position import Position
 from evenhand.sweeps.config.games import load_game
 from evenhand.sweeps.config.players import read_player
 
-MOVES_GOAL, RECRUIT_GOAL = 10, 500
 ROUNDS = 5
 #: OpenSpiel calls a game drawn after this many moves.
 LONGEST_GAME = 500
@@ -131,8 +130,8 @@ def main() -> None:
     print(f"OpenSpiel's xiangqi      {figures['open_spiel_moves_per_second']:>12,.0f} random moves/s")
     for name, how in (("xiangqi", "in duels, cards included"), ("checked", "bare, never into check")):
         rate, ratio = figures[f"{name}_moves_per_second"], figures[f"{name}_ratio"]
-        print(f"{how:<24} {rate:>12,.0f} random moves/s, {ratio:.0f} times as many (goal: {MOVES_GOAL})")
-    print(f"recruit, greedy players  {figures['recruit_games_per_second']:>12,.0f} games/s (goal: {RECRUIT_GOAL})")
+        print(f"{how:<24} {rate:>12,.0f} random moves/s, {ratio:.0f} times as many")
+    print(f"recruit, greedy players  {figures['recruit_games_per_second']:>12,.0f} games/s")
 
 
 if __name__ == "__main__":

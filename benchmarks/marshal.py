@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from evenhand.sweeps.config.games import load_game
 from evenhand.sweeps.config.players import read_player
 
-DECISIONS_GOAL, GAMES_GOAL = 100, 20
 SEATS = 4
 ROUNDS = 5
 
@@ -77,8 +76,8 @@ def main() -> None:
     for name in ("gin_rummy", "random", "builder"):
         games, decisions = figures[f"{name}_games_per_second"], figures[f"{name}_decisions_per_second"]
         print(f"{name:<10} {games:>10,.0f} games/s {decisions:>12,.0f} decisions/s")
-    print(f"random makes {figures['decisions_ratio']:.0f} times gin_rummy's decisions (goal: {DECISIONS_GOAL})")
-    print(f"four builders finish {figures['games_ratio']:.0f} times its games (goal: {GAMES_GOAL})")
+    print(f"random makes {figures['decisions_ratio']:.0f} times gin_rummy's decisions")
+    print(f"four builders finish {figures['games_ratio']:.0f} times its games")
 
 
 if __name__ == "__main__":
