@@ -105,7 +105,7 @@ def exploits_section(run: ResultReader) -> Section:
     variants = dict.fromkeys(row.variant for row in run.summary.exploits)
     blocks = [block for variant in variants for block in _search(run, variant, len(variants) > 1)]
     lead = Text(
-        "Each round searches the strategies' settings for the best reply to the field, then adds it to the field. "
+        "Each round searches the strategies' settings for the best response to the field, then adds it to the field. "
         "What it finds is a lower bound: a clever person may do better."
     )
     return Section("exploits", Text("Can it be broken?"), blocks, lead)

@@ -16,7 +16,7 @@ from .judging import ASKED_FOR, LOWER_BOUND, Judgement
 SKILL_COUNTS = Band(low=0.55)
 #: A style dominates when it scores more than this against every other.
 CLEAR_WIN = 0.55
-#: The score of the best reply found, against the toughest of the study's players.
+#: The score of the best response found, against the toughest of the study's players.
 NOT_EXPLOITED = Band(high=0.60)
 #: A reply that owes this much score to one rule is worth a look, even if some player holds it off.
 HEAVY_LEAN = 0.10

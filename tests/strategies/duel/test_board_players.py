@@ -80,7 +80,7 @@ def test_a_card_player_brings_a_board_player(spec, brought):
     assert DUEL.in_full(player, match_of("ten_number").rules) == player
 
 
-def test_a_search_for_the_best_reply_reaches_every_board_player_and_its_knobs():
+def test_a_search_for_the_best_response_reaches_every_board_player_and_its_knobs():
     rules, rival = DUEL.presets["recruit"].rules, read_player(DUEL, "counter")
     starts = BestResponseSearch(DUEL, rules, contenders(DUEL, (), DUEL.rules(rules)), [(None, rival)]).starts
     assert {dict(start.parts)["board"].name for start in starts} == {"greedy", "search", "random"}
