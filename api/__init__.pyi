@@ -10,12 +10,14 @@ from .commands.replay import replay as replay
 from .commands.report import report as report
 from .commands.rules import rules as rules
 from .commands.sweep import sweep as sweep
+from .commands.train import train as train
 from .reports.check import CheckResult as CheckResult
 from .reports.play import PlayResult as PlayResult
 from .reports.reference import Reference as Reference
 from .reports.replay import Replay as Replay
 from .reports.study_result import StudyResult as StudyResult
 from .reports.study_result import SweepResult as SweepResult
+from .reports.train import TrainResult as TrainResult
 from .sim.authoring.layout import Row as Row
 from .sim.authoring.layout import row as row
 from .sim.core.batch import counter as counter

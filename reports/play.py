@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from evenhand.sim.core.game import Match
+from evenhand.sim.core.game import Game, Match
+from evenhand.sim.core.parameters import Rules
 from evenhand.sim.core.tally import Metric, Tally
 from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
@@ -23,6 +24,12 @@ FORMAT_VERSION = 1
 _HISTOGRAM_ROWS, _BAR_WIDTH = 12, 30
 #: The rarest games at each end join the first or the last bar.
 _TAIL = 0.001
+
+
+def rules_line(game: Game, rules: Rules) -> Text:
+    """The rules that differ from their defaults, and any house rules."""
+    changes = [f"{key}={format_value(value)}" for key, value in game.changed(rules).items()]
+    return Text("Rules: {rules}", rules=", ".join([*changes, *game.house_files]) or Text("the defaults"))
 
 
 class PlayResult(CommandResult):
@@ -89,9 +96,7 @@ class PlayResult(CommandResult):
             seconds=self.seconds,
             seed=match.seed,
         )
-        changes = [f"{key}={format_value(value)}" for key, value in game.changed(match.rules).items()]
-        rules = ", ".join([*changes, *game.house_files]) or Text("the defaults")
-        lines = [Text("Rules: {rules}", rules=rules)]
+        lines = [rules_line(game, match.rules)]
         lines += [Text("Player {i}: {spec}", i=i, spec=player.spec) for i, player in enumerate(match.players)]
         section = Section("metrics", "", [self._metric_table(lang), self._histogram()])
         return to_text(Document(title, lines, sections=[section]), lang)

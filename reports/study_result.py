@@ -106,5 +106,7 @@ def _forecast(summary: Summary) -> Document:
         "tables: {tables:,}",
         **summary.parts,
     )
+    if training := summary.parts.get("experts", 0) + summary.parts.get("challenge", 0):
+        parts = Text("{parts}; training: {training:,}", parts=parts, training=training)
     headline = Text("{title}: about {games:,} games, in about {time} on {workers} cores after start-up.", **sizes)
     return Document(headline, [parts])

@@ -17,6 +17,7 @@ COMMANDS = {
     "replay": Text("tell one game in plain words"),
     "sweep": Text("tune a study's rules toward its targets, and write a report"),
     "exploit": Text("search for the strongest way to play a study's rules"),
+    "train": Text("train a player: a best response to others, or an all-round expert"),
     "compare": Text("play rule variants on the same deals, or audit every optional rule"),
     "atlas": Text("audit every preset and search it for exploits, in one linked set of reports"),
     "report": Text("draw a report again from saved results"),

@@ -120,6 +120,11 @@ def exploit(call: Call, *, json: Json = False) -> int:
 compare = exploit
 
 
+def train(call: Call, *, json: Json = False) -> int:
+    call.show(call(), json)
+    return DONE
+
+
 def report(call: Call) -> int:
     print(call())
     return DONE

@@ -10,6 +10,7 @@ from evenhand.sweeps.config.match_config import DEFAULT_SEED, read_match
 from evenhand.sweeps.config.table_time import metrics_with_minutes
 from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.stats.precision import play_to_precision
+from evenhand.sweeps.train.expert import check_notes
 
 from . import arguments as arg
 from .arguments import Flag
@@ -58,4 +59,5 @@ def play(
             [tally] = play_to_precision(runner, [match], half_width)
         else:
             [tally] = runner.play([Request(match, match.deals_for(count))])
-    return PlayResult(match, tally, metrics, runner.seconds_playing, match.rules.notes, language)
+    notes = (*match.rules.notes, *check_notes([match]))
+    return PlayResult(match, tally, metrics, runner.seconds_playing - runner.seconds_training, notes, language)

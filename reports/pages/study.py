@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evenhand.reports.document import Claim, Document, Panel, Setting, badge
-from evenhand.reports.sections import advice, play, players, rules, tuning
+from evenhand.reports.sections import advice, learning, play, players, rules, tuning
 from evenhand.sim.core.text import Text, joined
 from evenhand.sweeps.results.reader import ResultReader
 from evenhand.sweeps.results.summary import Summary
@@ -17,6 +17,8 @@ SECTIONS = (
     rules.variants_section,
     advice.rulings_section,
     tuning.targets_section,
+    learning.experts_section,
+    learning.challenge_section,
     tuning.adapting_section,
     play.fairness_section,
     players.matchups_section,

@@ -5,12 +5,21 @@ from collections.abc import Iterator
 from evenhand.reports import charts
 from evenhand.reports.document import Badge, Block, Cell, Chart, Code, DataTable, Gauge, Gauges, Mark, Prose, Section
 from evenhand.sim.core.text import Text, joined, sentences
-from evenhand.sweeps.results.findings.players import NOT_EXPLOITED, circle, cycle_sentence, proven_cycles, scores
+from evenhand.sweeps.results.findings.players import (
+    NOT_EXPLOITED,
+    circle,
+    cycle_sentence,
+    is_best_searched,
+    proven_cycles,
+    scores,
+)
 from evenhand.sweeps.results.quantity import Quantity
 from evenhand.sweeps.results.reader import ResultReader
 from evenhand.sweeps.results.summary import Exploit
 from evenhand.sweeps.results.tables import Row
 from evenhand.sweeps.results.wording import listed
+
+from .learning import play_blocks, seating_blocks
 
 #: The score furthest from even gets the strongest colour, if it is at least this far.
 _FULL_SHADE = 0.2
@@ -108,14 +117,18 @@ def exploits_section(run: ResultReader) -> Section:
         "Each round searches the strategies' settings for the best response to the field, then adds it to the field. "
         "What it finds is a lower bound: a clever person may do better."
     )
+    if run.summary.learned:
+        lead = sentences(lead, Text("Beside the search, a learner trains against your players alone."))
     return Section("exploits", Text("Can it be broken?"), blocks, lead)
 
 
 def _search(run: ResultReader, variant: str, is_named: bool) -> Iterator[Block]:
     rows = [row for row in run.summary.exploits if row.variant == variant]
-    best = [row for row in rows if row.is_strongest]
-    title = run.variant_title(variant) if is_named else Text("The strongest player found")
-    yield Prose([row.description for row in best], title=title, is_key=True)
+    best, plays = list(filter(is_best_searched, rows)), [one for one in run.summary.learned if one.variant == variant]
+    title = Text("The best setting of knobs") if plays else Text("The strongest player found")
+    yield Prose([row.description for row in best], title=run.variant_title(variant) if is_named else title, is_key=True)
+    for play in plays:
+        yield from play_blocks(play)
     columns = [Text("Round"), Text("Score"), Text("Win rate"), Text("Against the toughest")]
     columns += [Text("With the earlier replies"), Text("Player")]
     cells: list[list[Cell]] = [
@@ -129,6 +142,8 @@ def _search(run: ResultReader, variant: str, is_named: bool) -> Iterator[Block]:
     for row in best:
         yield Code(row.spec, title=Text("This player, to use in a study"), is_folded=True, is_key=True)
         yield Code(row.replay, title=Text("Replay it in a terminal"), is_folded=True, is_key=True)
+    for row, play in zip([row for row in rows if row.is_learned], plays, strict=False):
+        yield from seating_blocks(row.spec, play)
 
 
 def _search_notes(run: ResultReader, variant: str) -> Iterator[str]:
@@ -149,5 +164,6 @@ def _reply(run: ResultReader, row: Exploit) -> Gauge:
     if not row.round:
         return Gauge(Text("The strongest under your rules, tried here"), marks, band=NOT_EXPLOITED, line=0.5)
     label = Text("Round {n}: {name}", n=row.round, name=run.player_name(row.name))
+    label = Text("The learner") if row.is_learned else label
     badge = Badge("note", Text("Strongest")) if row.is_strongest else None
     return Gauge(label, marks, "" if row.is_strongest else f"`{row.spec}`", badge, NOT_EXPLOITED, 0.5)

@@ -8,6 +8,7 @@ from evenhand.sim.core.tally import Tier, Topic
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.results.findings.rules import (
     AUDIT_VERDICTS,
+    LEARNER_VERDICTS,
     audit_effect,
     audit_size,
     compared_variants,
@@ -35,6 +36,8 @@ def audit_section(run: ResultReader) -> Section:
     table = DataTable("audit", [*columns, Text("Times a game")], cells, list(_audit_notes(run, rows)))
     reading = Text("The further from the upright line, the more a rule matters. A gain left of the line is a loss.")
     terms = [AUDIT_VERDICTS[verdict][1:] for verdict in dict.fromkeys(row.verdict for row in rows)]
+    tried = [row for row in rows if row.learner_verdict]
+    terms += [words for verdict, words in LEARNER_VERDICTS.items() if verdict in {row.learner_verdict for row in tried}]
     if summary.not_audited:
         terms.append((Text("No meaning here"), listed(map(run.rule_name, summary.not_audited), 60)))
     lead = Text(
@@ -42,13 +45,31 @@ def audit_section(run: ResultReader) -> Section:
         "it also met a twin who may not."
     )
     gauges = Gauges(reading, [_audited(run, row) for row in rows], table, is_key=True)
-    return Section("audit", title, [gauges, Terms(terms, is_key=True)], lead)
+    learners = [_learner_table(run, tried)] if tried else []
+    return Section("audit", title, [gauges, *learners, Terms(terms, is_key=True)], lead)
+
+
+def _learner_table(run: ResultReader, rows: Sequence[AuditedRule]) -> DataTable:
+    columns = [Text("Rule"), Text("Verdict"), Text("The learner's gain"), Text("Times a game"), Text("If always used")]
+    cells: list[list[Cell]] = []
+    for row in rows:
+        assert row.learner_verdict
+        gain, always = Quantity.of(row.learned_gain, "points"), Quantity.of(row.always_gain, "points")
+        word = LEARNER_VERDICTS[row.learner_verdict][0]
+        cells.append([run.rule_name(row.rule), word, gain, _rate(row.learned_per_game), always])
+    note = Text(
+        "The learner makes only the rule's own decisions, so it can miss a gain that needs other play to change too."
+    )
+    return DataTable("audit-learner", columns, cells, [note], title=Text("When a learner decides"), is_key=True)
+
+
+def _rate(per_game: float | None) -> Number | None:
+    return None if per_game is None else Number(per_game, significant(per_game, 3))
 
 
 def _audit_cells(run: ResultReader, row: AuditedRule) -> list[Cell]:
     word, gain = AUDIT_VERDICTS[row.verdict][1], Quantity.of(row.gain, "points")
-    rate = None if row.fired_per_game is None else Number(row.fired_per_game, significant(row.fired_per_game, 3))
-    return [run.rule_name(row.rule), word, row.label, audit_effect(row), gain, rate]
+    return [run.rule_name(row.rule), word, row.label, audit_effect(row), gain, _rate(row.fired_per_game)]
 
 
 def _audit_notes(run: ResultReader, rows: Sequence[AuditedRule]) -> Iterator[Text]:

@@ -48,7 +48,8 @@ def targets_section(run: ResultReader) -> Section:
         if spec := target.stored.exploiter:
             bound = Text("A lower bound, from {spec}.", spec=spec)
             notes.append(Text("The best exploit found: {spec}. A stronger may exist.", spec=spec))
-        gauges.append(Gauge(target.label, marks, sentences(aim(target), reach(target), bound), verdict, target.band))
+        note = sentences(aim(target), reach(target), bound, target.stored.reason or "")
+        gauges.append(Gauge(target.label, marks, note, verdict, target.band))
         figures = [target.before, target.measured] if run.changes else [target.measured]
         rows.append([target.label, target.aim, *figures, verdict.word, target.stored.games])
     variants = map(run.variant_name, (BASELINE, TUNED) if run.changes else (TUNED,))

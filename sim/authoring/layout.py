@@ -32,8 +32,10 @@ class Spec:
     """What a field's annotation cannot say."""
 
     shape: tuple[int, ...] = ()
-    #: One byte per integer, for -128..127. Reading widens it.
+    #: One byte per integer, for -128..127, or four per float. Reading widens it.
     small: bool = False
+    #: The field holds only the distance to a struct that lies elsewhere in the same memory.
+    is_elsewhere: bool = False
     #: Names for the items of a row.
     labels: type[Codes] | None = None
     #: The linker may fix this field's value, and so compile away what it switches off.
@@ -57,6 +59,11 @@ def row(*sizes: int | type[Codes], small: bool = False) -> Any:
 def byte() -> Any:
     """Declares an integer field that is stored in one byte."""
     return Spec(small=True)
+
+
+def elsewhere(*sizes: int) -> Any:
+    """Declares a struct, or a row of them, that is too large to hold. Python says where it lies, with `link`."""
+    return Spec(shape=sizes, is_elsewhere=True, kept=True)
 
 
 def switch() -> Any:
@@ -87,7 +94,9 @@ class Field:
     @cached_property
     def item_size(self) -> int:
         if issubclass(self.kind, Struct):
-            return self.kind.SIZE
+            return WORD if self.spec.is_elsewhere else self.kind.SIZE
+        if self.kind is float and self.spec.small:
+            return WORD // 2
         return 1 if self.kind is bool or self.spec.small else WORD
 
     @property
@@ -99,7 +108,7 @@ class Field:
         """The `struct` module's letter for its items; empty if they are structs."""
         if issubclass(self.kind, Struct):
             return ""
-        return {bool: "?", float: "d", int: "b" if self.spec.small else "q"}[self.kind]
+        return ({float: "f", int: "b"} if self.spec.small else {float: "d", int: "q"}).get(self.kind, "?")
 
     @cached_property
     def _codec(self) -> struct.Struct | None:
@@ -108,6 +117,8 @@ class Field:
 
     def read(self, memory: memoryview, at: int, shape: tuple[int, ...]) -> Any:
         """What lies at `at`: a row of this shape, or with no shape one item."""
+        if not shape and self.spec.is_elsewhere:
+            return self.kind(memory, at + struct.unpack_from("q", memory, at)[0])
         if not shape:
             return struct.unpack_from(self.format, memory, at)[0] if self.format else self.kind(memory, at)
         stride = self.item_size * math.prod(shape[1:])
@@ -270,6 +281,12 @@ class Observation:
     @classmethod
     def _state_class(cls) -> type[Struct]:
         return typing.cast(type[Struct], typing.get_type_hints(cls)["_state"])
+
+
+def link(owner: Struct, name: str, at: int, index: int = 0) -> None:
+    """Says where in the memory a field that was declared `elsewhere` lies, or item `index` of such a row."""
+    own = owner._at + owner.FIELDS[name].offset + index * WORD
+    struct.pack_into("q", owner._memory, own, at - own)
 
 
 def _item_kind(hint: Any) -> Any:

@@ -99,6 +99,11 @@ def forget(plugin: Any) -> None:
     )
 
 
+def decision_named(slot: Any, name: str) -> Any:
+    """A decision of whichever class sits in `slot`, ready to call. `name` must be a constant."""
+    return getattr(slot, name)
+
+
 def require(plugin: Any, is_legal: bool, answer: int, rule: str) -> None:
     """Stops the run and blames `plugin` unless its answer is legal.
 

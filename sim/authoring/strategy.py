@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from evenhand.sim.core.decisions import Options, Question
 from evenhand.sim.core.parameters import WIDEST, Parameter
-from evenhand.sim.core.streams import Stream
+from evenhand.sim.core.streams import Stream, mix
 from evenhand.sim.core.text import Text
 
 from .layout import Field, Spec
@@ -57,6 +57,10 @@ class Strategy(Configurable):
     def chance(self, percent: int) -> bool:
         """True `percent` times in a hundred."""
         return percent > 0 and self._stream.below(100) < percent
+
+    def seed_helper(self, helper: "Strategy") -> None:
+        """Starts the stream of a strategy that this one consults."""
+        helper._stream.position = mix(self._stream.position)
 
 
 def open_stream(player: Strategy, deal_key: int, seat: int, round_number: int, purpose: int) -> None:

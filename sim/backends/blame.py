@@ -50,7 +50,9 @@ class Occupant:
 
 def blame(fault: Fault, occupants: tuple[Occupant, ...], memory: memoryview, how_to_replay: Text) -> BaseException:
     """The error to raise for a fault. What a user's interpreted code raised stays as it is, and gains a note."""
-    culprit = next((one for one in occupants if Plugin(memory, one.at)._failed), None)
+    failed = [one for one in occupants if Plugin(memory, one.at)._failed]
+    # A learner fails along with its tutor.
+    culprit = next((one for one in failed if one.is_users), failed[0] if failed else None)
     plugin = Plugin(memory, culprit.at if culprit else 0)
     place = fault.place if fault.place and not is_our_file(fault.place[0]) else None
     kind: type[EvenhandError] = PluginError

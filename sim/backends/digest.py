@@ -95,7 +95,7 @@ class _Digester:
 def _compiled_facts(thing: Any) -> object:
     if isinstance(thing, Field):
         spec = thing.spec
-        return thing.tag, thing.offset, spec.shape, spec.small, spec.is_switch, spec.read_only
+        return thing.tag, thing.offset, spec.shape, spec.small, spec.is_switch, spec.read_only, spec.is_elsewhere
     if isinstance(thing, FunctionType) and is_compiled_here(thing):
         code, hints = thing.__code__, [getattr(hint, "__name__", hint) for hint in thing.__annotations__.values()]
         # A user's errors quote their file and line.

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.plugin import Plugin, code_class, decisions_of, interface_of
@@ -13,13 +13,14 @@ from evenhand.sim.authoring.strategy import Configurable
 from evenhand.sim.core.batch import CounterSpec, Referee
 from evenhand.sim.core.columns import Collector, Found, collector, counter_metrics, fields_in, outcome_metrics
 from evenhand.sim.core.errors import PluginError
-from evenhand.sim.core.game import Game, Match, Playable, Player
+from evenhand.sim.core.game import Game, Match, Mind, Playable, Player
 from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.parameters import Parameter, Rules, Value, parameters_of
 from evenhand.sim.core.tally import POINTS, Metric
 from evenhand.sim.core.text import Text
 
 from . import fallback
+from .annex import Annex
 from .blame import Occupant
 from .interpreter import interpret
 from .kernel import Build
@@ -38,15 +39,22 @@ class Binding:
     label: str
     settings: Mapping[str, Value] = field(default_factory=dict)
     without: tuple[str, ...] = ()
+    #: For a player: the seat that it plays for, and what it has learned.
+    seat: int = 0
+    mind: Mind | None = None
 
     @staticmethod
-    def player(slot: Plugin, player: Player) -> "Binding":
+    def player(slot: Plugin, player: Player, seat: int) -> "Binding":
         label = Text("The strategy `{name}`", name=player.name)
-        return Binding(slot, player.strategy, label, dict(player.knobs), player.without)
+        return Binding(slot, player.strategy, label, dict(player.knobs), player.without, seat, player.mind)
 
 
-#: A table with its rules filled in, and the plug-ins that are to sit at it.
-_Laid = tuple[Any, list[Binding]]
+class _Laid(NamedTuple):
+    """A table with its rules filled in, and the plug-ins that are to sit at it."""
+
+    table: Any
+    bindings: list[Binding]
+    annex: Annex
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +109,8 @@ class EngineGame(Game):
     def bindings(self, table: Any, rules: Rules, players: Sequence[Player]) -> Iterator[Binding]:
         """Every plug-in of a game in which `players[s]` sits in seat s."""
         yield Binding(table.run.referee, Referee, Text("The script"))
-        for slot, player in zip(table.players, players, strict=False):
-            yield Binding.player(slot, player)
+        for seat, player in enumerate(players):
+            yield Binding.player(table.players[seat], player, seat)
         for slot, (name, rule) in zip(table.house, self.house.items(), strict=False):
             settings = {key: rules[key] for key in parameters_of(rule)}
             yield Binding(slot, rule, Text("The house rule `{name}`", name=name), settings)
@@ -137,24 +145,28 @@ class EngineGame(Game):
         return WatchedGame(self._packed(match, tables, self._build(tables, None)), self.table, index)
 
     def _laid(self, match: Match, seating: tuple[int, ...]) -> _Laid:
-        table: Any = self.table()
+        annex = Annex(self.table, self.interface, has_slots=any(player.mind for player in match.players))
+        table = annex.table
         table.run.seed, table.run.seats, table.run.house_rules = match.seed, len(seating), len(self.house)
         for key in table.rules.FIELDS:
             setattr(table.rules, key, self.parameters[key].stored(match.rules[key]))
-        return table, list(self.bindings(table, match.rules, [match.players[player] for player in seating]))
+        bindings = list(self.bindings(table, match.rules, [match.players[player] for player in seating]))
+        bindings += [more for one in bindings if one.mind for more in one.mind.equip(one, annex, match)]
+        # A later binding takes an earlier one's slot, as a coach takes the referee's.
+        return _Laid(table, list({one.slot._at: one for one in bindings}.values()), annex)
 
     def _build(self, tables: list[_Laid], games: int | None) -> Build:
         """Code for these tables. With no number of `games`, it is the general build, which takes stand-ins."""
-        classes = [[code_class(one.cls) for one in bindings] for _, bindings in tables]
+        classes = [[code_class(one.cls) for one in laid.bindings] for laid in tables]
         if not (self.is_interpreted or fallback.obstacle()):
             # Numba is imported only to compile something new, so that is when it may turn out to be broken.
             with contextlib.suppress(fallback.CannotCompile):
                 if games is None:
                     return self._linker.general(classes)
-                has_bars = any(one.without for _, bindings in tables for one in bindings)
+                has_bars = any(one.without for laid in tables for one in laid.bindings)
                 is_long = games >= self.worth_specialising
                 return self._linker.fastest(
-                    classes, [table for table, _ in tables], has_bars=has_bars, may_link=is_long
+                    classes, [laid.table for laid in tables], has_bars=has_bars, may_link=is_long
                 )
         if not self.is_interpreted:
             fallback.announce()
@@ -168,11 +180,12 @@ class EngineGame(Game):
 
     def _packed(self, match: Match, tables: list[_Laid], build: Build) -> PackedMatch:
         images = []
-        for seating, (table, bindings) in zip(match.seatings, tables, strict=True):
+        for seating, (table, bindings, annex) in zip(match.seatings, tables, strict=True):
             for one in bindings:
                 _install(one, build)
             occupants = tuple(Occupant.of(one.slot, one.cls, one.label) for one in bindings)
-            images.append(TableImage(zlib.compress(table._memory, 1), occupants, self._collector(seating)))
+            compressed = zlib.compress(table._memory, 1)
+            images.append(TableImage(compressed, occupants, self._collector(seating), annex.plan))
         replay = match.command("replay") + (" --interpret" if self.is_interpreted else "")
         return PackedMatch(build.program, tuple(images), self.table.FIELDS["run"].offset, replay)
 

@@ -57,9 +57,12 @@ class _PythonKernel:
         self._raised_by_stand_in: BaseException | None = None
         # Not even an observation that may write may change the rules.
         vars(self._table)["rules"] = self._read_only_table.rules  # type: ignore[attr-defined]
-        for slot in _slots(self._table):
+        slots = list(_slots(self._table))
+        for slot in slots:
             cls = program.classes[slot._kind - 1] if slot._kind else type(slot)
             own, plugin = overridden(cls), _guarded(cls).over(slot)
+            # A learner has a slot of its own, for its tutor.
+            slots += [getattr(plugin, name) for name in _with_slots(cls)]
             for choice in decisions_of(interface_of(cls)).values():
                 # As in compiled code, a default sees only the slot, so any decision that it asks comes back here.
                 is_own = cls is not type(slot) and choice in own and not slot._barred >> choice.number & 1

@@ -6,7 +6,7 @@ import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,12 +18,13 @@ from evenhand.sim.core.errors import PluginError
 from evenhand.sim.core.tally import BLOCKS, Tally
 from evenhand.sim.core.text import Text, joined
 
+from .annex import CACHE_LINE, AnnexPlan
 from .blame import Occupant, blame
 from .kernel import Executable, Fault
 
 #: Seconds that one decision of a user's code may take, unless EVENHAND_PATIENCE says otherwise.
 PATIENCE = 20.0
-_CACHE_LINE = 64
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class TableImage:
     compressed: bytes
     occupants: tuple[Occupant, ...]
     collector: Collector
+    annex: AnnexPlan
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,13 @@ class TableInstance:
     def __init__(self, packed: PackedMatch, number: int) -> None:
         self._packed, self._number, self._image = packed, number, packed.images[number]
         content = np.frombuffer(zlib.decompress(self._image.compressed), np.uint8)
-        block = np.empty(len(content) + _CACHE_LINE, np.uint8)
-        aligned = block[-block.ctypes.data % _CACHE_LINE :][: len(content)]
-        aligned[:] = content
+        annex = self._image.annex
+        block = np.zeros(annex.end + CACHE_LINE, np.uint8)
+        aligned = block[-block.ctypes.data % CACHE_LINE :][: annex.end]
+        aligned[: len(content)] = content
+        for at, filling in annex.fillings:
+            aligned[at : at + len(filling)] = np.frombuffer(filling, np.uint8)
+        self.places = annex.places
         self.memory, self._words = aligned.data, aligned.view(np.int64)
         self.kernel = packed.program.load(self.memory)
         self._run = Run(self.memory, packed.run_at)
@@ -75,18 +81,11 @@ class TableInstance:
         snapshots = np.zeros((len(firsts) + 1, len(collector.words)), np.int64)
         self._run.deal, self._run.stride, self._run.stop = first_deal, BLOCKS, first_deal + deals
         deal_at = (self._packed.run_at + Run.FIELDS["deal"].offset) // WORD
-        failure = None
-        try:
-            self.kernel.call("set_up")
-            for number, first in enumerate(firsts, start=1):
-                words[deal_at] = first
-                self.kernel.call("play_deals")
-                words.take(collector.words, out=snapshots[number])
-        except Fault as fault:
-            failure = blame(fault, self._image.occupants, self.memory, self._how_to_replay())
-        if failure:
-            # Out here, so that the fault does not show in a user's traceback.
-            raise failure
+        self._call("set_up")
+        for number, first in enumerate(firsts, start=1):
+            words[deal_at] = first
+            self._call("play_deals")
+            words.take(collector.words, out=snapshots[number])
         by_block = np.zeros((BLOCKS, len(collector.columns)), np.int64)
         by_block[np.array(firsts, np.int64) % BLOCKS] = collector.collect(np.diff(snapshots, axis=0))
         histograms: dict[str, np.ndarray] = {}
@@ -95,7 +94,21 @@ class TableInstance:
         histograms = {name: np.trim_zeros(bins, "b").copy() for name, bins in histograms.items()}
         return Tally(collector.columns, by_block, histograms, time.thread_time() - started)
 
-    def guarded(self, work: Callable[["TableInstance"], Tally]) -> Tally:
+    def run(self, first_deal: int, deals: int) -> None:
+        """Plays the deals in order and in one call, for the sake of what they leave in the annex."""
+        self._run.deal, self._run.stride, self._run.stop = first_deal, 1, first_deal + deals
+        self._call("set_up")
+        self._call("play_deals")
+
+    def _call(self, entry: str) -> None:
+        try:
+            return self.kernel.call(entry)
+        except Fault as fault:
+            failure = blame(fault, self._image.occupants, self.memory, self._how_to_replay())
+        # Out here, so that the fault does not show in a user's traceback.
+        raise failure
+
+    def guarded(self, work: Callable[["TableInstance"], T]) -> T:
         """Does `work`, and gives up on a user's decision that never returns. Its thread then spins until exit.
 
         Interpreted code is not watched: it may be waiting in a debugger, and Ctrl-C shows where it is stuck.
@@ -103,7 +116,7 @@ class TableInstance:
         watched = {one: Plugin(self.memory, one.at) for one in self._image.occupants if one.is_users}
         if not watched or self._packed.is_interpreted:
             return work(self)
-        outcome: list[Tally | BaseException] = []
+        outcome: list[T | BaseException] = []
 
         def attempt() -> None:
             try:

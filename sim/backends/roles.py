@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType
 from typing import Any
 
-from evenhand.sim.authoring import primitives
+from evenhand.sim.authoring import primitives, vectors
 from evenhand.sim.authoring.layout import Observation, Struct
 from evenhand.sim.authoring.plugin import decisions_of, interface_of
 from evenhand.sim.authoring.strategy import Configurable
@@ -72,7 +72,7 @@ def _unnamed_parts(thing: Any) -> list[Any]:
 
 def _is_checked(function: FunctionType) -> bool:
     """A primitive's body only says what one instruction does."""
-    return is_compiled_here(function) and function.__module__ != primitives.__name__
+    return is_compiled_here(function) and function.__module__ not in (primitives.__name__, vectors.__name__)
 
 
 def _steps(function: FunctionType) -> Iterator[dis.Instruction]:

@@ -53,9 +53,12 @@ def histogram(bins: int, *, by_seat: bool = False) -> Any:
 
 
 class Referee(Plugin):
-    """Replays, tests and scripted games stand in here from Python. In a specialised build it costs nothing."""
+    """Replays, tests and scripted games stand in here from Python, and a learner's coach sits here.
 
-    ROOM = 0
+    While it is empty, it costs a specialised build nothing.
+    """
+
+    ROOM = 256
 
     @decision
     def note(self, event: int, seat: int, first: int, second: int, third: int) -> None:
@@ -65,6 +68,10 @@ class Referee(Plugin):
     def rig(self, chance: int, seat: int) -> int:
         """May dictate the outcome of a chance event. The game's `Chance` says what the answer means."""
         return ANY
+
+    @decision
+    def hear_payoff(self, seat: int, payoff: int) -> None:
+        """Hears what each seat is paid, as a game ends."""
 
 
 class Run(Struct):
@@ -97,7 +104,9 @@ class Run(Struct):
         Each seat's payoff follows from the result: a win pays 1, a loss -1, and a draw pays nobody anything.
         """
         for seat in range(self.seats):
-            self.payoffs[seat] += either(is_draw, 0, either(seats >> seat & 1 != 0, WIN, LOSS))
+            payoff = either(is_draw, 0, either(seats >> seat & 1 != 0, WIN, LOSS))
+            self.payoffs[seat] += payoff
+            self.referee.hear_payoff(seat, payoff)
         self.drawn[seats] += is_draw
         self.won[seats] += not is_draw
         self.length += length

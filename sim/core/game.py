@@ -20,6 +20,27 @@ from .values import format_value
 MAX_SEED = 2**63 - 1
 
 
+class Mind(Protocol):
+    """What a learned player plays by, where another has only knobs."""
+
+    @property
+    def identity(self) -> object:
+        """Equal, as JSON, for two minds that play alike."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Its part of a player's spec, as `key=value`."""
+
+    def check(self, game: "Game", rules: Rules) -> tuple[str, ...]:
+        """Refuses rules that it cannot play; returns any notes."""
+
+    def policy_for(self, game: "Game", rules: Rules) -> Any:
+        """The policy that it plays these rules by."""
+
+    def equip(self, seated: Any, annex: Any, match: "Match") -> Sequence[Any]:
+        """Fills in the slot of the `Binding` that it is `seated` in, and returns any further bindings."""
+
+
 @dataclass(frozen=True)
 class Player:
     """A strategy with its knobs set."""
@@ -33,6 +54,8 @@ class Player:
     without: tuple[str, ...] = ()
     #: Teammates with another job, such as the duel's `board` player.
     parts: tuple[tuple[str, "Player"], ...] = ()
+    #: Set for a learned player.
+    mind: Mind | None = None
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -52,7 +75,7 @@ class Player:
     @property
     def spec(self) -> str:
         """The text that names this player on the command line."""
-        settings = [f"{role}={part.name}" for role, part in self.parts]
+        settings = [*(self.mind.words if self.mind else ()), *(f"{role}={part.name}" for role, part in self.parts)]
         settings += [f"{key}={format_value(value)}" for key, value in self._given().items()]
         settings += [f"without={'+'.join(self.without)}"] if self.without else []
         return ":".join([self.name, ",".join(settings)]) if settings else self.name
@@ -156,6 +179,8 @@ class Game(ABC):
     #: A varied handful of player specs, for questions that name no players. The strongest all-rounder is first.
     usual_players: tuple[str, ...]
     roles: Mapping[str, Role] = field(default_factory=dict)
+    #: The strategy that plays by a learned policy, if the game has one.
+    learner: type[Strategy] | None = field(default=None, kw_only=True)
     #: Whether it was asked to run as plain Python.
     is_interpreted: bool = field(default=False, kw_only=True)
 
@@ -163,9 +188,15 @@ class Game(ABC):
         """The same game in plain Python: far slower, but `print`, `breakpoint()` and tracebacks work in it."""
         return self if self.is_interpreted else self._interpreted
 
+    def compiled(self) -> Self:
+        """The game that an interpreted one was made from."""
+        return vars(self).get("_compiled", self)  # type: ignore[no-any-return]
+
     @cached_property
     def _interpreted(self) -> Self:
-        return replace(self, is_interpreted=True)
+        twin = replace(self, is_interpreted=True)
+        vars(twin)["_compiled"] = self
+        return twin
 
     @property
     @abstractmethod
@@ -268,4 +299,6 @@ class Game(ABC):
             raise InputError(
                 Text("`seed`: {seed} is out of range. Use a whole number from 0 to {most:,}.", seed=seed, most=MAX_SEED)
             )
-        return Match(self, self.rules(rules, len(players)), tuple(players), seed)
+        checked = self.rules(rules, len(players))
+        notes = [note for player in players if player.mind for note in player.mind.check(self, checked)]
+        return Match(self, replace(checked, notes=(*checked.notes, *dict.fromkeys(notes))), tuple(players), seed)

@@ -4,6 +4,7 @@ from evenhand.sim.games.duel.game import Duel
 from evenhand.strategies.starter import Starter
 
 from .boards.role import BOARD
+from .learner import DuelLearner
 from .simple import Random, Threshold
 from .styles import Aggressive, Alarmist, Bluffer, Cautious, Counter, Smuggler
 
@@ -18,7 +19,7 @@ STRATEGIES = {
     "random": Random,
 }
 
-GAME = Duel(STRATEGIES, ("counter", "cautious", "aggressive", "bluffer"), {"board": BOARD})
+GAME = Duel(STRATEGIES, ("counter", "cautious", "aggressive", "bluffer"), {"board": BOARD}, learner=DuelLearner)
 
 STARTER = Starter(
     title="How many rounds let the better player win nine games in ten?",

@@ -4,6 +4,7 @@ from evenhand.sim.games.marshal.game import Marshal
 from evenhand.strategies.starter import Starter
 
 from .builder import MarshalBuilder
+from .learner import MarshalLearner
 from .styles import Concealed, Defender, Eager, FireAttacker, Hunter
 from .uniform import Random
 
@@ -18,6 +19,7 @@ GAME = Marshal(
         "fire_attacker": FireAttacker,
     },
     ("builder", "eager", "concealed", "hunter", "defender", "fire_attacker"),
+    learner=MarshalLearner,
 )
 
 STARTER = Starter(

@@ -74,18 +74,23 @@ class RuleAudit:
         return (thinking or dict(on.players)) if self.switch.alone else {}
 
     @property
+    def has_users(self) -> bool:
+        return bool(self._users)
+
+    @property
     def first_user(self) -> Player:
         return next(iter(self._users.values()))
 
     @property
-    def _alone(self) -> Variant:
+    def alone(self) -> Variant:
+        """The rules under which its users meet their twins."""
         return self.switch.alone or self.switch.on
 
     def _barred(self, player: Player) -> Player:
         return player.barred_from(*self.switch.rule.decisions)
 
     def _twins(self) -> dict[str, Match]:
-        return {name: self._alone.versus(p, self._barred(p)) for name, p in (self._users | self.fitted).items()}
+        return {name: self.alone.versus(p, self._barred(p)) for name, p in (self._users | self.fitted).items()}
 
     def matches(self) -> list[Match]:
         return list(dict.fromkeys([*(m for shift in self._shifts for m in shift.matches), *self._twins().values()]))
@@ -104,11 +109,11 @@ class RuleAudit:
     def run(self, idle_knobs: Collection[str]) -> Plan[AuditedRule]:
         """`idle_knobs` are those of `first_user` that do nothing while the rule is off."""
         confidence = self.confidence
-        if self._users and not (yield from bars_only_rules(self._alone, self.switch.rule, self._users.values())):
+        if self._users and not (yield from bars_only_rules(self.alone, self.switch.rule, self._users.values())):
             self._users.clear()
         if self._users:
-            barred = self._alone.versus(*[self._barred(self.first_user)] * 2)
-            self.can_be_declined = not self._rate((yield from playing([barred], PROBE_GAMES, FITTING_DEALS))[barred])
+            barred = self.alone.versus(*[self._barred(self.first_user)] * 2)
+            self.can_be_declined = not self.rate((yield from playing([barred], PROBE_GAMES, FITTING_DEALS))[barred])
         if self._users and idle_knobs:
             yield from self._fit(idle_knobs)
         if self.size.precision:
@@ -134,7 +139,7 @@ class RuleAudit:
 
     def _fit(self, idle_knobs: Collection[str]) -> Plan[None]:
         """A rule is no trap just because a player uses it badly: fit the knobs that act only through the rule."""
-        on, player = self._alone, self.first_user
+        on, player = self.alone, self.first_user
         games, rivals = max(round(self.size.games * _FIT_SHARE), PROBE_GAMES), [(None, self._barred(player))]
         search = BestResponseSearch(
             on.game, on.two_sided, [player], rivals, on.seed, _FIT_TRIALS, games, knobs=idle_knobs
@@ -143,14 +148,14 @@ class RuleAudit:
         if reply.player not in map(on.in_full, self._users.values()):
             self.fitted[reply.player.spec] = reply.player
 
-    def _rate(self, played: Played) -> float | None:
+    def rate(self, played: Played) -> float | None:
         """How often the rule comes up in a game; None if nothing counts it."""
         counters = self.switch.on.game.counters_of(self.switch.rule.key)
         return played[f"per_game.{counters[0]}"].value if counters else None
 
     def _shares(self, played: Mapping[Match, Played]) -> Iterator[Measure]:
         yield from (shift.change(played) for shift in self._shifts if shift.metric.kind == "share")
-        yield from (_gain(played[match]) for match in self._twins().values())
+        yield from (gain_of(played[match]) for match in self._twins().values())
 
     def _row(self, played: Mapping[Match, Played]) -> AuditedRule:
         rule, twins = self.switch.rule, {name: played[match] for name, match in self._twins().items()}
@@ -160,10 +165,10 @@ class RuleAudit:
             bar = DECISIVE_SHIFT if shift.metric.kind == "share" else DECISIVE_LENGTH * max(before.value, 1)
             effects.append(_Effect(shift, (after - before).interval(self.confidence), bar))
         pairs = [[played[match] for match in shift.matches] for shift in self._shifts]
-        used = {name: one for name, one in twins.items() if not _is_symmetric(one) and self._rate(one) != 0}
-        gains = {name: _gain(one).interval(self.confidence) for name, one in used.items()}
+        used = {name: one for name, one in twins.items() if not _is_symmetric(one) and self.rate(one) != 0}
+        gains = {name: gain_of(one).interval(self.confidence) for name, one in used.items()}
         with_rule = [on for _, on in pairs] + list(twins.values())
-        rates = [rate for one in with_rule if (rate := self._rate(one)) is not None]
+        rates = [rate for one in with_rule if (rate := self.rate(one)) is not None]
         is_same = all(off.fingerprint == on.fingerprint for off, on in pairs)
         is_idle = (is_same and not gains) or (bool(rates) and max(rates) < RARELY)
         verdict, user = _verdict(effects, gains, is_idle=is_idle, can_be_declined=self.can_be_declined)
@@ -209,7 +214,8 @@ def _verdict(
     return "undecided", best
 
 
-def _gain(twins: Played) -> Measure:
+def gain_of(twins: Played) -> Measure:
+    """The first player's score above its fair share."""
     return twins["score.0"] - exactly(twins.match.game.fair_score(2), twins.tally.deals)
 
 

@@ -23,6 +23,7 @@ from evenhand.sweeps.stats.precision import Size
 from .audit import DECISIVE_LENGTH, DECISIVE_SHIFT, RuleAudit, audited
 from .differences import PlannedDifference, compared, differences, measured
 from .switches import Switch, switches
+from .trying import learning_games, with_learners
 
 USUAL_GAMES = 100_000
 #: The round robin and the other background of a report need no more than this.
@@ -67,7 +68,7 @@ class Comparison:
     def most_games(self) -> int:
         matches = {match for one in self._differences for match in one.matches}
         each = self.size.expected_games(joint_confidence(len(self._differences)), is_difference=True)
-        auditing, study = sum(audit.most_games() for audit in self._audits()), self.study
+        auditing, study = sum(audit.most_games() + 3 * learning_games(audit) for audit in self._audits()), self.study
         background = games_needed(study.players, study.matchups, self.variants, self._background_games)
         return len(matches) * each + auditing + background
 
@@ -92,6 +93,9 @@ class Comparison:
     def add_audit(self, runner: GameSource, results: Results) -> None:
         runner.stage(Text("Auditing the optional rules"))
         summary = results.summary
-        summary.audit, summary.not_audited = carry_out(runner, audited(self._audits())), self._switches[1]
+        audits = self._audits()
+        rows = carry_out(runner, audited(audits))
+        runner.stage(Text("Letting a learner try the optional rules"))
+        summary.audit, summary.not_audited = with_learners(runner, audits, rows), self._switches[1]
         summary.decisive_from = {"share": DECISIVE_SHIFT, "length": DECISIVE_LENGTH}
         results.tables["audit"] = frame("audit", summary.audit)

@@ -22,6 +22,7 @@ from evenhand.sweeps.exploit.exploiting import LIMITS, Exploitation, read_effort
 from evenhand.sweeps.results.folder import SUMMARY, Results
 from evenhand.sweeps.results.identity import house_identity, identity_of
 from evenhand.sweeps.results.study_summary import new_summary
+from evenhand.sweeps.train.expert import check_notes
 
 from .comparing import Comparison
 
@@ -56,6 +57,7 @@ class AnalysisJob(Job, Generic[Analysis]):
     def run(self, store: Store, folder: Path | None, games_after: int) -> Results:
         results = self.analysis.run(store)
         results.summary.games, results.summary.commands = store.games_used, self.commands
+        results.summary.notes += check_notes(match for one in self.analysis.variants for match in one.background())
         return results
 
     def finished(self, folder: Path) -> Results | None:
@@ -74,13 +76,13 @@ class AnalysisJob(Job, Generic[Analysis]):
 def exploit_job(
     source: StudySource, overrides: Overrides, variants: Variants = (), **sizes: int | None
 ) -> AnalysisJob[Exploitation]:
-    """`sizes` may replace the study's `rounds` and `trials`."""
+    """`sizes` may replace the study's `rounds`, `trials` and `learning`."""
     study = overrides.laid_over(source, is_lineup=False)
     searched = read_variants(study, variants)
     flags = overrides.flags(study, as_typed(variants))
     counts: dict[str, Any] = {}
     for key, given in sizes.items():
-        if count := read_argument(key, given, *LIMITS[key]):
+        if (count := read_argument(key, given, *LIMITS[key])) is not None:
             counts[key] = count
             flags += [f"--{key}", str(count)]
     effort = replace(read_effort(study), **counts)

@@ -1,4 +1,4 @@
-"""Player specs: `name`, `name:knob=value,knob=value`, and `path/to/file.py:name:knob=value`."""
+"""Player specs: `name`, `path/to/file.py:name` or a policy's file, each of which may end in `:knob=value,knob=value`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,6 +10,7 @@ from evenhand.sim.core.game import Game, Player
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import normalise, normalise_key
 
+from .learned_players import read_learned, split_policy_file
 from .specs import read_pairs, split_file
 from .user_files import check_methods, load_class, user_path
 
@@ -43,8 +44,14 @@ def human(game: Game) -> Player:
 def _read(game: Game, spec: str, folder: Path) -> Player:
     path, rest = split_file(spec)
     name, _, settings = normalise(rest).partition(":")
-    player = _named(path, name, game.strategies, game.interface, folder)
+    is_built_in = normalise_key(name) in (*game.strategies, HUMAN)
+    if path is None and game.learner and not is_built_in and (file := split_policy_file(spec, folder)):
+        name, settings = file
     knobs = {normalise_key(key): value for key, value in read_pairs([settings]).items()}
+    if path is None and game.learner and not is_built_in:
+        player = read_learned(game, name, knobs, folder)
+    else:
+        player = _named(path, name, game.strategies, game.interface, folder)
     parts = []
     for key, role in game.roles.items():
         if key in knobs or any(knob.startswith(f"{key}.") for knob in knobs):

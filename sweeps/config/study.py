@@ -123,6 +123,10 @@ class Study:
     #: What proposes the candidates.
     sampler: Sampler = SAMPLERS[0]
     adapt: Refit | None = None
+    #: Whether a learner challenges the answer, or the games that it is to train on.
+    challenge: bool | int = True
+    #: How many times the experts are trained afresh, to confirm an answer.
+    trainings: int = 3
     #: Games for each matchup that is only measured; or the half-width to measure its score to.
     games: int | None = None
     precision: float | None = None

@@ -25,6 +25,7 @@ from evenhand.sim.core.values import (
 from evenhand.sweeps.execution.runner import MAX_GAMES
 from evenhand.sweeps.stats.precision import read_precision
 
+from .learned_players import FEWEST_GAMES, MOST_GAMES, player_names
 from .match_config import MATCH_KEYS, MatchConfig, read_config
 from .players import read_player
 from .study import EXPLOIT, SAMPLERS, Budget, Lineup, Refit, Study
@@ -38,11 +39,13 @@ SHIPPED = Path(__file__).parents[1] / "studies"
 MAX_PLAYERS = 64
 MAX_TRIALS = 100_000
 MAX_MINUTES = 100_000
+MAX_TRAININGS = 30
 ADAPT_TRIALS = 16
 
 _KEYS = (
     *("title", "title_zh", "question", "question_zh", "lang", *MATCH_KEYS),
     *("matchups", "tune", "targets", "budget", "adapt", "games", "precision", "minutes_each", "sampler"),
+    *("challenge", "trainings"),
     *("exploit", "variants", "audit"),
 )
 
@@ -117,6 +120,8 @@ def _read(top: TomlTable, path: Path | None) -> Study:
         precision=top.get("precision", read_precision, limits.get("precision", read_precision, None)),
         minutes_each=top.get("minutes_each", read_amount, None),
         sampler=top.get("sampler", read_sampler, SAMPLERS[0]),
+        challenge=top.get("challenge", _challenge, True),
+        trainings=top.get("trainings", lambda value: read_count(value, 2, MAX_TRAININGS), Study.trainings),
     )
     if study.games and study.precision:
         raise top.error(Text("the study has both `games` and `precision`. Keep one."), "games")
@@ -136,6 +141,13 @@ def _read(top: TomlTable, path: Path | None) -> Study:
 
 def _games(value: object) -> int:
     return read_count(value, 2, MAX_GAMES)
+
+
+def _challenge(value: object) -> bool | int:
+    """True or false, or a number of games."""
+    with suppress(InputError):
+        return read_flag(value)
+    return read_count(value, FEWEST_GAMES, MOST_GAMES)
 
 
 def _budget(limits: TomlTable) -> Budget:
@@ -177,8 +189,8 @@ class _Cast:
             return typed
         if alike := [name for name in self.players if normalise_key(name) == normalise_key(typed)]:
             return alike[0]
-        if ":" not in normalise(typed) and normalise_key(typed) not in self._game.strategies:
-            known = dict.fromkeys([*self.players, *self._game.strategies])
+        if ":" not in normalise(typed) and normalise_key(typed) not in (built_in := player_names(self._game)):
+            known = dict.fromkeys([*self.players, *built_in])
             problem = Text("`{typed}` is not under [players]. {hint}", typed=typed, hint=did_you_mean(typed, known))
             raise InputError(problem)
         self.players[typed] = read_player(self._game, typed, self._folder)

@@ -101,7 +101,7 @@ def run_jobs(jobs: Sequence[Job], options: JobOptions) -> list[Results]:
 
 def _forecasts(jobs: Sequence[Job], options: JobOptions) -> list[Results]:
     cores = read_argument("workers", options.workers, 1, MAX_WORKERS) or usable_cores()
-    with Runner(workers=1, show_progress=options.progress, lang=jobs[0].study.lang) as runner:
+    with Runner(workers=1, show_progress=options.progress, lang=jobs[0].study.lang, is_rehearsal=True) as runner:
         return [job.forecast(runner, cores if options.ray else min(cores, usable_cores())) for job in jobs]
 
 

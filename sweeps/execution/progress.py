@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
 
 from evenhand.sim.core.text import Language, Text, as_text, joined
 
@@ -57,6 +58,13 @@ class Progress:
         self._stage = description
         if games_left is not None:
             self._goal = self.games + games_left
+
+    @contextlib.contextmanager
+    def aside(self, description: str, games: int) -> Iterator[None]:
+        stage, left = self._stage, max(self._goal - self.games, 0)
+        self.stage(description, left + games)
+        yield
+        self.stage(stage, left)
 
     def expect_at_least(self, games: int) -> None:
         self._goal = max(self._goal, self.games + games)

@@ -2,8 +2,9 @@
 
 import contextlib
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self
 
 from evenhand.sim.backends import fallback
@@ -19,6 +20,8 @@ from .schedule import Scheduler, Workload
 from .threads import CallingThread, Threads, usable_cores
 
 if TYPE_CHECKING:
+    from evenhand.sweeps.train.lesson import Lesson, Outcome
+
     from .ray.session import Session
 
 #: For one request. No 64-bit tally overflows below it, unless a counter gains over nine million a game.
@@ -47,12 +50,16 @@ class GameSource(Protocol):
 
     games_played: int
     seconds_playing: float
+    #: Where a job keeps its results, if anywhere.
+    folder: Path | None
 
     def stage(self, description: str, games_left: int | None = None) -> None: ...
 
     def expect(self, matches: Sequence[Match], games: int) -> None: ...
 
     def play(self, requests: Sequence[Request]) -> list[Tally]: ...
+
+    def learn(self, lessons: Sequence["Lesson"]) -> list["Outcome"]: ...
 
 
 class Runner:
@@ -62,6 +69,7 @@ class Runner:
     one. `expected_games` is about how many games the whole job will play: small jobs stay in this process unless
     they `prefer_ray`, and it sets the progress display's time left. `task_seconds` fixes how finely work is cut.
     `lang` is the language of progress and notes. Interpreted games are always played in the calling thread.
+    A runner that `is_rehearsal` only times games, so it trains no expert.
     """
 
     def __init__(
@@ -74,12 +82,16 @@ class Runner:
         prefer_ray: bool = False,
         task_seconds: float | None = None,
         lang: Language = "en",
+        is_rehearsal: bool = False,
     ) -> None:
         fallback.speak(lang)
-        self.expected_games = expected_games
+        self.expected_games, self._is_rehearsal = expected_games, is_rehearsal
+        self.folder: Path | None = None
         self.games_played = 0
         #: Wall-clock time spent playing, without start-up or compiling.
         self.seconds_playing = 0.0
+        #: The part of it that went on experts who were not ready.
+        self.seconds_training = 0.0
         self.tasks_run = 0
         #: Processor time that the Ray driver, a process of its own, spent while games were played.
         self.driver_seconds = 0.0
@@ -108,8 +120,19 @@ class Runner:
         """Tells the progress display what is going on, and how many games the whole job still has to play."""
         self._progress.stage(description, games_left)
 
+    @contextlib.contextmanager
+    def aside(self, description: str, games: int) -> Iterator[None]:
+        """A stage within a stage, whose `games` come on top of the job's."""
+        with self._progress.aside(description, games):
+            yield
+
+    def note(self, text: str) -> None:
+        """Tells the user, if progress is shown."""
+        self._progress.note(text)
+
     def expect(self, matches: Sequence[Match], games: int) -> None:
         """Links one fast build for all the strategies and rule switches in `matches`, for later requests to share."""
+        matches = _untrained(matches)
         self._begin(matches, games)
         for game in dict.fromkeys(match.game for match in matches):
             self._linked([match for match in matches if match.game is game], games)
@@ -122,7 +145,8 @@ class Runner:
         workloads = [_workload(request) for request in requests]
         games = sum(request.games for request in requests)
         self._progress.expect_at_least(games)
-        try:
+        with self._leaving_ray_on_failure():
+            requests = self._with_experts(requests)
             self._begin([request.match for request in requests], games)
             playables = self._prepared(requests)
             if any(playable.is_interpreted for playable in playables):
@@ -131,13 +155,53 @@ class Runner:
                 tallies = self._play_here(workloads, Threads(self._workers or 1, playables))
             else:
                 tallies = self._play_on_ray(self._session, workloads, playables)
+        self.games_played += games
+        return tallies
+
+    def learn(self, lessons: Sequence["Lesson"]) -> list["Outcome"]:
+        """Each lesson's outcome. Updates come many a second, so only a cluster that was named takes lessons."""
+        from .classroom import teach
+
+        games, is_interpreted = sum(one.games for one in lessons), any(one.bouts[0].is_interpreted for one in lessons)
+        self._progress.start()
+        self._progress.expect_at_least(games)
+        with self._leaving_ray_on_failure():
+            if self._must_use_ray and not is_interpreted:
+                self._begin([], games)
+                assert self._session
+                outcomes, finished = self._session.learn(lessons, self._progress)
+                self.seconds_playing += finished.seconds
+            else:
+                self._progress.wait_for("")
+                started = time.perf_counter()
+                outcomes = teach(lessons, 0 if is_interpreted else self._workers or 1, self._progress.advance)
+                self.seconds_playing += time.perf_counter() - started
+        self.games_played += games
+        return outcomes
+
+    def _with_experts(self, requests: Sequence[Request]) -> Sequence[Request]:
+        """Has the experts among the players trained, by these workers."""
+        matches = [request.match for request in requests]
+        if not _has_learners(matches):
+            return requests
+        if self._is_rehearsal:
+            return [replace(one, match=match) for one, match in zip(requests, _untrained(matches), strict=True)]
+        from evenhand.sweeps.train.expert import experts_in, make_ready
+
+        before = self.seconds_playing
+        make_ready(self, experts_in(matches).values())
+        self.seconds_training += self.seconds_playing - before
+        return requests
+
+    @contextlib.contextmanager
+    def _leaving_ray_on_failure(self) -> Iterator[None]:
+        try:
+            yield
         except BaseException:
             # Tasks are still out, and a worker may be stuck. What little is played after this need not wait for Ray.
             self._prefer_ray, self.expected_games = False, 0
             self._leave_ray()
             raise
-        self.games_played += games
-        return tallies
 
     def _read_workers(self, workers: int | None) -> int | None:
         if workers is None:
@@ -205,6 +269,19 @@ class Runner:
         session, self._session = self._session, None
         if session is not None:
             session.close()
+
+
+def _has_learners(matches: Sequence[Match]) -> bool:
+    return any(player.mind for match in matches for player in match.players)
+
+
+def _untrained(matches: Sequence[Match]) -> Sequence[Match]:
+    """A build does not depend on what an expert has learned, so linking one never waits for training."""
+    if not _has_learners(matches):
+        return matches
+    from evenhand.sweeps.train.expert import untrained
+
+    return [untrained(match) for match in matches]
 
 
 def _workload(request: Request) -> Workload:

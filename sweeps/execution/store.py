@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -24,6 +24,9 @@ from evenhand.sweeps.results.identity import in_format_1, match_identity
 
 from .packing import pack_tally, unpack_tally
 from .runner import GameSource, Request
+
+if TYPE_CHECKING:
+    from evenhand.sweeps.train.lesson import Lesson, Outcome
 
 STORE = "games.db"
 #: Format 2 records which source played each tally, and names a user's code in another way.
@@ -44,7 +47,7 @@ class Store:
 
     def __init__(self, runner: GameSource, folder: Path | None) -> None:
         self._runner, self._path = runner, folder / STORE if folder else None
-        self.games_played, self.seconds_playing = 0, 0.0
+        self.folder, self.games_played, self.seconds_playing = folder, 0, 0.0
         #: Every game asked for, counted once, whether it was played now or earlier.
         self.games_used = 0
         self._used: set[bytes] = set()
@@ -53,7 +56,7 @@ class Store:
         self._opened = self._committed = time.monotonic()
         #: Time that went on linking and on starting workers.
         self.seconds_starting = 0.0
-        self._source, self._seconds_to_check = source_digest("sim", "strategies"), _THOROUGH_SECONDS
+        self._source, self._seconds_to_check = source_digest("sim", "strategies", "sweeps.train"), _THOROUGH_SECONDS
         #: The columns that each match checked so far has now.
         self._columns: dict[Match, tuple[str, ...]] = {}
         with self._explained():
@@ -99,6 +102,13 @@ class Store:
             self._use(pieces, played)
             tallies |= played
         return [sum((tallies[key] for key, _ in group[1:]), tallies[group[0][0]]) for group in keyed]
+
+    def learn(self, lessons: Sequence["Lesson"]) -> list["Outcome"]:
+        """A training keeps its own progress, and its games are not counted among those measured."""
+        before = self._runner.seconds_playing
+        outcomes = self._runner.learn(lessons)
+        self.seconds_playing += self._runner.seconds_playing - before
+        return outcomes
 
     def first_reading(self, key: str, value: float) -> float:
         """What was read under `key` the first time: a resumed run then sees the clock as the first run saw it."""

@@ -63,7 +63,7 @@ def player_identity(player: Player) -> list[Any]:
     strategy: Any = player.strategy
     defaults = _defaults(strategy)
     knobs = [[key, value] for key, value in player.knobs if value != defaults[key]]
-    return [_code_name(strategy), knobs, list(player.without), parts]
+    return [_code_name(strategy), knobs, list(player.without), parts, *([player.mind.identity] if player.mind else [])]
 
 
 def house_identity(game: Game) -> list[str]:

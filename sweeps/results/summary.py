@@ -25,6 +25,8 @@ Names = tuple[str, ...]
 #: From the most urgent to the least.
 Level = Literal["problem", "fixed", "watch", "unclear", "note", "fine"]
 AuditVerdict = Literal["trap", "unused", "decisive", "undecided", "minor"]
+#: A learner gains more by a rule than the players did, gains nothing, or adds nothing to what they already gain.
+LearnerVerdict = Literal["missed", "worthless", "used", "undecided"]
 
 
 class Finding(Struct, frozen=True):
@@ -77,6 +79,10 @@ class TargetSummary(TermSummary, kw_only=True):
     reachable: Band | None = None
     exploiter: str | None = None
     command: str = ""
+    #: How many trainings of the experts the figure is the mean of; 0 if none plays.
+    trainings: int = 0
+    #: Why it is undecided, where the interval is not the cause.
+    reason: Text | None = None
 
 
 class ValueSpan(Struct, kw_only=True, omit_defaults=True):
@@ -141,6 +147,59 @@ class FixedPlayersSummary(Struct, kw_only=True):
     adapted: list[AdaptedPlayer]
 
 
+class Habit(Struct, kw_only=True):
+    """The share of their chances in which a learner and its opponent each do something."""
+
+    decision: str
+    deed: Text
+    situation: Text | None = None
+    own: float
+    theirs: float
+
+
+class Reliance(Struct, kw_only=True):
+    """The score that a learner loses when one of its decisions is left to its tutor."""
+
+    decision: str
+    loss: Estimate
+
+
+class LearnedPlay(Struct, kw_only=True):
+    """How a learned player, trained on so many `games`, plays `against` one opponent."""
+
+    variant: str = ""
+    against: str
+    games: int
+    tutor: str
+    #: Within the result folder.
+    file: str | None = None
+    habits: list[Habit]
+    relies_on: list[Reliance]
+
+
+class Challenge(Struct, kw_only=True):
+    """A best response, learned under the recommended rules `against` the study's strongest player."""
+
+    against: str
+    spec: str
+    score: Estimate
+    play: LearnedPlay
+
+
+class ExpertCheck(Struct, kw_only=True):
+    spec: str
+    #: Where its rules differ from the recommended ones.
+    rules: Settings = {}
+    games: int
+    #: The score of a fresh best response against it.
+    reply: Estimate
+    #: The built-in player that it does worst against, and its score there.
+    toughest: str
+    worst: Estimate
+    #: Why it fails the check, if it does.
+    doubt: Text | None = None
+
+
 class Timing(Struct, kw_only=True):
     seconds: float
     seconds_starting: float
@@ -177,6 +236,9 @@ class Exploit(Struct, kw_only=True):
     description: Text
     replay: str
     is_strongest: bool
+    is_learned: bool = False
+    #: The best of those found by searching knobs, which is the strongest unless a learned one does better.
+    is_best_searched: bool = False
 
 
 class Repair(Struct, kw_only=True):
@@ -234,6 +296,12 @@ class AuditedRule(Struct, kw_only=True):
     effect: Estimate
     gain: Estimate = UNMEASURED
     fired_per_game: float | None = None
+    #: The gain when a learner makes the rule's decisions, and how often the rule then comes up.
+    learner_verdict: LearnerVerdict | None = None
+    learned_gain: Estimate = UNMEASURED
+    learned_per_game: float | None = None
+    #: The gain from taking it at every chance: below zero, the cost of using it anyway.
+    always_gain: Estimate = UNMEASURED
 
 
 class StudySummary(Struct, kw_only=True):
@@ -284,10 +352,13 @@ class Summary(Struct, kw_only=True):
     fixed_players: FixedPlayersSummary | None = None
     rules_toml: str = ""
     timing: Timing | None = None
+    challenge: Challenge | None = None
+    experts: list[ExpertCheck] = []
 
     # An exploit search or a comparison
     variants: list[VariantSummary] = []
     exploits: list[Exploit] = []
+    learned: list[LearnedPlay] = []
     repairs: list[Repair] = []
     effort: dict[str, int] = {}
     is_lower_bound: bool = True
@@ -317,9 +388,10 @@ class Summary(Struct, kw_only=True):
     def _absent_keys(self) -> set[str]:
         parts = [
             (self.kind == "sweep", ("tuned", "search", "budget", "conflict", "adapted", "fixed_players", "rules_toml")),
+            (self.kind == "sweep", ("challenge", "experts")),
             (self.timing, ("timing",)),
             (self.kind != "sweep", ("variants",)),
-            (self.effort, ("exploits", "repairs", "effort", "is_lower_bound")),
+            (self.effort, ("exploits", "learned", "repairs", "effort", "is_lower_bound")),
             (self.multiplicity, ("comparisons", "multiplicity")),
             (self.decisive_from, ("audit", "not_audited", "decisive_from")),
             (self.dry_run, ("dry_run", "seconds", "workers", "parts")),

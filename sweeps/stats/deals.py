@@ -21,6 +21,8 @@ SURVEY_DEALS = 3 * RANGE_DEALS
 #: Confirming a recommendation. Each attempt takes the next range, up to `MOST_CONFIRMATIONS`.
 CONFIRMING_DEALS = 4 * RANGE_DEALS
 MOST_CONFIRMATIONS = 5
+#: Training learned players.
+TRAINING_DEALS = 9 * RANGE_DEALS
 
 #: Each round of `exploit` has this many of the fitting deals to itself.
 ROUND_DEALS = 1 << 33

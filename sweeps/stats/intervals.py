@@ -76,6 +76,8 @@ class Measure:
     deals: int
     kind: Kind = "signed"
     offset: float = 0.0
+    #: Where it is a mean over several trainings of its players, each one's own value.
+    trainings: tuple[float, ...] = ()
 
     @property
     def variance(self) -> float:
@@ -94,6 +96,18 @@ class Measure:
         return math.sqrt(self.variance)
 
     def interval(self, confidence: float = CONFIDENCE) -> Estimate:
+        """With the spread between trainings, if there are several. Each source of error has its own Student's t."""
+        of_deals = self.interval_of_deals(confidence)
+        if (count := len(self.trainings)) < 2 or math.isnan(self.value):
+            return of_deals
+        reach = t_quantile(confidence, count - 1) * float(np.std(self.trainings, ddof=1)) / math.sqrt(count)
+        low = self.value - math.hypot(self.value - of_deals.low, reach)
+        high = self.value + math.hypot(of_deals.high - self.value, reach)
+        floor = -math.inf if self.kind == "signed" else self.offset
+        return Estimate(self.value, max(low, floor), min(high, self.offset + 1 if self.kind == "share" else math.inf))
+
+    def interval_of_deals(self, confidence: float = CONFIDENCE) -> Estimate:
+        """The part of the interval that more deals would narrow."""
         if math.isnan(self.value):
             return UNMEASURED
         t = t_quantile(confidence, max(min(self.deals, BLOCKS) - 1, 1))

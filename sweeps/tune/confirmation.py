@@ -7,8 +7,9 @@ most four more a 99% one: a target that is truly outside its band is called met 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
+from evenhand.sim.core.text import Text
 from evenhand.sweeps.config.study import Attainment, Study, Target
 from evenhand.sweeps.execution.plans import Plan, carry_out
 from evenhand.sweeps.execution.runner import GameSource
@@ -17,12 +18,15 @@ from evenhand.sweeps.stats.intervals import CONFIDENCE, Estimate
 
 from .bands import TargetBands
 from .candidates import Candidate, Posterior
+from .experts import doubt_in
 from .objective import Evaluation, Objective, Setup
 from .search import RuleSearch
 from .space import Changes
 from .successive_halving import MOST_DEALS_UNDEFINED
 
 LATER_CONFIDENCE = 0.99
+#: Each attempt between experts trains them all afresh.
+_ATTEMPTS_BETWEEN_EXPERTS = 2
 #: The half-width of a confirmation, in tolerances.
 QUARTER = 0.25
 #: A figure this many half-widths from the band's edges, after this many deals, gets no more: its verdict is plain.
@@ -60,7 +64,13 @@ class Confirmation:
 
     @property
     def verdicts(self) -> list[Attainment]:
-        return [target.verdict(estimate) for target, estimate in zip(self.targets, self.estimates, strict=True)]
+        judged = zip(self.targets, self.estimates, self.doubts, strict=True)
+        return ["undecided" if doubt else target.verdict(estimate) for target, estimate, doubt in judged]
+
+    @cached_property
+    def doubts(self) -> list[Text | None]:
+        """For each target, why its figure cannot be trusted: an expert who plays in it has failed its check."""
+        return [doubt_in(self.setup.matches(number)) for number in range(len(self.targets))]
 
     @property
     def status(self) -> Attainment:
@@ -101,7 +111,7 @@ def measured(
     """
 
     def deals(target: Target, evaluation: Evaluation) -> float:
-        estimate = evaluation.measure.interval(confidence)
+        estimate = evaluation.measure.interval_of_deals(confidence)
         if not math.isfinite(estimate.half_width):
             return min(4 * evaluation.deals, MOST_DEALS_UNDEFINED)
         is_plain = target.distance_to_edge(estimate.value) > _PLAIN_DISTANCE * estimate.half_width
@@ -131,6 +141,8 @@ def confirm(runner: GameSource, objective: Objective, search: RuleSearch | None)
     tried: list[tuple[Callable[[], Plan[Confirmation]], Confirmation]] = []
     widths = {target: half_width(objective.study, target) for target in objective.targets}
     confidences = [CONFIDENCE, *[LATER_CONFIDENCE] * (MOST_CONFIRMATIONS - 1)]
+    if objective.trainings > 1:
+        del confidences[_ATTEMPTS_BETWEEN_EXPERTS:]
     while confidences:
         candidate = _finalist(search, is_first=not tried) if search else None
         if tried and not candidate:
@@ -140,7 +152,7 @@ def confirm(runner: GameSource, objective: Objective, search: RuleSearch | None)
         attempt = partial(on_fresh_deals, _fixed(widths), confidence=confidences.pop(0))
         # Giving up early on a plain miss saves games, and can never turn a miss into a pass.
         result = carry_out(runner, attempt(give_up_within=0 if search else None))
-        if confidences and _deserves_a_closer_look(result):
+        if confidences and objective.trainings == 1 and _deserves_a_closer_look(result):
             gaps = zip(result.targets, result.gaps, strict=True)
             closer = {target: min(widths[target], _CLOSER * abs(gap) * target.tolerance) for target, gap in gaps}
             attempt = partial(on_fresh_deals, _fixed(closer), confidence=confidences.pop(0))
@@ -148,6 +160,9 @@ def confirm(runner: GameSource, objective: Objective, search: RuleSearch | None)
         tried.append((attempt, result))
         if result.status == "met":
             return result, len(tried)
+        # Other rules would meet no better experts, and no smaller spread between them.
+        if objective.trainings > 1 and result.status == "undecided":
+            break
         if search and candidate:
             search.refute(candidate, result.evaluations)
     closest, _ = min(tried, key=lambda pair: pair[1].shortfall)

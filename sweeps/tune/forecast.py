@@ -18,8 +18,12 @@ from evenhand.sweeps.results.study_summary import new_summary
 from evenhand.sweeps.results.summary import Summary
 from evenhand.sweeps.stats.deals import MOST_DEALS, TUNING_DEALS
 from evenhand.sweeps.stats.precision import games_for
+from evenhand.sweeps.train.expert import games_to_train
+from evenhand.sweeps.train.training import SLOWER
 
+from .challenge import challenge_games
 from .confirmation import half_width
+from .experts import for_searching, has_experts, retrained
 from .objective import FEWEST_DEALS, Evaluation, Objective
 from .search import usual_trials
 from .space import Space
@@ -35,6 +39,8 @@ _SURVEYED = 8
 #: The spread of a figure in one deal, before any is played: for a share, and as a part of any other figure.
 _SHARE_SPREAD, _RELATIVE_SPREAD = 0.4, 0.4
 _RARE = 4
+#: A game of training takes about this many times a game between experts.
+_TRAINING_BESIDE_EXPERTS = 2.5
 
 
 @dataclass(frozen=True)
@@ -44,10 +50,13 @@ class Forecast:
     confirming: int
     surveying: int
     tables: int
+    #: Games that learners train on: experts, and the challenger.
+    experts: int = 0
+    challenge: int = 0
 
     @property
     def games(self) -> int:
-        return self.searching + self.confirming + self.surveying + self.tables
+        return self.searching + self.confirming + self.surveying + self.tables + self.challenge
 
 
 def table_games(study: Study) -> int:
@@ -72,13 +81,14 @@ def forecast(study: Study, pilot: Sequence[Evaluation | None] | None = None) -> 
     searching = trials * (first_rung + _PER_TRIAL * confirmation + fit) + _CHOOSING * confirmation * bool(trials)
     twice = 2 if study.adapt and study.tune else 1
     variants = (BASELINE, TUNED) if study.tune else (BASELINE,)
-    return Forecast(
+    plan = Forecast(
         trials,
         searching=round(min(searching, study.budget.games or math.inf) * (1 if fit else twice)),
         confirming=round((_CONFIRMING * confirmation + fit) * twice),
         surveying=round(len(study.tune) * (_PER_RULE * confirmation + _SURVEYED * fit)),
         tables=games_needed(study.players, study.matchups, variants, table_games(study)),
     )
+    return replace(plan, challenge=challenge_games(study, plan.games))
 
 
 def dry_run(study: Study, runner: GameSource, cores: int) -> Summary:
@@ -92,10 +102,23 @@ def dry_run(study: Study, runner: GameSource, cores: int) -> Summary:
     pace = seconds_for(runner, lineups, plan.games) / max(plan.games, 1) / cores
     if study.budget.minutes:
         plan = replace(plan, searching=min(plan.searching, round(study.budget.minutes * 60 / pace)))
+    plan = replace(plan, experts=_expert_games(study))
     summary = new_summary(study, "sweep")
     summary.dry_run, summary.status, summary.workers = True, "undecided", cores
-    summary.games, summary.seconds, summary.parts = plan.games, plan.games * pace, asdict(plan)
+    # The pace was that of the study's own players, who are quicker than a learner unless they are experts.
+    training = (plan.experts + plan.challenge) * (_TRAINING_BESIDE_EXPERTS if plan.experts else SLOWER)
+    summary.games, summary.parts = plan.games + plan.experts, asdict(plan)
+    summary.seconds = (plan.games - plan.challenge + training) * pace
     return summary
+
+
+def _expert_games(study: Study) -> int:
+    """For the search's experts, and for one confirmation's."""
+    searching, count = for_searching(study), study.trainings if has_experts(study) else 1
+    terms = [term for target in study.targets for term in target.terms]
+    tables = [*((lineup, {}) for lineup in study.matchups), *((term.lineup, dict(term.rules)) for term in terms)]
+    fresh = [retrained(study.match(*table), number) for table in tables for number in range(count)]
+    return games_to_train([*fresh, *(searching.match(*table) for table in tables)])
 
 
 def _deals_to_confirm(study: Study, target: Target, evaluation: Evaluation | None) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from evenhand.sim.core.game import Match, Player
@@ -16,6 +16,7 @@ from evenhand.sweeps.stats.deals import MOST_DEALS
 from evenhand.sweeps.stats.intervals import CONFIDENCE, Estimate, Measure, measure
 from evenhand.sweeps.stats.measures import mean_of
 
+from .experts import is_expert, retrained
 from .space import Changes
 
 FEWEST_DEALS = 256
@@ -45,6 +46,12 @@ class TermMatches:
 
     matches: tuple[Match, ...]
     metric: Metric
+    #: Where experts play, the matches are repeated for each of so many trainings.
+    trainings: int = 1
+
+    def of_training(self, number: int) -> tuple[Match, ...]:
+        size = len(self.matches) // self.trainings
+        return self.matches[number % self.trainings * size :][:size]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +95,7 @@ class Evaluation:
 
     def deals_for(self, half_width: float, confidence: float = CONFIDENCE) -> float:
         """How many deals would give that half-width; no more than now if it already has it."""
-        ratio = self.measure.interval(confidence).half_width / half_width
+        ratio = self.measure.interval_of_deals(confidence).half_width / half_width
         if not math.isfinite(ratio):
             return math.inf
         return self.deals * ratio**2 * (_SPARE if ratio > 1 else 1)
@@ -99,10 +106,13 @@ def fingerprint_of(evaluations: Iterable[Evaluation]) -> Fingerprint:
 
 
 class Objective:
-    """With `adapting` off, the players keep their knobs whatever the study says."""
+    """With `adapting` off, the players keep their knobs whatever the study says.
 
-    def __init__(self, study: Study, *, adapting: bool = True) -> None:
-        self.study, self.targets = study, study.targets
+    Each figure in which an expert plays is the mean over so many `trainings` of it.
+    """
+
+    def __init__(self, study: Study, *, adapting: bool = True, trainings: int = 1) -> None:
+        self.study, self.targets, self.trainings = study, study.targets, trainings
         self.adapt = study.adapt if adapting else None
         self._setups: dict[Overlay, Setup] = {}
         self._metrics: dict[tuple[str, int], Metric] = {}
@@ -225,13 +235,19 @@ class Objective:
             return tuple(self._figure(term, changes, adapted[term.players, term.rules]) for term in target.terms)
         search = self.exploit_search(target, changes)
         matches = search.matches((yield from best_response(search)).player)
-        return (TermMatches(tuple(matches), matches[0].metrics["score.0"]),)
+        return (self._for_each_training(matches, matches[0].metrics["score.0"]),)
 
     def _figure(self, term: Term, changes: Changes, fitted: Mapping[str, Player]) -> TermMatches:
         match = self.study.match([fitted.get(name, name) for name in term.players], {**changes, **dict(term.rules)})
         if (key := (term.metric, match.rules.seats)) not in self._metrics:
             self._metrics[key] = self.study.metrics(match)[term.metric]
-        return TermMatches((match,), self._metrics[key])
+        return self._for_each_training([match], self._metrics[key])
+
+    def _for_each_training(self, matches: Sequence[Match], metric: Metric) -> TermMatches:
+        count = self.trainings if any(is_expert(player) for match in matches for player in match.players) else 1
+        return TermMatches(
+            tuple(retrained(match, number) for number in range(count) for match in matches), metric, count
+        )
 
 
 def _between(match: Match, counts: Sequence[int], first_deal: int) -> Iterator[Request]:
@@ -240,8 +256,13 @@ def _between(match: Match, counts: Sequence[int], first_deal: int) -> Iterator[R
 
 
 def _evaluation(target: Target, figures: Sequence[TermMatches], tallies: Mapping[Match, Tally]) -> Evaluation:
-    first, *rest = (mean_of([measure(one.metric, tallies[match]) for match in one.matches]) for one in figures)
-    combined = first - rest[0] if target.minus else first / rest[0] if target.over else first
+    def under(training: int) -> Measure:
+        terms = ([measure(one.metric, tallies[match]) for match in one.of_training(training)] for one in figures)
+        first, *rest = map(mean_of, terms)
+        return first - rest[0] if target.minus else first / rest[0] if target.over else first
+
+    each = [under(training) for training in range(max(figure.trainings for figure in figures))]
+    combined = replace(mean_of(each), trainings=tuple(one.value for one in each)) if each[1:] else each[0]
     played = list(tallies.values())
     fingerprint = tuple(tallies[match].total("fingerprint") for figure in figures for match in figure.matches)
     return Evaluation(combined, played[0].deals, sum(tally.games for tally in played), fingerprint)

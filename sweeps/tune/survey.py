@@ -150,12 +150,13 @@ class RuleSurvey:
         values = [dimension.values[position] for position in self._space.spread(at, _COSTLY_LINE)]
         if len(values) < 2:
             return False
+        own = yield from self._objective.setup(self._changes)
         others = [candidate.changes for candidate in self._candidates[:_IDLE_BASES]]
         for deals, base in [(FEWEST_DEALS, self._changes), *((_IDLE_DEALS, b) for b in (self._changes, *others))]:
             setups = []
             for value in values:
                 with suppress(InputError):
-                    setups.append(self._objective.moved(self._best.setup, {**base, dimension.key: value}))
+                    setups.append(self._objective.moved(own, {**base, dimension.key: value}))
             prints = yield from together([self._objective.fingerprint(one, deals, SURVEY_DEALS) for one in setups])
             if len(set(prints)) > 1:
                 return False

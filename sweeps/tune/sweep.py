@@ -1,8 +1,8 @@
-"""One study from start to finish: search, confirm, survey, and gather the report's tables."""
+"""One study from start to finish: search, confirm, survey, gather the report's tables, and challenge the answer."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -10,15 +10,20 @@ import polars as pl
 from evenhand.sim.core.game import Player
 from evenhand.sim.core.text import Text
 from evenhand.sweeps.config.study import Study, Target
-from evenhand.sweeps.config.variants import BASELINE, TUNED
+from evenhand.sweeps.config.variants import TUNED, Variant, baseline_of
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.store import Store
-from evenhand.sweeps.results.evidence import gather
+from evenhand.sweeps.results.evidence import evidence
+from evenhand.sweeps.results.summary import Challenge
 from evenhand.sweeps.stats.deals import SURVEY_DEALS, TUNING_DEALS
 from evenhand.sweeps.stats.intervals import Estimate
+from evenhand.sweeps.train.expert import Expert
+from evenhand.sweeps.train.response import with_id
 
 from .candidates import Candidate
+from .challenge import challenge
 from .confirmation import Confirmation, confirm, half_width, measured
+from .experts import for_searching, has_experts
 from .forecast import extremes, forecast, table_games
 from .objective import Evaluation, Objective, Setup
 from .search import RuleSearch
@@ -43,7 +48,8 @@ class Sweep:
         `folder` gets the search's Optuna journal.
         """
         self.study, self.store, self._games_after = study, store, games_after
-        self.space, self._objective = Space(study), Objective(study)
+        self.space, self._objective = Space(study), Objective(for_searching(study))
+        self._confirming = Objective(study, trainings=study.trainings) if has_experts(study) else self._objective
         self.search: RuleSearch | None = None
         if study.tune:
             self.search = RuleSearch(self.space, self._objective, store, folder=folder, on_batch=self._show_trial)
@@ -54,6 +60,7 @@ class Sweep:
         self.survey: SurveyResult | None = None
         self.fixed: FixedPlayers | None = None
         self.tables: dict[str, pl.DataFrame] = {}
+        self.challenge: Challenge | None = None
         self.is_finished = False
         self._forecast = forecast(study)
 
@@ -70,7 +77,15 @@ class Sweep:
         else:
             self.before = self.best
         self._stage(Text("playing the matchups"), self._forecast.tables)
-        self.tables = self._evidence()
+        variants = self._variants()
+        tuned = [dimension.key for dimension in self.study.tune]
+        self.tables = carry_out(
+            self.store, evidence(variants, self.study.matchups, table_games(self.study), tuned=tuned)
+        )
+        if self._forecast.challenge:
+            self._stage(Text("challenging the answer"), self._forecast.challenge)
+            strongest = self.tables["players"].filter(role="strongest")["name"].item()
+            self.challenge = challenge(self.store, variants[-1], strongest, self._forecast.challenge)
         self.is_finished = True
 
     def tune(self) -> None:
@@ -84,7 +99,7 @@ class Sweep:
         if self.search:
             self.search.explore()
         self._stage(Text("confirming"), self._forecast.games - self._forecast.searching)
-        self.best, self.confirmations = confirm(self.store, self._objective, self.search)
+        self.best, self.confirmations = confirm(self.store, self._confirming, self.search)
         if self.search:
             self.search.conclude(self.best.setup.changes, self.best.status)
 
@@ -122,30 +137,31 @@ class Sweep:
         return carry_out(self.store, plan)
 
     def _with_fixed_players(self) -> FixedPlayers:
-        objective = Objective(self.study, adapting=False)
+        objective = Objective(self._objective.study, adapting=False)
         self._stage(Text("tuning against fixed players"), self._forecast.confirming + self._forecast.tables)
         search = RuleSearch(self.space, objective, self.store)
         search.explore()
         confirmed, _ = confirm(self.store, objective, search)
         return FixedPlayers(confirmed, self._roughly(confirmed.setup.changes))
 
-    def _evidence(self) -> dict[str, pl.DataFrame]:
-        study = self.study
-        variants, outcomes = {BASELINE: study.given}, {BASELINE: self.before}
-        if self.search and self.best:
-            variants[TUNED], outcomes[TUNED] = {**study.given, **self.best.setup.changes}, self.best
-        return gather(
-            self.store,
-            study.game,
-            study.players,
-            study.matchups,
-            variants,
-            seed=study.seed,
-            games=table_games(study),
-            tuned=[dimension.key for dimension in study.tune],
-            refitted={name: _refitted(outcome.setup) for name, outcome in outcomes.items() if outcome},
-            minutes_each=study.minutes_each,
-        )
+    def _variants(self) -> list[Variant]:
+        """The designer's rules, and then the recommended ones if there was a search."""
+        own = baseline_of(self.study)
+        if not (self.search and self.best and self.before):
+            return [replace(own, players={**own.players, **(_refitted(self.before.setup) if self.before else {})})]
+        # The searching expert plays the designer's rules, which saves training another.
+        roaming = {} if self.before is self.best else self._objective.study.players
+        before = {name: self._with_a_spec(one) for name, one in (dict(roaming) | _refitted(self.before.setup)).items()}
+        given, players = {**own.given, **self.best.setup.changes}, {**own.players, **_refitted(self.best.setup)}
+        return [replace(own, players={**own.players, **before}), replace(own, name=TUNED, given=given, players=players)]
+
+    def _with_a_spec(self, player: Player) -> Player:
+        """No spec names an expert for a whole space, so its policy is kept like any learned player's."""
+        if not (isinstance(expert := player.mind, Expert) and expert.ranged):
+            return player
+        game, rules = self.study.game, self.study.rules()
+        kept = with_id(self.store, expert.course(game, rules), expert.policy_for(game, rules))
+        return replace(player, name=kept.name, mind=kept.mind)
 
 
 def _refitted(setup: Setup) -> dict[str, Player]:

@@ -22,8 +22,10 @@ from evenhand.sweeps.results.summary import (
     ValueSpan,
 )
 from evenhand.sweeps.stats.intervals import UNMEASURED, Band
+from evenhand.sweeps.train.expert import check_notes
 
 from .confirmation import Confirmation
+from .experts import checks_of
 from .search import RuleSearch
 from .space import Changes
 from .sweep import FixedPlayers, Sweep
@@ -53,7 +55,15 @@ def summary(sweep: Sweep) -> Summary:
         result.conflict = all(sweep.survey.reached)
     result.adapted = _adapted(study, best) if best else []
     result.fixed_players = _fixed_players(study, sweep.fixed) if sweep.fixed else None
-    result.rules_toml = _rules_toml(study, result.rules, result.status if sweep.is_finished else "provisional")
+    result.challenge = sweep.challenge
+    if sweep.best:
+        matches = [match for number in range(len(study.targets)) for match in sweep.best.setup.matches(number)]
+        result.experts = checks_of(matches, study.match(study.matchups[0], changes))
+    elif sweep.is_finished:
+        result.notes += check_notes(study.match(lineup) for lineup in study.matchups)
+    is_doubted = result.status == "undecided" and any(target.reason for target in result.targets)
+    standing = "provisional" if not sweep.is_finished else "doubted" if is_doubted else result.status
+    result.rules_toml = _rules_toml(study, result.rules, standing)
     return result
 
 
@@ -71,6 +81,7 @@ def _rules_toml(study: Study, rules: Mapping[str, Value], status: str) -> str:
         "met": Text("These rules met every target."),
         "missed": Text("These rules came closest, and miss a target."),
         "undecided": Text("These rules are too near the edge of a target to tell whether they meet it."),
+        "doubted": Text("These rules are not confirmed, because an expert failed its check."),
         "measured": Text("These rules were measured as they are."),
         "provisional": Text("Provisional: the sweep was interrupted. Run it again to finish."),
     }[status]
@@ -112,8 +123,9 @@ def _target(sweep: Sweep, best: Confirmation | None, number: int) -> TargetSumma
         result.measured, result.confidence = best.estimates[number], best.confidence
         result.games = best.evaluations[number].games
         result.exploiter = match.players[0].spec if target.exploit else None
-    if sweep.is_finished:
-        result.before_verdict, result.verdict = target.verdict(result.before), target.verdict(result.measured)
+    if sweep.is_finished and best and sweep.before:
+        result.before_verdict, result.verdict = sweep.before.verdicts[number], best.verdicts[number]
+        result.trainings, result.reason = len(best.evaluations[number].measure.trainings), best.doubts[number]
     return result
 
 

@@ -18,7 +18,9 @@ INTRINSICS: dict[Callable[..., Any], Any] = {}
 _NO_POISON = ir.IntType(1)(0)
 
 
-def _compiles(primitive: Callable[..., Any], **options: Any) -> Callable[[Any], None]:
+def compiles(primitive: Callable[..., Any], **options: Any) -> Callable[[Any], None]:
+    """Marks the Numba intrinsic that stands for a primitive in compiled code."""
+
     def register(definition: Any) -> None:
         definition.__name__ = primitive.__name__
         INTRINSICS[primitive] = intrinsic(**options)(definition) if options else intrinsic(definition)
@@ -27,13 +29,13 @@ def _compiles(primitive: Callable[..., Any], **options: Any) -> Callable[[Any], 
 
 
 def _unary(primitive: Callable[..., Any], emit: Callable[[Any, Any], Any]) -> None:
-    @_compiles(primitive)
+    @compiles(primitive)
     def definition(typing_context: Any, bits: Any) -> Any:
         return types.int64(types.int64), lambda context, builder, sig, args: emit(builder, *args)
 
 
 def _binary(primitive: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
-    @_compiles(primitive)
+    @compiles(primitive)
     def definition(typing_context: Any, a: Any, b: Any) -> Any:
         return types.int64(types.int64, types.int64), lambda context, builder, sig, args: emit(builder, *args)
 
@@ -52,7 +54,7 @@ _unary(primitives.lowest_bit, lambda builder, bits: builder.cttz(bits, _NO_POISO
 _unary(primitives.highest_bit, lambda builder, bits: builder.sub(WORD(63), builder.ctlz(bits, _NO_POISON)))
 
 
-@_compiles(primitives.either)
+@compiles(primitives.either)
 def _either(typing_context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         choice = builder.select(*args)
@@ -64,7 +66,7 @@ def _either(typing_context: Any, condition: Any, if_true: Any, if_false: Any) ->
     return types.int64(types.boolean, types.int64, types.int64), generate
 
 
-@_compiles(primitives.sum_at)
+@compiles(primitives.sum_at)
 def _sum_at(typing_context: Any, counts: Any, places: Any) -> Any:
     lanes, pair = primitives.LANES, ir.IntType(16)
     row, pairs = ir.VectorType(BYTE, lanes), ir.VectorType(pair, lanes // 2)
@@ -97,7 +99,7 @@ def _writable(target: Any) -> None:
         raise errors.TypingError(f"{target} cannot be overwritten")
 
 
-@_compiles(primitives.clear)
+@compiles(primitives.clear)
 def _clear(typing_context: Any, target: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         cgutils.memset(builder, *_block(builder, target, args[0]), 0)
@@ -107,7 +109,7 @@ def _clear(typing_context: Any, target: Any) -> Any:
     return types.none(target), generate
 
 
-@_compiles(primitives.copy)
+@compiles(primitives.copy)
 def _copy(typing_context: Any, target: Any, source: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         (to, room), (start, size) = _block(builder, target, args[0]), _block(builder, source, args[1])
@@ -121,7 +123,7 @@ def _copy(typing_context: Any, target: Any, source: Any) -> Any:
     return types.none(target, source), generate
 
 
-@_compiles(primitives.scratch)
+@compiles(primitives.scratch)
 def _scratch(typing_context: Any, kind: Any) -> Any:
     cls: type[Struct] = kind.owner
 
@@ -141,7 +143,7 @@ def _header(builder: Any, plugin: Any, name: str) -> tuple[Any, Any]:
     return field, offset_by(builder, plugin, field.offset)
 
 
-@_compiles(primitives.forget)
+@compiles(primitives.forget)
 def _forget(typing_context: Any, plugin: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         ends = [_header(builder, args[0], name) for name in ("_memory_from", "_memory_to")]
@@ -153,7 +155,7 @@ def _forget(typing_context: Any, plugin: Any) -> Any:
     return types.none(plugin), generate
 
 
-@_compiles(primitives.require, prefer_literal=True)
+@compiles(primitives.require, prefer_literal=True)
 def _require(typing_context: Any, plugin: Any, is_legal: Any, answer: Any, rule: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         with cgutils.if_unlikely(builder, builder.not_(args[1])):

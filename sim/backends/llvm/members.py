@@ -11,12 +11,14 @@ from numba.core.typing import templates
 from numba.cpython.tupleobj import namedtuple_getattr
 from numba.extending import register_model
 
+from evenhand.sim.authoring import primitives
 from evenhand.sim.authoring.layout import Field, Observation, Struct
 from evenhand.sim.authoring.plugin import Decision, Plugin, decisions_of, is_interface
 from evenhand.sim.core.errors import did_you_mean
 from evenhand.sim.core.text import Text
 
 from .dispatch import words_of
+from .intrinsics import compiles
 from .numba_types import (
     ADDRESS,
     WORD,
@@ -101,6 +103,14 @@ class DecisionCall(Callee):
 
 
 register_model(DecisionCall)(CalleeModel)
+
+
+@compiles(primitives.decision_named, prefer_literal=True)
+def _decision_named(typing_context: Any, slot: Any, name: Any) -> Any:
+    if not isinstance(name, types.StringLiteral):
+        return None
+    call = DecisionCall(slot, decisions_of(slot.cls)[name.literal_value])
+    return templates.signature(call, slot, name), lambda context, builder, sig, args: args[0]
 
 
 def _constant(value: Any) -> tuple[Any, Reader]:

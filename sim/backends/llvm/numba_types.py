@@ -134,7 +134,9 @@ def offset_by(builder: Any, address: Any, offset: Any) -> Any:
 
 
 def _stored_type(field: Field) -> Any:
-    return ir.DoubleType() if field.kind is float else ir.IntType(8 * field.item_size)
+    if field.kind is float:
+        return ir.FloatType() if field.spec.small else ir.DoubleType()
+    return ir.IntType(8 * field.item_size)
 
 
 def _tagged(builder: Any, access: Any, field: Field) -> Any:
@@ -147,11 +149,13 @@ def _tagged(builder: Any, access: Any, field: Field) -> Any:
 def load(builder: Any, field: Field, depth: int, address: Any) -> Any:
     if depth < len(field.spec.shape):
         return pair(builder, address, WORD(field.spec.shape[depth]))
-    if issubclass(field.kind, Struct):
+    if issubclass(field.kind, Struct) and not field.spec.is_elsewhere:
         return address
     value = _tagged(builder, builder.load(builder.bitcast(address, _stored_type(field).as_pointer())), field)
+    if field.spec.is_elsewhere:
+        return builder.gep(address, [value])
     if field.kind is float:
-        return value
+        return builder.fpext(value, ir.DoubleType())
     value = builder.sext(value, WORD)
     if field.spec.is_switch:
         value = switched(builder, field.tag, value)
@@ -160,7 +164,9 @@ def load(builder: Any, field: Field, depth: int, address: Any) -> Any:
 
 def store(builder: Any, field: Field, address: Any, value: Any) -> None:
     stored = _stored_type(field)
-    if field.kind is not float:
+    if field.kind is float:
+        value = builder.fptrunc(value, stored)
+    else:
         value = builder.zext(value, stored) if field.kind is bool else builder.trunc(value, stored)
     _tagged(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), field)
 

@@ -28,6 +28,7 @@ from evenhand.sim.authoring.plugin import is_ours
 from evenhand.sim.backends.reach import is_compiled_here, names_in, plain_function
 from evenhand.sim.core.text import Text
 
+from . import vector_intrinsics  # noqa: F401
 from .depth import depth_limited
 from .intrinsics import INTRINSICS
 from .numba_types import ObservationType, Refusal, StructType, pair

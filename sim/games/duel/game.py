@@ -57,10 +57,10 @@ class Duel(EngineGame):
         yield from super().bindings(table, rules, players)
         if table.rules.has_teammates:
             for seat, player in enumerate(players):
-                yield Binding.player(table.players[table.teammate_of(seat)], player)
+                yield Binding.player(table.players[table.teammate_of(seat)], player, seat)
         if registry.has_board(rules):
-            for slot, player in zip(table.board_players, players, strict=True):
-                yield Binding.player(slot, dict(self.in_full(player, rules).parts)["board"])
+            for seat, player in enumerate(players):
+                yield Binding.player(table.board_players[seat], dict(self.in_full(player, rules).parts)["board"], seat)
             # A board fails along with a player that it asked, and the first seated of those who failed is blamed.
             yield Binding(table.board, registry.BOARDS[str(rules["board"])], Text("The board"))
         hooks = {choice.name for rule in self.house.values() if _has_memory(rule) for choice in overridden(rule)}

@@ -27,7 +27,20 @@ from evenhand.sweeps.execution.packing import pack_tally
 from evenhand.sweeps.execution.schedule import Scheduler
 
 from .addresses import JOINING
-from .messages import Advanced, Batch, Connected, Connecting, Finished, Start, Tallied, Waiting, listen, send
+from .messages import (
+    Advanced,
+    Batch,
+    Connected,
+    Connecting,
+    Finished,
+    Lessons,
+    Start,
+    Tallied,
+    Taught,
+    Waiting,
+    listen,
+    send,
+)
 
 _OBJECT_STORE, _OBJECT_STORE_PER_WORKER = 200 << 20, 16 << 20
 _TELL_EVERY, _GOODBYE_TIME = 0.1, 3.0
@@ -44,7 +57,11 @@ class _Driver:
         try:
             self._connect()
             while True:
-                self._play(batches.get())
+                batch = batches.get()
+                if isinstance(batch, Lessons):
+                    self._teach(batch)
+                else:
+                    self._play(batch)
         except EvenhandError as error:
             self._tell(error)
         except Exception as error:
@@ -91,6 +108,15 @@ class _Driver:
         self._advance(0, is_last=True)
         seconds, spent = time.perf_counter() - started, time.process_time() - spent
         self._tell(Finished(seconds, self._scheduler.tasks_run - tasks, spent))
+
+    def _teach(self, lessons: Lessons) -> None:
+        self._reason = ""
+        self._tell(Waiting(""))
+        started, spent = time.perf_counter(), time.process_time()
+        for number, outcome in self._pool.teach(lessons.parcels, lessons.programs):
+            self._tell(Taught(number, outcome))
+            self._advance(lessons.games[number], is_last=True)
+        self._tell(Finished(time.perf_counter() - started, len(lessons.parcels), time.process_time() - spent))
 
     def _hand_over(self, workload: int, tally: Tally) -> None:
         self._tell(Tallied(workload, pack_tally(tally, compress=False)))

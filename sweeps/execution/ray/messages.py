@@ -28,6 +28,18 @@ class Batch(NamedTuple):
     programs: list[Parcel]
 
 
+class Lessons(NamedTuple):
+    parcels: list[Parcel]
+    #: How many games each plays.
+    games: list[int]
+    programs: list[Parcel]
+
+
+class Taught(NamedTuple):
+    lesson: int
+    pickled_outcome: bytes
+
+
 class Connecting(NamedTuple):
     """Ray is imported, so the wait for the cluster starts now."""
 

@@ -32,8 +32,27 @@ def play_parcels(chunks: Sequence[tuple[bytes, int, int]], programs: Mapping[str
     tallies = []
     for content, first, deals in chunks:
         key, playable = pickle.loads(content)
-        _programs[key] = _programs.pop(key) if key in _programs else pickle.loads(programs[key])
-        if len(_programs) > _KEPT_PROGRAMS:
-            del _programs[next(iter(_programs))]
-        tallies.append(pack_tally(replace(playable, program=_programs[key]).play(first, deals)))
+        tallies.append(pack_tally(replace(playable, program=_program(key, programs)).play(first, deals)))
     return tallies
+
+
+def pack_lesson(lesson: Any, program_key: str) -> Parcel:
+    bare = replace(lesson, bouts=tuple(replace(bout, program=None) for bout in lesson.bouts))
+    return Parcel(program_key, pickle.dumps((program_key, bare), pickle.HIGHEST_PROTOCOL))
+
+
+def teach_parcel(content: bytes, threads: int, programs: Mapping[str, bytes]) -> bytes:
+    """The pickled outcome of a lesson."""
+    from evenhand.sweeps.execution.classroom import teach
+
+    key, lesson = pickle.loads(content)
+    bouts = tuple(replace(bout, program=_program(key, programs)) for bout in lesson.bouts)
+    [outcome] = teach([replace(lesson, bouts=bouts)], threads, lambda games: None)
+    return pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL)
+
+
+def _program(key: str, programs: Mapping[str, bytes]) -> Any:
+    _programs[key] = _programs.pop(key) if key in _programs else pickle.loads(programs[key])
+    if len(_programs) > _KEPT_PROGRAMS:
+        del _programs[next(iter(_programs))]
+    return _programs[key]

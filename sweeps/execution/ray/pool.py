@@ -1,7 +1,7 @@
 """Playing tasks on Ray. Only the driver process imports this."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import ray
@@ -20,6 +20,8 @@ from .parcels import Parcel
 _RETRIES = 5
 _WAIT, _RECOUNT_EVERY, _STALLED_AFTER = 0.2, 2.0, 30.0
 _NAMED_NODES = 5
+#: More threads than this would find no work in one lesson.
+_MOST_THREADS = 8
 _NODE_FACTS = {"code": Text("Evenhand code"), "processor": Text("processor"), "system": Text("system")}
 _NO_CORES = Text("waiting for a Ray node with a core")
 
@@ -33,6 +35,7 @@ class RayPool:
         ray.cloudpickle.register_pickle_by_value(remote)
         self._play = ray.remote(num_cpus=1, max_retries=_RETRIES)(remote.play_task)
         self._rehearse = ray.remote(num_cpus=1, max_retries=_RETRIES)(remote.rehearse)
+        self._teach = ray.remote(max_retries=_RETRIES)(remote.teach_task)
         self._identity = remote.identity()
         self._most_workers, self._on_waiting = most_workers, on_waiting
         self._programs: dict[str, Any] = {}
@@ -73,6 +76,22 @@ class RayPool:
             if not self._are_workers_started:
                 self._start_workers(rehearsal)
         self._heard_at = time.monotonic()
+
+    def teach(self, lessons: Sequence[Parcel], programs: Sequence[Parcel]) -> Iterator[tuple[int, bytes]]:
+        """Each lesson's number and outcome, as it ends. A lesson stays on one node, and takes its share of cores."""
+        self._programs |= {key: ray.put(content) for key, content in programs}
+        largest = max((int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]), default=1)
+        threads = max(min(self.workers // len(lessons), largest, _MOST_THREADS), 1)
+        waiting, out = list(enumerate(lessons))[::-1], {}
+        while waiting or out:
+            while waiting and len(out) * threads < self.workers:
+                number, (key, content) = waiting.pop()
+                task = self._teach.options(num_cpus=threads)
+                out[task.remote(self._identity, content, threads, key, self._programs[key])] = number
+            ready = ray.wait(list(out), timeout=_WAIT)[0]
+            self._keep_watch(has_heard=bool(ready))
+            for reference, answer in zip(ready, _got(ready), strict=True):
+                yield out.pop(reference), _unless_failed(answer)
 
     def submit(self, task: Task) -> None:
         self._out[self._play.remote(*self._arguments(task))] = task
@@ -145,11 +164,15 @@ def _got(references: list[Any]) -> list[Any]:
 
 
 def _checked(answer: Any) -> list[Tally]:
+    return [unpack_tally(content) for content in _unless_failed(answer)]
+
+
+def _unless_failed(answer: Any) -> Any:
     if isinstance(answer, dict):
         raise _refusal([answer])
     if isinstance(answer, EvenhandError):
         raise answer
-    return [unpack_tally(content) for content in answer]
+    return answer
 
 
 def _refusal(objections: list[dict[str, Any]]) -> EvenhandError:

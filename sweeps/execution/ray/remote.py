@@ -10,6 +10,7 @@ import platform
 import socket
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 _PACKAGES = ("commands", "reports", "sim", "strategies", "sweeps")
@@ -52,11 +53,19 @@ def objection(expected: dict[str, str]) -> dict[str, Any] | None:
 
 def play_task(expected: dict[str, str], chunks: list[tuple[bytes, int, int]], keys: list[str], *programs: bytes) -> Any:
     """A tally for each chunk, or the node's objection, or the error that a game ended in."""
+    return _checked(expected, lambda parcels: parcels.play_parcels(chunks, dict(zip(keys, programs, strict=True))))
+
+
+def teach_task(expected: dict[str, str], lesson: bytes, threads: int, key: str, program: bytes) -> Any:
+    """A lesson's outcome, or what `play_task` gives in place of tallies."""
+    return _checked(expected, lambda parcels: parcels.teach_parcel(lesson, threads, {key: program}))
+
+
+def _checked(expected: dict[str, str], work: Callable[[Any], Any]) -> Any:
     if (refusal := objection(expected)) is not None:
         return refusal
-    parcels = importlib.import_module("evenhand.sweeps.execution.ray.parcels")
     try:
-        return parcels.play_parcels(chunks, dict(zip(keys, programs, strict=True)))
+        return work(importlib.import_module("evenhand.sweeps.execution.ray.parcels"))
     except importlib.import_module("evenhand.sim.core.errors").EvenhandError as error:
         return error
 

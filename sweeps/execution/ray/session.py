@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -21,8 +22,21 @@ from evenhand.sweeps.execution.schedule import Workload
 
 from . import local
 from .addresses import JOINING
-from .messages import Advanced, Batch, Connected, Connecting, Finished, Start, Tallied, Waiting, listen, send
-from .parcels import Parcel, pack, pack_program
+from .messages import (
+    Advanced,
+    Batch,
+    Connected,
+    Connecting,
+    Finished,
+    Lessons,
+    Start,
+    Tallied,
+    Taught,
+    Waiting,
+    listen,
+    send,
+)
+from .parcels import Parcel, pack, pack_lesson, pack_program
 
 #: Seconds allowed for joining a cluster whose port answers, for starting our own, and for leaving a cluster.
 _JOINING_TIME, _STARTING_TIME, _LEAVING_TIME = 60.0, 180.0, 5.0
@@ -58,21 +72,32 @@ class Session:
     def play(
         self, workloads: list[Workload], playables: Sequence[Playable], progress: Progress
     ) -> tuple[list[Tally], Finished]:
-        programs: list[Parcel] = []
-        parcels = []
-        for playable in playables:
-            if (key := self._program_keys.get(playable.program)) is None:
-                programs.append(pack_program(playable.program))
-                key = self._program_keys[playable.program] = programs[-1].program_key
-            parcels.append(pack(playable, key))
+        keys, programs = self._keys_of([playable.program for playable in playables])
+        parcels = [pack(playable, key) for playable, key in zip(playables, keys, strict=True)]
+        return self._hand_over(Batch(workloads, parcels, programs), progress)
+
+    def learn(self, lessons: Sequence[Any], progress: Progress) -> tuple[list[Any], Finished]:
+        keys, programs = self._keys_of([lesson.bouts[0].program for lesson in lessons])
+        parcels = [pack_lesson(lesson, key) for lesson, key in zip(lessons, keys, strict=True)]
+        return self._hand_over(Lessons(parcels, [lesson.games for lesson in lessons], programs), progress)
+
+    def _keys_of(self, programs: Sequence[Any]) -> tuple[list[str], list[Parcel]]:
+        """Each program's key, and the parcels of those that the driver does not have yet."""
+        new = {
+            program: pack_program(program) for program in dict.fromkeys(programs) if program not in self._program_keys
+        }
+        self._program_keys |= {program: parcel.program_key for program, parcel in new.items()}
+        return [self._program_keys[program] for program in programs], list(new.values())
+
+    def _hand_over(self, work: Batch | Lessons, progress: Progress) -> tuple[list[Any], Finished]:
         if not self._is_connected:
             progress.wait_for(
                 Text("joining Ray at {address}", address=self._address) if self._address else Text("starting Ray")
             )
             self._await_connection()
-        progress.wait_for(Text("loading the game on Ray's workers") if programs else "")
-        self._send(Batch(workloads, parcels, programs))
-        tallies: dict[int, Tally] = {}
+        progress.wait_for(Text("loading the game on Ray's workers") if work.programs else "")
+        self._send(work)
+        answers: dict[int, Any] = {}
         while True:
             match self._receive():
                 case Waiting(reason):
@@ -80,9 +105,11 @@ class Session:
                 case Advanced(games):
                     progress.advance(games)
                 case Tallied(workload, tally):
-                    tallies[workload] = unpack_tally(tally)
+                    answers[workload] = unpack_tally(tally)
+                case Taught(lesson, outcome):
+                    answers[lesson] = pickle.loads(outcome)
                 case Finished() as finished:
-                    return [tallies[workload] for workload in range(len(workloads))], finished
+                    return [answers[number] for number in range(len(work.parcels))], finished
 
     def close(self) -> None:
         assert self._process.stdin

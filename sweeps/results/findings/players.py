@@ -125,8 +125,13 @@ def circle(players: Names) -> Text:
 
 
 def strongest_exploits(run: ResultReader) -> list[Exploit]:
-    """One for each variant, the designer's rules first."""
-    return [row for row in run.summary.exploits if row.is_strongest and Quantity.of(row.score)]
+    """The best from the search of knobs: one for each variant, the designer's rules first."""
+    return [row for row in run.summary.exploits if is_best_searched(row) and Quantity.of(row.score)]
+
+
+def is_best_searched(row: Exploit) -> bool:
+    """Results from before there were learners mark it only as the strongest."""
+    return row.is_best_searched or (row.is_strongest and not row.is_learned)
 
 
 def exploit_level(row: Exploit) -> Level:
@@ -148,12 +153,14 @@ def exploit_headline(run: ResultReader, row: Exploit) -> Text:
         return Text("One way of playing beats all your players")
     if level == "unclear":
         return Text("One way of playing may be too strong")
-    return Text("The search found no exploit")
+    return Text("No setting of knobs is an exploit") if run.summary.learned else Text("The search found no exploit")
 
 
-def _exploit_facts(run: ResultReader, row: Exploit) -> Text:
+def exploit_facts(run: ResultReader, row: Exploit) -> Text:
+    searched = Text("The best setting of knobs") if run.summary.learned else Text("The strongest player found")
     fact = Text(
-        "The strongest player found scores {x} against your players, and {y} against the toughest, “{name}”.",
+        "{who} scores {x} against your players, and {y} against the toughest, “{name}”.",
+        who=Text("The learner") if row.is_learned else searched,
         x=Quantity.of(row.score),
         y=Quantity.of(row.worst) or "?",
         name=row.toughest,
@@ -167,7 +174,7 @@ def _exploit_facts(run: ResultReader, row: Exploit) -> Text:
 def _exploits(run: ResultReader) -> Iterator[Finding]:
     if not (found := strongest_exploits(run)):
         return
-    first, detail = found[0], sentences(_exploit_facts(run, found[0]), LOWER_BOUND)
+    first, detail = found[0], sentences(exploit_facts(run, found[0]), LOWER_BOUND)
     yield Finding("exploit", exploit_level(first), exploit_headline(run, first), detail, "exploits", ASKED_FOR)
     repairs = {repair.variant: repair for repair in run.summary.repairs}
     for row in found[1:]:
@@ -175,7 +182,7 @@ def _exploits(run: ResultReader) -> Iterator[Finding]:
             level, headline = _repair(first, row, repair)
             change = Quantity.of(repair.best_exploit_change, "points") or "?"
             fact = Text("A new search under it changes the best score by {x}.", x=change)
-            detail = sentences(fact, _exploit_facts(run, row))
+            detail = sentences(fact, exploit_facts(run, row))
             yield Finding(f"exploit {row.variant}", level, headline, detail, "exploits", ASKED_FOR)
 
 

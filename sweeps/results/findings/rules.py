@@ -7,7 +7,15 @@ from evenhand.sim.core.tally import OUTCOME_TIERS
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.results.quantity import Quantity, band_text, difference_unit, unit_of
 from evenhand.sweeps.results.reader import MeasuredTarget, ResultReader
-from evenhand.sweeps.results.summary import AuditedRule, AuditVerdict, Difference, Finding, Level, Settings
+from evenhand.sweeps.results.summary import (
+    AuditedRule,
+    AuditVerdict,
+    Difference,
+    Finding,
+    LearnerVerdict,
+    Level,
+    Settings,
+)
 from evenhand.sweeps.results.wording import capital, lineup, listed, quoted
 from evenhand.sweeps.stats.intervals import Band
 
@@ -24,6 +32,14 @@ AUDIT_VERDICTS: dict[AuditVerdict, tuple[Level, Text, Text]] = {
     "minor": ("note", Text("Minor"), Text("It comes up, and changes little.")),
 }
 
+#: Each verdict of a learner on a rule, in a word and with its meaning.
+LEARNER_VERDICTS: dict[LearnerVerdict, tuple[Text, Text]] = {
+    "missed": (Text("Missed by your players"), Text("A learner gains clearly more by it than your players do.")),
+    "worthless": (Text("Worthless"), Text("A learner, left to decide for itself, gains nothing by it either.")),
+    "used": (Text("Already used"), Text("Your players gain by it, and a learner gains no more.")),
+    "undecided": (Text("Not settled"), Text("A longer training would tell what it is worth to a learner.")),
+}
+
 
 def rule_findings(run: ResultReader) -> Iterator[Finding]:
     yield from (_target(run, number, target) for number, target in enumerate(run.targets))
@@ -31,6 +47,7 @@ def rule_findings(run: ResultReader) -> Iterator[Finding]:
     yield from _adapting(run)
     yield from _audit(run)
     yield from _audit_groups(run)
+    yield from _learner_groups(run)
     yield from _variants(run)
 
 
@@ -68,7 +85,7 @@ def _target(run: ResultReader, number: int, target: MeasuredTarget) -> Finding:
         fact = Text("Measured: {x}.", x=target.measured)
     aim = Text("The target is {zone}.", zone=target.aim)
     bound = LOWER_BOUND if target.metric == "exploit" else ""
-    detail = sentences(fact, aim, reach(target) if level == "problem" else "", bound)
+    detail = sentences(fact, aim, reach(target) if level == "problem" else "", bound, target.stored.reason or "")
     size = ASKED_FOR + (Judgement(target.band, telling).size if telling else 0)
     headline = joined(" — ", [target.label, state])
     return Finding(f"target {number}", level, headline, detail, "targets", size)
@@ -160,6 +177,27 @@ def _audit_groups(run: ResultReader) -> Iterator[Finding]:
             headline = joined(Text(": "), [heading, listed((run.rule_name(row.rule) for row in rows), 4)])
             size = ASKED_FOR + (verdict == "decisive")
             yield Finding(f"audit {verdict}", level, headline, _largest_effect(run, rows), "audit", size)
+
+
+def _learner_groups(run: ResultReader) -> Iterator[Finding]:
+    def named(rows: list[AuditedRule]) -> Text:
+        return listed((run.rule_name(row.rule) for row in rows), 4)
+
+    if missed := [row for row in run.summary.audit if row.learner_verdict == "missed"]:
+        best = max(missed, key=lambda row: row.learned_gain.value)
+        headline = joined(Text(": "), [Text("Worth more than your players get from it"), named(missed)])
+        gain = Quantity.of(best.learned_gain, "points")
+        detail = Text("A learner gains {x} by “{rule}”.", x=gain, rule=run.rule_name(best.rule))
+        yield Finding("audit missed", "note", headline, detail, "audit", ASKED_FOR + best.learned_gain.value)
+    if worthless := [row for row in run.summary.audit if row.learner_verdict == "worthless"]:
+        headline = joined(Text(": "), [Text("Worthless to a learner too"), named(worthless)])
+        costs = [(row, cost) for row in worthless if (cost := Quantity.of(row.always_gain, "points"))]
+        always = [
+            Text("Taking “{rule}” at every chance changes the score by {x}.", rule=run.rule_name(row.rule), x=cost)
+            for row, cost in costs[:2]
+        ]
+        detail = sentences(Text("Left to decide for itself, it found no gain."), *always)
+        yield Finding("audit worthless", "watch", headline, detail, "audit", ASKED_FOR)
 
 
 def _largest_effect(run: ResultReader, rows: list[AuditedRule]) -> Text:

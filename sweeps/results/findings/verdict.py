@@ -11,6 +11,14 @@ from evenhand.sweeps.results.wording import listed, quoted, sentence
 
 from .balance import balance_findings
 from .judging import ASKED_FOR
+from .learning import (
+    challenge_sentence,
+    is_challenge_lost,
+    learned_exploits,
+    learner_headline,
+    learner_level,
+    learning_findings,
+)
 from .players import exploit_headline, exploit_level, player_findings, strongest_exploits
 from .rules import AUDIT_VERDICTS, compared_variants, rule_findings
 from .unseen import unseen_findings
@@ -23,10 +31,18 @@ def findings_of(run: ResultReader) -> list[Finding]:
         is_answer = one.size >= ASKED_FOR and one.level != "fine"
         return one.level != "problem", not is_answer, get_args(Level).index(one.level), -one.size
 
-    return sorted([*rule_findings(run), *player_findings(run), *balance_findings(run), *unseen_findings(run)], key=rank)
+    kinds = (rule_findings, player_findings, learning_findings, balance_findings, unseen_findings)
+    return sorted((finding for kind in kinds for finding in kind(run)), key=rank)
 
 
 def verdict_of(run: ResultReader, findings: Sequence[Finding]) -> Verdict:
+    """The answer, with the result of the challenge beside it."""
+    answer = _answer(run, findings)
+    level: Level = "watch" if is_challenge_lost(run) and answer.level in ("fine", "fixed") else answer.level
+    return Verdict(level, answer.headline, sentences(answer.detail, challenge_sentence(run)))
+
+
+def _answer(run: ResultReader, findings: Sequence[Finding]) -> Verdict:
     if run.summary.provisional:
         best = Text("Best so far: {changes}.", changes=_changes(run)) if run.changes else sentences()
         return Verdict("unclear", Text("No verdict yet: the run was interrupted"), best)
@@ -58,8 +74,12 @@ def _on_targets(run: ResultReader) -> Verdict:
     closest = Text("The closest rules change {changes}.", changes=changes) if changes else ""
     if "missed" in verdicts:
         return _on_missed(run, sentences(tally, closest))
+    if reasons := [target.stored.reason for target in run.targets if target.stored.reason]:
+        return Verdict("unclear", Text("No verdict: the experts are not good enough"), sentences(closest, reasons[0]))
     if "undecided" in verdicts:
         advice = Text("A figure sits on the edge of its target. Play more games, or widen the tolerance.")
+        if any(target.stored.trainings and target.verdict == "undecided" for target in run.targets):
+            advice = Text("The experts' trainings differ too much to tell. Raise `trainings`, or widen the tolerance.")
         return Verdict("unclear", Text.in_context("targets", "Too close to call"), sentences(tally, closest, advice))
     as_they_are = Text("Your rules meet your targets as they are")
     if not changes:
@@ -119,6 +139,10 @@ def _run_on(headlines: Sequence[Text]) -> Text:
 def _on_exploits(run: ResultReader, findings: Sequence[Finding]) -> Verdict:
     row = strongest_exploits(run)[0]
     level = exploit_level(row)
+    for learned in learned_exploits(run)[:1]:
+        if get_args(Level).index(learner_level(learned)) < get_args(Level).index(level):
+            advice = Text("Read what it does differently: it may be a loophole, or simply better play.")
+            return Verdict(learner_level(learned), learner_headline(learned), advice)
     if level == "unclear":
         meaning = Text("Its score is near the limit. More games would tell.")
     elif level == "fine":

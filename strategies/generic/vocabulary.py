@@ -1,0 +1,72 @@
+"""The names of what a learner can notice. A stored policy finds its rows by them, and reports quote their wording."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from evenhand.sim.core.text import Text
+
+from .network import BIAS_ROW, FEATURE_ROWS, HIDDEN_ROWS, MAX_DECISIONS, MAX_TRAITS, TRAIT_ROWS, VALUE_ROW, WIDTH
+
+#: The wording of each level of a feature or a trait. Levels with the same wording are one to a reader.
+Wording = Callable[[int], Text | None]
+
+#: The most rules that one policy is trained over a range of, and the levels that each range is seen in.
+MAX_RANGED, RANGE_LEVELS = 12, 5
+#: Features that every learner has: the decision, whether its tutor would decline it, and where the ranged rules lie.
+DECISION = FEATURE_ROWS
+TUTOR_DECLINES = DECISION + MAX_DECISIONS
+RANGED_RULES = TUTOR_DECLINES + MAX_DECISIONS
+_OWN_FEATURES = RANGED_RULES + MAX_RANGED * RANGE_LEVELS
+#: Traits that every learner has: the answer is a no or a pass, and it is the tutor's.
+DECLINES, ADVISED, _OWN_TRAITS = 0, 1, 2
+
+
+class Word(NamedTuple):
+    """One level of a feature or a trait."""
+
+    name: str
+    level: int
+    wording: Text | None
+
+
+class Vocabulary:
+    """One game's features and traits. Add to them freely, but never change what a name means.
+
+    `deeds` has the words for each decision: what a player does who takes it up, with `{what}` for a trait's wording.
+    """
+
+    def __init__(self, deeds: Mapping[str, Text]) -> None:
+        self.deeds = deeds
+        self.features: dict[int, Word] = {}
+        self.traits: dict[int, Word] = {DECLINES: Word("declines", 0, None), ADVISED: Word("advised", 0, None)}
+
+    def feature(self, name: str, levels: int = 1, wording: Wording | Text | None = None) -> int:
+        """Declares a feature of a situation, or a run of `levels` of them, and returns the first."""
+        return _declared(self.features, _OWN_FEATURES, TRAIT_ROWS, _words(name, levels, wording))
+
+    def trait(self, name: str, levels: int = 1, wording: Wording | Text | None = None) -> int:
+        """Declares a trait of an answer, or a run of `levels` of them, and returns the first."""
+        return _declared(self.traits, _OWN_TRAITS, MAX_TRAITS, _words(name, levels, wording))
+
+    def row_names(self, decisions: Sequence[str]) -> dict[int, str]:
+        """The name of every row of a network, given the game's decisions in their order."""
+        names = {HIDDEN_ROWS + unit: f"hidden.{unit}" for unit in range(WIDTH)} | {BIAS_ROW: "bias", VALUE_ROW: "value"}
+        names |= {RANGED_RULES + place: f"rule.{place}" for place in range(MAX_RANGED * RANGE_LEVELS)}
+        names |= {number: f"sees {word.name}.{word.level}" for number, word in self.features.items()}
+        for number, decision in enumerate(decisions):
+            names |= {DECISION + number: f"asked {decision}", TUTOR_DECLINES + number: f"tutor declines {decision}"}
+            first = TRAIT_ROWS + number * MAX_TRAITS
+            names |= {first + trait: f"{decision} {word.name}.{word.level}" for trait, word in self.traits.items()}
+        return names
+
+
+def _words(name: str, levels: int, wording: Wording | Text | None) -> list[Word]:
+    return [Word(name, level, wording(level) if callable(wording) else wording) for level in range(levels)]
+
+
+def _declared(known: dict[int, Word], start: int, stop: int, words: list[Word]) -> int:
+    first = max([start, *(number + 1 for number in known)])
+    if first + len(words) > stop:
+        raise ValueError(f"a network has no room left for `{words[0].name}`")
+    known.update(enumerate(words, start=first))
+    return first

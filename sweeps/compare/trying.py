@@ -1,0 +1,94 @@
+"""Letting a learner decide whether to use an optional rule, so that a rule is not judged by our players' habits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from evenhand.sim.core.game import Match, Player
+from evenhand.strategies.generic.policy import Policy
+from evenhand.sweeps.config.variants import Variant
+from evenhand.sweeps.execution.plans import carry_out
+from evenhand.sweeps.execution.runner import GameSource
+from evenhand.sweeps.results.summary import AuditedRule, LearnerVerdict
+from evenhand.sweeps.stats.intervals import UNMEASURED, Estimate
+from evenhand.sweeps.stats.measures import Played, joint_confidence, playing
+from evenhand.sweeps.train.course import Course
+from evenhand.sweeps.train.response import can_learn, trained
+
+from .audit import DECISIVE_SHIFT, TRAP_COST, RuleAudit, gain_of
+
+#: The learner trains on this part of the audit's games, within bounds, and is measured on as many.
+_SHARE, _FEWEST_GAMES, _MOST_GAMES = 1 / 5, 2000, 200_000
+
+
+def learning_games(audit: RuleAudit) -> int:
+    """The games that a learner trains on for this rule; 0 if none tries it."""
+    if not (audit.has_users and can_learn(audit.switch.on.game)) or audit.first_user.mind:
+        return 0
+    return min(max(round(audit.size.games * _SHARE), _FEWEST_GAMES), _MOST_GAMES)
+
+
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    """The audit's first player, with only the rule's decisions left to a learner, against its barred twin."""
+
+    audit: RuleAudit
+    variant: Variant
+    twin: Player
+    course: Course
+
+    @staticmethod
+    def of(audit: RuleAudit) -> "_Trial":
+        variant, decisions = audit.alone, audit.switch.rule.decisions
+        user = variant.in_full(audit.first_user)
+        twin = user.barred_from(*decisions)
+        keys = {"games": learning_games(audit), "seed": variant.seed, "tutor": user, "decisions": decisions}
+        return _Trial(audit, variant, twin, Course(variant.game, variant.two_sided, opponents=(twin,), **keys))  # type: ignore[arg-type]
+
+    def match(self, policy: Policy) -> Match:
+        return self.variant.versus(self.course.player(policy), self.twin)
+
+
+def with_learners(source: GameSource, audits: Sequence[RuleAudit], rows: Sequence[AuditedRule]) -> list[AuditedRule]:
+    """The audits' rows, each with what a learner made of its rule."""
+    trials = [_Trial.of(audit) for audit in audits if learning_games(audit)]
+    policies = trained(source, [trial.course for trial in trials])
+    tried = {}
+    for trial, policy in zip(trials, policies, strict=True):
+        if policy.decisions:
+            eager = policy.never_declining()
+            matches = trial.match(policy), eager and trial.match(eager)
+            played = carry_out(source, playing(filter(None, matches), trial.course.games))
+            tried[trial.audit] = played[matches[0]], matches[1] and played[matches[1]]
+    pairs = zip(audits, rows, strict=True)
+    return [_with_trial(row, audit, *tried[audit]) if audit in tried else row for audit, row in pairs]
+
+
+def _with_trial(row: AuditedRule, audit: RuleAudit, learned: Played, eager: Played | None) -> AuditedRule:
+    confidence = joint_confidence(2)
+    gain = gain_of(learned).interval(confidence)
+    verdict = _learner_verdict(row.gain, gain)
+    row = replace(
+        row,
+        learner_verdict=verdict,
+        learned_gain=gain,
+        learned_per_game=audit.rate(learned),
+        always_gain=gain_of(eager).interval(confidence) if eager else UNMEASURED,
+    )
+    # A rule that a learner gains by is no trap, however badly the other players use it.
+    if verdict == "missed" and (row.verdict == "trap" or (row.verdict != "unused" and gain.low >= DECISIVE_SHIFT)):
+        return replace(row, verdict="decisive" if gain.low >= DECISIVE_SHIFT else "minor")
+    return row
+
+
+def _learner_verdict(others: Estimate, learned: Estimate) -> LearnerVerdict:
+    is_used_well = others.low > 0
+    if learned.low >= TRAP_COST + (others.high if is_used_well else 0):
+        return "missed"
+    if is_used_well:
+        return "used"
+    # A learner can always decline, so one that loses by the rule has only failed to learn.
+    return (
+        "worthless" if learned.high < DECISIVE_SHIFT and learned.low <= 0 <= learned.high + TRAP_COST else "undecided"
+    )

@@ -1,0 +1,1 @@
+"""Training learned players: best responses, experts, and their checks."""

@@ -1,0 +1,164 @@
+"""What to train, and by which method."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from evenhand.sim.authoring.plugin import is_ours
+from evenhand.sim.authoring.vectors import WIDTH
+from evenhand.sim.backends.digest import digest_of, source_digest
+from evenhand.sim.core.errors import InputError
+from evenhand.sim.core.game import Game, Match, Player
+from evenhand.sim.core.parameters import Rules, Value
+from evenhand.sim.core.streams import key_of_deal
+from evenhand.sim.core.text import Text
+from evenhand.strategies.generic.network import BIAS_ROW, FEATURE_ROWS, ROWS, TRAIT_ROWS
+from evenhand.strategies.generic.policy import Policy, Syllabus, Weights
+from evenhand.sweeps.config.learned_players import LEARNED
+from evenhand.sweeps.results.identity import house_identity, player_identity
+
+#: With fewer games than this, a best response tries only one start.
+_WORTH_A_RACE = 40_000
+#: How many sets of rules stand for the ranges, and how many draws may go on finding them.
+_RULE_SETS, _DRAWS = 96, 2000
+_FIRST_WEIGHTS = 0.27
+
+
+@dataclass(frozen=True)
+class Method:
+    """How one training goes. A pair gives the value at its start and at its end."""
+
+    #: What is added to the logit of the tutor's answer.
+    lean: float
+    #: The size of a step. It falls to nothing by the end.
+    rate: float
+    entropy: tuple[float, float]
+    #: The reward for gaining margin, and the part of the training after which there is none.
+    shaping: tuple[float, float]
+    carry: float
+
+
+FROM_SCRATCH = Method(lean=0, rate=2.3e-3, entropy=(0.01, 0.001), shaping=(3, 0.67), carry=0.97)
+TUTORED = Method(lean=4, rate=2.3e-3, entropy=(0.003, 0.001), shaping=(3, 0.67), carry=0.93)
+#: For a copy of the learned player that is to be beaten.
+TURNCOAT = Method(lean=0, rate=1.2e-3, entropy=(0.005, 0.001), shaping=(0, 1), carry=0.9)
+#: Strong regularising is what keeps self-play from cycling.
+LEAGUE = Method(lean=0, rate=2.3e-3, entropy=(0.04, 0.02), shaping=(1, 0.5), carry=0.9)
+
+
+@dataclass(frozen=True)
+class Start:
+    method: Method
+    policy: Policy
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """One training. With `opponents` it learns a best response to them, and without it learns to be an expert."""
+
+    game: Game
+    #: The rules that were set, under which two sides play.
+    rules: Mapping[str, Value]
+    _: KW_ONLY
+    games: int
+    seed: int
+    opponents: tuple[Player, ...] = ()
+    #: With a `tutor`, only `decisions` are learned, and that player makes the others.
+    tutor: Player | None = None
+    decisions: tuple[str, ...] = ()
+    #: Rules to train over several values of, so that one policy serves for them all.
+    ranged: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.game.learner is None:
+            raise InputError(Text("`{game}` has no learner.", game=self.game.name))
+
+    @property
+    def is_league(self) -> bool:
+        return not self.opponents
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for two courses that learn the same policy."""
+        players = [player and player_identity(player) for player in (self.tutor, *self.opponents)]
+        rules = [dict(rules) for rules in self.rule_sets], self.rule_sets[0].seats, dict(self.ranged)
+        code = source_digest("sim", "strategies", "sweeps.train"), self.game.name, house_identity(self.game)
+        return digest_of(code, rules, players, self.decisions, self.games, self.seed)
+
+    @cached_property
+    def rule_sets(self) -> list[Rules]:
+        if not self.ranged:
+            return [self.game.rules(self.rules)]
+        found: list[Rules] = []
+        for draw in range(_DRAWS):
+            picks = enumerate(self.ranged.items())
+            drawn = {key: values[self.below(len(values), draw << 8 | at)] for at, (key, values) in picks}
+            with suppress(InputError):
+                found.append(self.game.rules({**self.rules, **drawn}))
+            if len(found) == _RULE_SETS:
+                break
+        return found or [self.game.rules(self.rules)]
+
+    @cached_property
+    def rivals(self) -> tuple[Player, ...]:
+        """The fixed players that it meets: its opponents, or for an expert every built-in one."""
+        return self.opponents or tuple(Player(name, strategy) for name, strategy in self.game.strategies.items())
+
+    @cached_property
+    def starts(self) -> list[Start]:
+        """Neither start suits every game. From scratch a learner may never find a patient line, and with a tutor it
+        may never leave the tutor's habits. So they race, and the leader has the rest of the games."""
+        usual = self.game.usual_players[0]
+        tutor = Player(usual, self.game.strategies[usual])
+        if self.is_league:
+            return [self._start(LEAGUE, tutor)]
+        if self.tutor:
+            return [self._start(replace(TUTORED, lean=1), self.tutor)]
+        first = self.opponents[0]
+        is_worth_copying = is_ours(first.strategy) and first.parameters and not first.mind
+        starts = [self._start(TUTORED, replace(first, parts=(), without=()) if is_worth_copying else tutor)]
+        starts.append(self._start(FROM_SCRATCH, tutor))
+        if first.mind:
+            copied = first.mind.policy_for(self.game, self.rule_sets[0])
+            policy = replace(copied, weights=copied.weights + self.first_weights * ~copied.weights.any(axis=1)[:, None])
+            syllabus = replace(self._syllabus, ranged=copied.syllabus.ranged)
+            policy = replace(policy, syllabus=syllabus, decisions=tutor.decisions, reply=None, scores={})
+            starts.insert(0, Start(TURNCOAT, policy))
+        return starts if self.games >= _WORTH_A_RACE else starts[:1]
+
+    def below(self, count: int, draw: int) -> int:
+        """A number from 0 to `count` - 1 that follows from the seed and the number of the draw."""
+        return key_of_deal(self.seed, draw) % count
+
+    def player(self, policy: Policy) -> Player:
+        assert self.game.learner
+        return Player(LEARNED, self.game.learner, mind=policy, parts=self.tutor.parts if self.tutor else ())
+
+    def match(self, rules: Rules, first: Player, second: Player) -> Match:
+        return Match(self.game, rules, (first, second), self.seed)
+
+    @cached_property
+    def _syllabus(self) -> Syllabus:
+        return syllabus_of(self.game, self.rule_sets[0], self.ranged)
+
+    def _start(self, method: Method, tutor: Player) -> Start:
+        decisions, weights = self.decisions or tutor.decisions, self.first_weights
+        policy = Policy(syllabus=self._syllabus, weights=weights, tutor=tutor, decisions=decisions, lean=method.lean)
+        return Start(method, policy)
+
+    @cached_property
+    def first_weights(self) -> Weights:
+        """Random below the outputs, which start at nothing so that every answer is as likely."""
+        bits = np.random.PCG64(self.seed).random_raw((ROWS, WIDTH)) >> np.uint64(48)
+        weights: Weights = ((bits / 2**15 - 1) * _FIRST_WEIGHTS).astype(np.float32)
+        weights[BIAS_ROW:FEATURE_ROWS] = weights[TRAIT_ROWS:] = 0
+        return weights
+
+
+def syllabus_of(game: Game, rules: Rules, ranged: Mapping[str, tuple[Value, ...]]) -> Syllabus:
+    house_rules = tuple(spec.rpartition(":")[2] for spec in game.house_files)
+    fixed = {key: value for key, value in game.changed(rules).items() if key not in ranged}
+    return Syllabus(game.name, rules.seats, fixed, ranged, house_rules)
