@@ -34,7 +34,7 @@ _LEADS = {
     "parameters": Text("Set one with `--set KEY=VALUE`, by its key or its Chinese name. † marks a ruling of ours."),
     "rulings": Text("Where we add to the rulebook or depart from it."),
     "presets": Text("Start from one with `--rules NAME`."),
-    "strategies": Text("Seat one with `--player NAME`."),
+    "strategies": Text("Seat one with `--player NAME`. There is also `expert`, which learns the rules on first use."),
     "knobs": Text("Turn them with `--player NAME:KNOB=VALUE,KNOB=VALUE`."),
     "metrics": Text("`I` numbers a player or a seat, from 0."),
     "counters": Text(

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -14,6 +16,15 @@ def toy(monkeypatch):
     """The toy game, also registered as `game = "toy"` in this process."""
     monkeypatch.setitem(games.GAME_MODULES, "toy", "toy_game")
     return games.load_game("toy")
+
+
+@pytest.fixture
+def kept(monkeypatch, tmp_path):
+    """An empty folder for the policies that this machine keeps, in place of the one in the cache."""
+    monkeypatch.setattr("evenhand.sweeps.train.policy_file.cache", SimpleNamespace(folder=lambda: tmp_path / "cache"))
+    monkeypatch.setattr("evenhand.sweeps.train.expert._ready", {})
+    (tmp_path / "cache").mkdir()
+    return tmp_path / "cache" / "policies"
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from .arguments import Flag
 
 _AGAINST = Flag(Text("a player to learn to beat; may be repeated (default: train an all-round expert)"), "SPEC")
 _GAMES = Flag(
-    Text("games to train on (default: {games:,}; for an expert, about two minutes' worth)", games=USUAL_GAMES), "N"
+    Text("games to train on (default: {games:,}; for an expert, about three minutes' worth)", games=USUAL_GAMES), "N"
 )
 _OUT = Flag(Text("the file to save the player in"), "FILE")
 _SEED = Flag(Text("the same seed learns the same player (default: 1)"), "S")

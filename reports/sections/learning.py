@@ -53,8 +53,8 @@ def experts_section(run: ResultReader) -> Section:
     columns = [Text("Expert"), Text("Other rules"), Text("Games"), Text("A best response scores")]
     columns += [Text("Toughest built-in player"), Text("Score against it"), Text("Check")]
     if not any(check.rules for check in run.summary.experts):
-        for line in (columns, *rows):
-            del line[1]
+        del columns[1]
+        rows = [[name, *rest] for name, _, *rest in rows]
     lead = Text(
         "The answer was confirmed by experts trained afresh for these very rules, and each interval includes the "
         "spread between them. Each expert was then checked by training a best response to it; 50% would be perfect."

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from evenhand.sim.authoring.vectors import WIDTH
 from evenhand.sim.core.text import Text
 
-from .network import BIAS_ROW, FEATURE_ROWS, HIDDEN_ROWS, MAX_DECISIONS, MAX_TRAITS, TRAIT_ROWS, VALUE_ROW, WIDTH
+from .network import BIAS_ROW, FEATURE_ROWS, HIDDEN_ROWS, MAX_DECISIONS, MAX_TRAITS, TRAIT_ROWS, VALUE_ROW
 
 #: The wording of each level of a feature or a trait. Levels with the same wording are one to a reader.
 Wording = Callable[[int], Text | None]

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from evenhand.sim.core.game import Match, Player
 from evenhand.strategies.generic.policy import Policy
 from evenhand.sweeps.config.variants import Variant
-from evenhand.sweeps.execution.plans import carry_out
+from evenhand.sweeps.execution.plans import Plan, carry_out, together
 from evenhand.sweeps.execution.runner import GameSource
 from evenhand.sweeps.results.summary import AuditedRule, LearnerVerdict
 from evenhand.sweeps.stats.intervals import UNMEASURED, Estimate
-from evenhand.sweeps.stats.measures import Played, joint_confidence, playing
+from evenhand.sweeps.stats.measures import joint_confidence, playing
 from evenhand.sweeps.train.course import Course
 from evenhand.sweeps.train.response import can_learn, trained
 
@@ -43,8 +43,16 @@ class _Trial:
         variant, decisions = audit.alone, audit.switch.rule.decisions
         user = variant.in_full(audit.first_user)
         twin = user.barred_from(*decisions)
-        keys = {"games": learning_games(audit), "seed": variant.seed, "tutor": user, "decisions": decisions}
-        return _Trial(audit, variant, twin, Course(variant.game, variant.two_sided, opponents=(twin,), **keys))  # type: ignore[arg-type]
+        course = Course(
+            variant.game,
+            variant.two_sided,
+            games=learning_games(audit),
+            seed=variant.seed,
+            opponents=(twin,),
+            tutor=user,
+            decisions=decisions,
+        )
+        return _Trial(audit, variant, twin, course)
 
     def match(self, policy: Policy) -> Match:
         return self.variant.versus(self.course.player(policy), self.twin)
@@ -54,18 +62,16 @@ def with_learners(source: GameSource, audits: Sequence[RuleAudit], rows: Sequenc
     """The audits' rows, each with what a learner made of its rule."""
     trials = [_Trial.of(audit) for audit in audits if learning_games(audit)]
     policies = trained(source, [trial.course for trial in trials])
-    tried = {}
-    for trial, policy in zip(trials, policies, strict=True):
-        if policy.decisions:
-            eager = policy.never_declining()
-            matches = trial.match(policy), eager and trial.match(eager)
-            played = carry_out(source, playing(filter(None, matches), trial.course.games))
-            tried[trial.audit] = played[matches[0]], matches[1] and played[matches[1]]
+    tried = {trial.audit: (trial, policy) for trial, policy in zip(trials, policies, strict=True) if policy.decisions}
     pairs = zip(audits, rows, strict=True)
-    return [_with_trial(row, audit, *tried[audit]) if audit in tried else row for audit, row in pairs]
+    return carry_out(source, together([_with_trial(row, *tried.get(audit, (None, None))) for audit, row in pairs]))
 
 
-def _with_trial(row: AuditedRule, audit: RuleAudit, learned: Played, eager: Played | None) -> AuditedRule:
+def _with_trial(row: AuditedRule, trial: _Trial | None, policy: Policy | None) -> Plan[AuditedRule]:
+    if not (trial and policy):
+        return row
+    matches = [trial.match(one) for one in (policy, policy.never_declining()) if one]
+    learned, *eager = (yield from playing(matches, trial.course.games)).values()
     confidence = joint_confidence(2)
     gain = gain_of(learned).interval(confidence)
     verdict = _learner_verdict(row.gain, gain)
@@ -73,8 +79,8 @@ def _with_trial(row: AuditedRule, audit: RuleAudit, learned: Played, eager: Play
         row,
         learner_verdict=verdict,
         learned_gain=gain,
-        learned_per_game=audit.rate(learned),
-        always_gain=gain_of(eager).interval(confidence) if eager else UNMEASURED,
+        learned_per_game=trial.audit.rate(learned),
+        always_gain=gain_of(eager[0]).interval(confidence) if eager else UNMEASURED,
     )
     # A rule that a learner gains by is no trap, however badly the other players use it.
     if verdict == "missed" and (row.verdict == "trap" or (row.verdict != "unused" and gain.low >= DECISIVE_SHIFT)):

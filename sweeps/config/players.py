@@ -1,4 +1,4 @@
-"""Player specs: `name`, `path/to/file.py:name` or a policy's file, each of which may end in `:knob=value,knob=value`."""
+"""Player specs: `name`, `path/to/file.py:name` or a policy's file, and then `:knob=value,knob=value`."""
 
 from collections.abc import Mapping
 from dataclasses import replace

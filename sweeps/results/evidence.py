@@ -8,15 +8,13 @@ from dataclasses import replace
 import polars as pl
 
 from evenhand.sim.authoring.strategy import about
-from evenhand.sim.core.game import Game, Player
-from evenhand.sim.core.parameters import Value
+from evenhand.sim.core.game import Player
 from evenhand.sim.core.text import Text, joined
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.players import read_player
 from evenhand.sweeps.config.table_time import metrics_with_minutes
 from evenhand.sweeps.config.variants import RANDOM, TUNED, Variant
-from evenhand.sweeps.execution.plans import Plan, carry_out, together
-from evenhand.sweeps.execution.runner import GameSource
+from evenhand.sweeps.execution.plans import Plan, together
 from evenhand.sweeps.stats.intervals import Estimate, estimate, share_of
 from evenhand.sweeps.stats.measures import Played, metric_cells, playing
 from evenhand.sweeps.stats.standings import Pair, Standings, standings_rows
@@ -30,37 +28,10 @@ TABLES = ("parameters", "players", "metrics", "matchups", "nash", "cycles", "len
 Told = tuple[str, Sequence[str], Pick]
 
 
-def gather(
-    runner: GameSource,
-    game: Game,
-    players: Mapping[str, Player],
-    matchups: Sequence[Sequence[str]],
-    variants: Mapping[str, Mapping[str, Value]],
-    *,
-    seed: int,
-    games: int,
-    tuned: Collection[str] = (),
-    refitted: Mapping[str, Mapping[str, Player]] | None = None,
-    minutes_each: float | None = None,
-) -> dict[str, pl.DataFrame]:
-    """The tables in `TABLES`, from `games` games of each matchup under each variant's rules.
-
-    To `matchups` it adds a round robin, the strongest player against itself, and that player against `random`.
-    `refitted` replaces some players under some variants. With no players, the game's usual ones play.
-    """
-    named = dict(players) or {spec: read_player(game, spec) for spec in game.usual_players}
-    size = len(matchups[0]) if matchups else 2
-    each = [
-        Variant(name, game, rules, named | dict((refitted or {}).get(name, {})), seed, size, minutes_each)
-        for name, rules in variants.items()
-    ]
-    return carry_out(runner, evidence(each, matchups, games, tuned=tuned))
-
-
 def games_needed(
     players: Collection[object], matchups: Collection[object], variants: Collection[object], games: int
 ) -> int:
-    """About how many games `gather` plays."""
+    """About how many games `evidence` plays."""
     pairs = len(players) * (len(players) - 1) // 2
     return len(variants) * ((pairs + 2 + (len(matchups) if not pairs else 0)) * games + 2 * SAMPLED_DEALS)
 
@@ -73,6 +44,10 @@ def evidence(
     tuned: Collection[str] = (),
     first_stories: Sequence[Told] = (),
 ) -> Plan[dict[str, pl.DataFrame]]:
+    """The tables in `TABLES`, from `games` games of each matchup under each variant's rules.
+
+    To `matchups` it adds a round robin, the strongest player against itself, and that player against `random`.
+    """
     robins = yield from together([_round_robin(variant, games) for variant in variants])
     strongest = _strongest(variants, robins)
     random = _name_for_random(variants[0])

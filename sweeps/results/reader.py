@@ -119,6 +119,8 @@ class ResultReader:
             usual = Text("reply {number}", number=found.round)
             if found.name.startswith(usual):
                 names[found.name] = joined("", [usual, found.name.removeprefix(usual)])
+            elif found.is_learned:
+                names[found.name] = Text("learner")
         return names
 
     def _with_replies_named(self, row: Row) -> Row:

@@ -1,6 +1,6 @@
 """What to train, and by which method."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
@@ -20,11 +20,15 @@ from evenhand.strategies.generic.policy import Policy, Syllabus, Weights
 from evenhand.sweeps.config.learned_players import LEARNED
 from evenhand.sweeps.results.identity import house_identity, player_identity
 
+from .lesson import Shard, Update
+
 #: With fewer games than this, a best response tries only one start.
 _WORTH_A_RACE = 40_000
 #: How many sets of rules stand for the ranges, and how many draws may go on finding them.
 _RULE_SETS, _DRAWS = 96, 2000
 _FIRST_WEIGHTS = 0.27
+#: Steps grow over the first few updates, and shrink over this last part of a training.
+_WARM_UP_UPDATES, _COOLING = 10, 0.75
 
 
 @dataclass(frozen=True)
@@ -33,20 +37,33 @@ class Method:
 
     #: What is added to the logit of the tutor's answer.
     lean: float
-    #: The size of a step. It falls to nothing by the end.
-    rate: float
+    #: The size of a step.
+    rate: tuple[float, float]
     entropy: tuple[float, float]
     #: The reward for gaining margin, and the part of the training after which there is none.
     shaping: tuple[float, float]
     carry: float
 
+    def update(self, shards: Sequence[Shard], number: int, done: float) -> Update:
+        """The update of this number, when the part `done` of the training is over."""
+        rate = self.rate[1] + (self.rate[0] - self.rate[1]) * min(1, (1 - done) / _COOLING)
+        return Update(
+            tuple(shards),
+            rate=rate * min(1, (number + 1) / _WARM_UP_UPDATES),
+            entropy=self.entropy[1] + (self.entropy[0] - self.entropy[1]) * (1 - done) * (1 - done),
+            shaping=self.shaping[0] * max(0, 1 - done / self.shaping[1]),
+            carry=self.carry,
+        )
 
-FROM_SCRATCH = Method(lean=0, rate=2.3e-3, entropy=(0.01, 0.001), shaping=(3, 0.67), carry=0.97)
-TUTORED = Method(lean=4, rate=2.3e-3, entropy=(0.003, 0.001), shaping=(3, 0.67), carry=0.93)
+
+FROM_SCRATCH = Method(lean=0, rate=(2.3e-3, 0), entropy=(0.01, 0.001), shaping=(3, 0.67), carry=0.97)
+TUTORED = Method(lean=4, rate=(2.3e-3, 0), entropy=(0.003, 0.001), shaping=(3, 0.67), carry=0.93)
 #: For a copy of the learned player that is to be beaten.
-TURNCOAT = Method(lean=0, rate=1.2e-3, entropy=(0.005, 0.001), shaping=(0, 1), carry=0.9)
+TURNCOAT = Method(lean=0, rate=(1.2e-3, 0), entropy=(0.005, 0.001), shaping=(0, 1), carry=0.9)
 #: Strong regularising is what keeps self-play from cycling.
-LEAGUE = Method(lean=0, rate=2.3e-3, entropy=(0.04, 0.02), shaping=(1, 0.5), carry=0.9)
+LEAGUE = Method(lean=0, rate=(2e-3, 1e-3), entropy=(0.04, 0.02), shaping=(1, 0.5), carry=0.97)
+#: For the member of a league who looks for the expert's weaknesses.
+SPOILER = Method(lean=0, rate=(2e-3, 2e-3), entropy=(0.005, 0.005), shaping=(0, 1), carry=0.95)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.parameters import Rules, Value
 from evenhand.sim.core.text import Text
 from evenhand.strategies.generic.policy import Policy
-from evenhand.sweeps.config.learned_players import EXPERT, FEWEST_GAMES
+from evenhand.sweeps.config.learned_players import EXPERT
 from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import GameSource, Runner
 from evenhand.sweeps.results.quantity import Quantity
@@ -30,9 +30,10 @@ SOUND = 0.65
 #: Unless told, an expert trains on this many tricks or turns, but on no more than so many games.
 _USUAL_LENGTH, _MOST_USUAL_GAMES = 50_000_000, 1_500_000
 _PILOT_DEALS = 64
-#: The check's best response trains on this part of the expert's games, but on no more than so many.
-_CHECK_SHARE, _MOST_CHECK_GAMES = 0.25, 150_000
-_MEASURING_GAMES = 10_000
+#: The check's best response trains on this part of the expert's games, within bounds: a feeble one would prove nothing.
+_CHECK_SHARE, _FEWEST_CHECK_GAMES, _MOST_CHECK_GAMES = 0.25, 4000, 150_000
+#: A trained player is measured on this part of its games against each opponent, within bounds.
+_MEASURED_SHARE, _FEWEST_MEASURED, _MOST_MEASURED = 0.25, 1000, 10_000
 
 #: The experts that this process has read or trained, by their courses' keys.
 _ready: dict[str, Policy] = {}
@@ -132,16 +133,17 @@ def train_experts(source: Runner, courses: Sequence[Course]) -> list[Policy]:
 
 
 def scores_against(
-    source: GameSource, course: Course, player: Player, rivals: Mapping[str, Player], games: int = _MEASURING_GAMES
+    source: GameSource, course: Course, player: Player, rivals: Mapping[str, Player], most: int = _MOST_MEASURED
 ) -> dict[str, Estimate]:
     """The player's score against each rival, on deals that no training plays."""
     matches = {name: course.match(course.rule_sets[0], player, rival) for name, rival in rivals.items()}
-    played = carry_out(source, playing(matches.values(), min(games, max(course.games // 4, FEWEST_GAMES))))
+    games = min(max(round(course.games * _MEASURED_SHARE), _FEWEST_MEASURED), most)
+    played = carry_out(source, playing(matches.values(), games))
     return {name: played[match]["score.0"].interval() for name, match in matches.items()}
 
 
 def _check_games(course: Course) -> int:
-    return max(min(round(course.games * _CHECK_SHARE), _MOST_CHECK_GAMES), FEWEST_GAMES)
+    return max(min(round(course.games * _CHECK_SHARE), _MOST_CHECK_GAMES), _FEWEST_CHECK_GAMES)
 
 
 def _check_course(course: Course, policy: Policy) -> Course:
@@ -150,7 +152,7 @@ def _check_course(course: Course, policy: Policy) -> Course:
 
 def _checked(source: GameSource, course: Course, policy: Policy, reply: Policy) -> Policy:
     expert = course.player(policy)
-    scores = scores_against(source, course, expert, {rival.name: rival for rival in course.rivals})
+    scores = scores_against(source, course, expert, {rival.name: rival for rival in course.rivals}, _MOST_MEASURED // 2)
     [replied] = scores_against(source, course, course.player(reply), {EXPERT: expert}).values()
     return replace(policy, reply=astuple(replied), scores={name: astuple(one) for name, one in scores.items()})
 

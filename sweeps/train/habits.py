@@ -131,7 +131,7 @@ def _plainest(own: _Record, theirs: _Record, words: _Words) -> Iterator[Habit]:
     pooled = (mine + others) / 2
     error = np.sqrt(pooled * (1 - pooled) * 2 / np.maximum(games, 1))
     is_clear = (games >= _FEWEST_GAMES) & (gap >= _LEAST_GAP) & (gap > _STANDARD_ERRORS * error)
-    merit = is_clear * gap * np.sqrt(np.sqrt(np.minimum(own.chances, theirs.chances)))
+    merit = np.where(is_clear, gap * np.sqrt(np.sqrt(np.minimum(own.chances, theirs.chances))), 0)
     merit[_ANY_SITUATION] *= _PLAINER
     told: list[tuple[str, int, int]] = []
     for place in np.argsort(-merit, axis=None, kind="stable")[: np.count_nonzero(merit)]:

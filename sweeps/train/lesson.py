@@ -6,7 +6,7 @@ update's games are played, so that no thread waits for the optimiser.
 """
 
 import copy
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import partial
@@ -38,6 +38,8 @@ class Shard(NamedTuple):
     seating: int
     first_deal: int
     games: int
+    #: The number under which the outcome counts these games.
+    opponent: int
 
 
 class Update(NamedTuple):
@@ -52,9 +54,9 @@ class Update(NamedTuple):
 
 class Outcome(NamedTuple):
     pupil: Pupil
-    #: For each bout, the sum of the pupil's payoffs and their number.
-    payoffs: tuple[int, ...]
-    games: tuple[int, ...]
+    #: For each opponent, the sum of the pupil's payoffs and their number.
+    payoffs: Counter[int]
+    games: Counter[int]
 
 
 class _Gradient(NamedTuple):
@@ -83,7 +85,7 @@ class Lesson:
 
     def steps(self, on_games: Callable[[int], None]) -> Steps:
         weights, optimiser = self.pupil.weights, copy.deepcopy(self.pupil.optimiser)
-        payoffs, games = [0] * len(self.bouts), [0] * len(self.bouts)
+        payoffs, games = Counter[int](), Counter[int]()
         idle: dict[tuple[int, int], list[_Desk]] = defaultdict(list)
 
         def play(shard: Shard, weights: Weights, update: Update) -> _Gradient:
@@ -107,10 +109,10 @@ class Lesson:
             weights, *gradients = yield [next_weights, *(partial(play, one, weights, update) for one in update.shards)]
             next_weights = partial(improved, weights, gradients, update.rate)
             for shard, gradient in zip(update.shards, gradients, strict=True):
-                payoffs[shard.bout] += gradient.payoff
-                games[shard.bout] += gradient.games
+                payoffs[shard.opponent] += gradient.payoff
+                games[shard.opponent] += gradient.games
             on_games(sum(shard.games for shard in update.shards))
-        return Outcome(Pupil(next_weights(), optimiser), tuple(payoffs), tuple(games))
+        return Outcome(Pupil(next_weights(), optimiser), payoffs, games)
 
 
 class _Desk:

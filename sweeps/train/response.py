@@ -46,8 +46,8 @@ def with_id(source: GameSource, course: Course, policy: Policy) -> Player:
 
 def account_of(source: GameSource, match: Match, against: str, games: int, **more: str) -> LearnedPlay:
     """How the first player of a match, who trained on so many `games`, plays against the second."""
-    player = match.players[0]
-    assert isinstance(policy := player.mind, Policy)
+    player, policy = match.players[0], match.players[0].mind
+    assert isinstance(policy, Policy)
     twins = {
         name: replace(player, mind=replace(policy, decisions=tuple(one for one in policy.decisions if one != name)))
         for name in policy.decisions

@@ -82,7 +82,8 @@ class RayPool:
         self._programs |= {key: ray.put(content) for key, content in programs}
         largest = max((int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]), default=1)
         threads = max(min(self.workers // len(lessons), largest, _MOST_THREADS), 1)
-        waiting, out = list(enumerate(lessons))[::-1], {}
+        waiting = list(enumerate(lessons))[::-1]
+        out: dict[Any, int] = {}
         while waiting or out:
             while waiting and len(out) * threads < self.workers:
                 number, (key, content) = waiting.pop()

@@ -10,6 +10,7 @@ from scipy.stats import chisquare
 
 from evenhand.sim.core.errors import PluginError
 
+from .features import noticed
 from .script import REFEREE, Disagreement, Prompter, Script
 
 
@@ -44,6 +45,8 @@ class Bench:
     def keep_secrets(self, match, tries=4):
         """Changes one answer or one card, and compares a viewer's whole view for as long as they cannot tell.
 
+        What a learner would notice in that view is compared too.
+
         Returns the kinds of step whose change was shown to stay hidden.
         """
         chance, hidden = random.Random(f"secrets {match.seed}"), set()
@@ -71,7 +74,7 @@ class Bench:
 
         def answer(who, what, arguments, view):
             if prompter.done in places:
-                views.append(look(view))
+                views.append(look(view) | {"a learner's features": noticed(match.game, what, arguments, view)})
             return prompter.answer(who, what, arguments, view)
 
         self.kernel(match, match.seed, answer)

@@ -68,6 +68,14 @@ def test_it_binds_and_contacts_loopback_only(offline, tmp_path):
         assert on_ray == rig.result_of(run)
 
 
+def test_training_on_it_learns_the_same_file(offline, tmp_path):
+    training = ["train", "duel", "--set", "rounds=1,hand_size=2", "--games", "1000", "--out"]
+    for name, where in (("ray.json", ON_RAY), ("thread.json", ["--workers", "1"])):
+        with rig.evenhand(offline, *training, tmp_path / name, *where) as run:
+            assert rig.finished(run).returncode == 0
+    assert (tmp_path / "ray.json").read_bytes() == (tmp_path / "thread.json").read_bytes()
+
+
 def test_a_big_job_uses_it_survives_a_killed_worker_and_leaves_nothing(offline):
     with rig.evenhand(offline, *rig.LONG_RUN, "--workers", "2") as run:
         worker = rig.playing_worker(run.pid, run)

@@ -6,16 +6,19 @@ import pytest
 from toy_game import exact_score
 
 from evenhand.sweeps.config.players import read_player
+from evenhand.sweeps.config.variants import Variant
+from evenhand.sweeps.execution.plans import carry_out
 from evenhand.sweeps.execution.runner import Runner
-from evenhand.sweeps.results.evidence import TABLES, gather
+from evenhand.sweeps.results.evidence import TABLES, evidence
 
 VARIANTS = {"before": {"head_start": 10}, "after": {"pushing": True}}
 
 
 def gathered(toy, specs, matchups=(), variants=VARIANTS, **options):
     players = {name: read_player(toy, spec) for name, spec in specs.items()}
+    each = [Variant(name, toy, rules, players, seed=1) for name, rules in variants.items()]
     with Runner(workers=1) as runner:
-        return gather(runner, toy, players, matchups, variants, seed=1, games=20_000, **options)
+        return carry_out(runner, evidence(each, matchups, 20_000, **options))
 
 
 def row(table, **wanted):
@@ -69,7 +72,10 @@ def test_a_player_who_is_only_called_random_is_not_the_yardstick(toy):
 
 
 def test_refitted_players_play_under_their_variant(toy):
-    refitted = {"after": {"a": read_player(toy, "steady:edge=40")}}
-    matchups = gathered(toy, {"a": "steady", "b": "steady"}, refitted=refitted)["matchups"]
+    steady, refitted = read_player(toy, "steady"), read_player(toy, "steady:edge=40")
+    casts = {"before": {"a": steady, "b": steady}, "after": {"a": refitted, "b": steady}}
+    each = [Variant(name, toy, VARIANTS[name], players, seed=1) for name, players in casts.items()]
+    with Runner(workers=1) as runner:
+        matchups = carry_out(runner, evidence(each, (), 20_000))["matchups"]
     assert row(matchups, variant="before", row="a")["score"] == 0.5
     assert row(matchups, variant="after", row="a")["score"] == pytest.approx(exact_score(40), abs=0.01)

@@ -14,6 +14,7 @@ from models.script import Disagreement, games, members
 
 from evenhand.sim.games.duel.codes import LOSES, TIES, WINS
 from evenhand.sim.games.duel.view import View
+from evenhand.strategies.duel import perception, vocabulary
 
 pytestmark = pytest.mark.slow
 
@@ -130,6 +131,16 @@ def test_a_new_property_that_leaks_is_caught(monkeypatch, leak):
     monkeypatch.setattr(View, "leak", property(leak), raising=False)
     monkeypatch.setitem(members(View), "leak", None)
     with pytest.raises(Disagreement, match=r"through \{'leak'\}"):
+        for seed in range(60):
+            BENCH.keep_secrets(match_of({"economy": "smuggling", "rounds": 1, "hand_size": 2}, seed=seed))
+
+
+def test_a_feature_that_leaks_is_caught(monkeypatch):
+    def peeking(notebook, view):
+        notebook.see(vocabulary.THEIR_CARD + view._state.seats[view.opponent].hand[0].rank)
+
+    monkeypatch.setattr(perception, "see_what_was_told", peeking)
+    with pytest.raises(Disagreement, match="a learner's features"):
         for seed in range(60):
             BENCH.keep_secrets(match_of({"economy": "smuggling", "rounds": 1, "hand_size": 2}, seed=seed))
 
