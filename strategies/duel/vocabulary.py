@@ -32,7 +32,8 @@ VOCABULARY = Vocabulary(
         "self_destruct": Text("self-destructs"),
         "ban_surrender": Text("bans a surrender"),
         "surrender": Text("surrenders"),
-    }
+    },
+    sealed=("pick", "place", "choose_card"),
 )
 feature, trait = VOCABULARY.feature, VOCABULARY.trait
 

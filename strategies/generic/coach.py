@@ -10,7 +10,7 @@ from evenhand.sim.authoring.strategy import lasting
 from evenhand.sim.authoring.vectors import Vector, add_scaled, dot, keep_lanes, positive_lanes
 from evenhand.sim.core.batch import MAX_SEATS, Referee
 
-from .network import BIAS_ROW, HIDDEN_ROWS, VALUE_ROW, Network, Notebook, Step, without_lowest
+from .network import BIAS_ROW, HIDDEN_ROWS, MAX_DECISIONS, VALUE_ROW, Network, Notebook, Step, without_lowest
 
 #: How much the value's error counts beside the policy's gain, and its own lambda.
 _VALUE_WEIGHT, _VALUE_CARRY = 0.3, 0.97
@@ -21,8 +21,9 @@ class Marks(Struct):
 
     #: The direction in which the weights would have done better.
     gradient: Network
-    #: The weight of the entropy bonus.
+    #: The weight of the entropy bonus, and what it is multiplied by in each decision.
     entropy: float
+    mixing: Row[float] = row(MAX_DECISIONS)
     #: How much of each later surprise a decision is credited with: the estimate's lambda.
     carry: float
     #: The reward for gaining margin. It guides a pupil who as yet loses every game.
@@ -67,13 +68,13 @@ class Coach(Referee):
         copy(second, step.second_layer)
         add_scaled(second_pull, weights[VALUE_ROW], error * _VALUE_WEIGHT)
         add_scaled(gradient[VALUE_ROW], second, error * _VALUE_WEIGHT)
-        mean_logit = 0.0
+        entropy, mean_logit = self.marks.entropy * self.marks.mixing[step.decision], 0.0
         for place in range(step.first_choice, step.choices_stop):
             mean_logit += notebook.choices[place].chance * notebook.choices[place].logit
         for place in range(step.first_choice, step.choices_stop):
             choice = notebook.choices[place]
             pull = advantage * ((place == step.chosen) - choice.chance)
-            pull -= self.marks.entropy * choice.chance * (choice.logit - mean_logit)
+            pull -= entropy * choice.chance * (choice.logit - mean_logit)
             for number in range(choice.start, choice.stop):
                 trait = notebook.terms[number]
                 add_scaled(second_pull, weights[trait.row], pull * trait.amount)

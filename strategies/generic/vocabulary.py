@@ -1,6 +1,6 @@
 """The names of what a learner can notice. A stored policy finds its rows by them, and reports quote their wording."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from evenhand.sim.authoring.vectors import WIDTH
@@ -34,10 +34,11 @@ class Vocabulary:
     """One game's features and traits. Add to them freely, but never change what a name means.
 
     `deeds` has the words for each decision: what a player does who takes it up, with `{what}` for a trait's wording.
+    `sealed` names the decisions that the players make at the same time, each guessing at the other's.
     """
 
-    def __init__(self, deeds: Mapping[str, Text]) -> None:
-        self.deeds = deeds
+    def __init__(self, deeds: Mapping[str, Text], *, sealed: Collection[str] = ()) -> None:
+        self.deeds, self.sealed = deeds, sealed
         self.features: dict[int, Word] = {}
         self.traits: dict[int, Word] = {DECLINES: Word("declines", 0, None), ADVISED: Word("advised", 0, None)}
 

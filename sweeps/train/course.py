@@ -43,6 +43,8 @@ class Method:
     #: The reward for gaining margin, and the part of the training after which there is none.
     shaping: tuple[float, float]
     carry: float
+    #: What the entropy bonus is multiplied by in sealed decisions, where any habit can be read and punished.
+    sealed_mixing: float = 1
 
     def update(self, shards: Sequence[Shard], number: int, done: float) -> Update:
         """The update of this number, when the part `done` of the training is over."""

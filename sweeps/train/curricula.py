@@ -107,7 +107,9 @@ class Curriculum(ABC):
         pupil = course.player(replace(course.starts[entrant.start].policy, is_coached=True))
         matches = [course.match(rule_sets[rules], pupil, opponents[who] or pupil) for who, rules in bouts]
         packed: Any = course.game.prepare(matches, 0)
-        return Lesson(tuple(packed), Pupil(entrant.weights, entrant.optimiser), tuple(updates))
+        sealed = course.game.learner.VOCABULARY.sealed  # type: ignore[union-attr]
+        mixing = tuple(method.sealed_mixing if name in sealed else 1.0 for name in pupil.decisions)
+        return Lesson(tuple(packed), Pupil(entrant.weights, entrant.optimiser), tuple(updates), mixing)
 
 
 class Race(Curriculum):

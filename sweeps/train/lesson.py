@@ -78,6 +78,8 @@ class Lesson:
     bouts: tuple[PackedMatch, ...]
     pupil: Pupil
     updates: tuple[Update, ...]
+    #: What the entropy bonus is multiplied by, for each decision.
+    mixing: tuple[float, ...]
 
     @property
     def games(self) -> int:
@@ -122,6 +124,8 @@ class _Desk:
         self._table = table = TableInstance(lesson.bouts[shard.bout], shard.seating)
         self._marks = Marks(table.memory, table.places[MARKS])
         self._weights = self._network_at(table.places[PUPIL])
+        for decision, factor in enumerate(lesson.mixing):
+            self._marks.mixing[decision] = factor
         self._gradient = self._network_at(self._marks.gradient._at)
 
     def _network_at(self, at: int) -> Weights:

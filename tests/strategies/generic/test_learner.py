@@ -34,6 +34,8 @@ def coached(game, rules, player, entropy=0.0):
     network(PUPIL)[:] = player.mind.weights
     marks = Marks(table.memory, table.places[MARKS])
     marks.entropy, marks.carry = entropy, 1.0
+    for decision in range(len(marks.mixing)):
+        marks.mixing[decision] = 1
     table.run(0, 1)
     return network(MARKS).copy(), table
 
