@@ -7,6 +7,7 @@ from .boards.role import BOARD
 from .learner import DuelLearner
 from .simple import Random, Threshold
 from .styles import Aggressive, Alarmist, Bluffer, Cautious, Counter, Smuggler
+from .veteran import Veteran
 
 STRATEGIES = {
     "counter": Counter,
@@ -17,6 +18,7 @@ STRATEGIES = {
     "alarmist": Alarmist,
     "threshold": Threshold,
     "random": Random,
+    "veteran": Veteran,
 }
 
 GAME = Duel(STRATEGIES, ("counter", "cautious", "aggressive", "bluffer"), {"board": BOARD}, learner=DuelLearner)

@@ -1,0 +1,165 @@
+"""Reading an opponent: what it does when a trick looks good or bad to it, learned during the game."""
+
+from evenhand.sim.authoring.layout import Row, Struct, row
+from evenhand.sim.authoring.primitives import scratch, sum_at
+from evenhand.sim.core.parameters import knob
+from evenhand.sim.core.text import Text
+from evenhand.sim.games.duel.codes import MAX_HAND, NOWHERE, UNSEEN
+from evenhand.sim.games.duel.state import RANKS
+from evenhand.sim.games.duel.view import View
+
+from .beliefs import PRIOR_WEIGHT
+from .betting import Betting
+from .chances import ANY_RANK, Belief
+
+#: Outlooks, which run from -1 for a sure loss to 1 for a sure win, are remembered in this many bands.
+_BANDS = 7
+#: What one sighting counts for in the bands on either side.
+_NEXT_DOOR = 0.5
+#: No habit is taken for certain.
+_DOUBT = 0.02
+#: The variance of strength in a whole deck, where it runs evenly from -1 to 1.
+_STRENGTH_VARIANCE = 1 / 3
+#: The weight of the newest card in the running guess at how the opponent picks.
+_RECENCY = 0.1
+
+
+def clamped(amount: float, least: float, most: float) -> float:
+    return min(max(amount, least), most)
+
+
+def band_of(outlook: float) -> int:
+    return min(int((clamped(outlook, -1.0, 1.0) + 1) / 2 * _BANDS), _BANDS - 1)
+
+
+class Tell(Struct):
+    """How much more often than expected the opponent did something, by its outlook."""
+
+    sightings: Row[float] = row(_BANDS)
+    surprise: Row[float] = row(_BANDS)
+
+    def observe(self, outlook: float, expected: float, happened: bool) -> None:
+        band = band_of(outlook)
+        for near in range(max(band - 1, 0), min(band + 2, _BANDS)):
+            weight = 1.0 if near == band else _NEXT_DOOR
+            self.sightings[near] += weight
+            self.surprise[near] += weight * (happened - expected)
+
+    def chance(self, outlook: float, expected: float, prior: float) -> float:
+        band = band_of(outlook)
+        return clamped(expected + self.surprise[band] / (self.sightings[band] + prior), _DOUBT, 1 - _DOUBT)
+
+
+class Reading(Struct):
+    """For each rank that the hidden card may have: its chance, and how the trick then looks to the opponent."""
+
+    chance: Row[float] = row(RANKS)
+    outlook: Row[float] = row(RANKS)
+
+    def rescale(self) -> None:
+        total = 0.0
+        for chance in self.chance:
+            total += chance
+        for rank in range(RANKS if total > 0 else 0):
+            self.chance[rank] /= total
+
+
+class Reader(Betting):
+    prior: int = knob(15, "x")
+    tilt: int = knob(100, "x")
+    tilt2: int = knob(100, "x")
+
+    signals: Tell
+    #: How much stronger than its deck the hidden card has been: of late, and in all by trick of the round.
+    recent_excess: float
+    excess_by_trick: Row[float] = row(MAX_HAND)
+
+    def hidden_seat(self, view: View) -> int:
+        """Whose card I cannot see, though the opponent can."""
+        return view.seat if view.rules.is_blind else view.opponent
+
+    def open_seat(self, view: View) -> int:
+        return view.opponent if view.rules.is_blind else view.seat
+
+    def open_card(self, view: View) -> int:
+        return self.seen(view, self.open_seat(view), view.slot_of(self.open_seat(view)))
+
+    def can_read(self, view: View) -> bool:
+        """A reading is of one opponent, and of one hidden card against one in sight."""
+        return view.seats == 2 and self.open_card(view) != UNSEEN
+
+    def payoff(self, view: View, card: int, hidden: int, stake: int) -> float:
+        """My winnings when the card in my sight meets a hidden one of this rank."""
+        rules = view.rules
+        mine, theirs = (hidden, card) if rules.is_blind else (card, hidden)
+        outcome = view.outcome(mine, theirs)
+        if view.is_reversed and not (rules.is_reversal(mine) or rules.is_reversal(theirs)):
+            outcome = -outcome
+        winnings = view.winnings(mine, theirs, outcome, stake)
+        return winnings + view.house_gain(mine, theirs, stake) + view.house_pot * (winnings > 0)
+
+    def fill_outlooks(self, view: View, reading: Reading) -> None:
+        """The opponent weighs the card that it sees against those that the other may be."""
+        rules, seat, pool = view.rules, self.open_seat(view), scratch(Belief)
+        slot = view.slot_of(seat)
+        if slot != NOWHERE and view.is_lit(seat, slot):
+            pool.cards[view.card_at(seat, slot)] = 1
+        else:
+            for rank in range(1, rules.highest_rank + 1):
+                pool.cards[rank] = view.unseen(seat, rank)
+            for held in range(rules.hand_size):
+                if (held == slot or not view.is_spent(seat, held)) and view.card_at(seat, held) != UNSEEN:
+                    pool.cards[view.card_at(seat, held)] += 1
+        cards = max(sum_at(pool.cards, ANY_RANK), 1)
+        for rank in range(1, rules.highest_rank + 1):
+            edge = (sum_at(pool.cards, view.beats(rank)) - sum_at(pool.cards, view.loses_to(rank))) / cards
+            if rules.is_monster(rank):
+                edge = self.strength[rank]
+            reading.outlook[rank] = -edge if rules.is_blind else edge
+
+    def average_strength(self, view: View, seat: int) -> float:
+        total = 0.0
+        for rank in range(1, view.rules.highest_rank + 1):
+            total += view.unseen(seat, rank) * self.strength[rank]
+        return total / max(sum_at(view.unseen_by_rank(seat), ANY_RANK), 1)
+
+    def expected_excess(self, view: View) -> float:
+        excess = self.excess_by_trick[view.trick] / (view.round + 2 * PRIOR_WEIGHT) * self.tilt / 100
+        return excess + self.recent_excess * view.rules.has_own_decks * self.tilt2 / 100
+
+    def count_chances(self, view: View, reading: Reading) -> None:
+        """The cards that are left, tilted by whether the opponent has been spending good ones or saving them."""
+        seat, belief = self.hidden_seat(view), scratch(Belief)
+        self.believe(view, belief, seat, False)
+        average, slope = self.average_strength(view, seat), self.expected_excess(view) / _STRENGTH_VARIANCE
+        for rank in range(1, view.rules.highest_rank + 1):
+            reading.chance[rank] = belief.weight_of(rank) * max(1 + slope * (self.strength[rank] - average), _RECENCY)
+        reading.rescale()
+
+    def read(self, view: View, reading: Reading) -> None:
+        """The hidden card in play, before any signal is heeded."""
+        seat = self.hidden_seat(view)
+        rank = self.seen(view, seat, view.slot_of(seat))
+        if rank == UNSEEN:
+            self.count_chances(view, reading)
+        else:
+            reading.chance[rank] = 1.0
+        self.fill_outlooks(view, reading)
+
+    def usual_signal(self, outlook: float) -> float:
+        """The chance of a double or an alarm that is expected of a stranger."""
+        good, honesty = max(outlook, 0.0), self.trust / 100
+        return honesty * good * good * good + (1 - honesty) / 4
+
+    def heed(self, view: View, reading: Reading, has_signalled: bool) -> None:
+        """Silence tells as well, from an opponent who signals its good cards."""
+        for rank in range(1, view.rules.highest_rank + 1):
+            outlook = reading.outlook[rank]
+            chance = self.signals.chance(outlook, self.usual_signal(outlook), self.prior / 10)
+            reading.chance[rank] *= chance if has_signalled else 1 - chance
+        reading.rescale()
+
+    def learn_pace(self, view: View, rank: int) -> None:
+        excess = self.strength[rank] - self.average_strength(view, self.hidden_seat(view))
+        self.recent_excess += _RECENCY * (excess - self.recent_excess)
+        self.excess_by_trick[view.trick] += excess
