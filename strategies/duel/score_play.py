@@ -27,32 +27,57 @@ class Prospects(Struct):
     surrendering: float
 
 
+class Score(Struct):
+    """The chance of winning, as an S-shaped curve of the lead. Leads are in units of the luck still to come."""
+
+    lead: float
+    per_chip: float
+    #: The curve's height at a lead that cannot be made up, and one over its rise from there to a safe lead.
+    lost: float
+    scale: float
+
+    def draw_up(self, view: View, swing: float, to_come: float) -> None:
+        """For the end of this trick. `to_come` is the lead that the cards still in the decks should bring."""
+        rules, tricks = view.rules, view.tricks_left - 1
+        # A lead is safe once it takes all their chips, or pays for surrendering every trick that is left.
+        safe_lead = min(view.chips + view.their_chips, 2 * percent_of(rules.ante, rules.surrender_loss) * tricks + 1)
+        luck = 2 * rules.ante * swing * math.sqrt(tricks) + 1
+        self.lead, self.per_chip = (view.chips - view.their_chips + to_come) / luck, 2 / luck
+        self.lost = squashed((to_come - safe_lead) / luck)
+        self.scale = 1 / (squashed((to_come + safe_lead) / luck) - self.lost)
+
+    def after(self, gain: float) -> float:
+        chance = (squashed(self.lead + gain * self.per_chip) - self.lost) * self.scale
+        return clamped(chance, 0.0, 1.0) + WORTH_OF_A_CHIP * gain
+
+
 class ScorePlay(Reader):
     swing: int = knob(100, Text("Luck that it expects of a trick, in percent of the ante; more heeds the score less"), low=1, high=1000)
+    prior2: int = knob(15, "x")
     respect: int = knob(30, "x")
-    offer_edge: int = knob(10, "x", low=-300, high=300)
+    offer_edge: int = knob(3, "x", low=-300, high=300)
     accept_prior: int = knob(100, "x")
-    value_offer: int = knob(0, "x")
+    value_offer: int = knob(50, "x")
     flip_edge: int = knob(0, "x", low=-300, high=300)
 
     accepts: Tell
-    surrenders: Tell
+    surrenders_first: Tell
+    surrenders_second: Tell
+    first_shift: int = knob(0, "x", low=-100)
+    second_shift: int = knob(20, "x", low=-100)
     surrenders_to_signal: Tell
     #: Whether the opponent has had a chance to offer a double in this trick.
     could_offer: bool
+    score: Score
+    reserves: int = knob(70, "x", high=300)
 
     offer_by_odds = Betting.offer_double
     accept_by_odds = Betting.accept_double
     flip_by_odds = Betting.flip
 
     def standing(self, view: View, gain: float) -> float:
-        """From -1 for a lost game to 1 for a won one, once this trick has brought me `gain` chips."""
-        rules, tricks = view.rules, view.tricks_left - 1
-        lead = view.chips - view.their_chips + 2 * gain
-        # A lead is safe once it takes all their chips, or pays for surrendering every trick that is left.
-        safe_lead = min(view.chips + view.their_chips, 2 * percent_of(rules.ante, rules.surrender_loss) * tricks + 1)
-        luck = 2 * rules.ante * self.swing / 100 * math.sqrt(tricks) + 1
-        return clamped(squashed(lead / luck) / squashed(safe_lead / luck), -1.0, 1.0) + WORTH_OF_A_CHIP * gain
+        """From 0 for a lost game to 1 for a won one, once this trick has brought me `gain` chips."""
+        return 2 * self.score.after(gain)
 
     def at_stake(self, view: View) -> float:
         """What one stake is worth to my standing just now."""
@@ -61,11 +86,17 @@ class ScorePlay(Reader):
     def usual_surrender(self, view: View, outlook: float, have_i_signalled: bool) -> float:
         """A stranger surrenders when that is cheaper than playing on, and sooner after my signal."""
         shortfall = -view.rules.surrender_loss / 100 - outlook + have_i_signalled * self.respect / 100
+        shortfall += (self.second_shift if view.has_initiative else self.first_shift) / 100
         return clamped(0.5 + _SHARPNESS * shortfall, 0.0, 1.0)
 
+    def surrender_tell(self, view: View, have_i_offered: bool) -> Tell:
+        if have_i_offered:
+            return self.surrenders_to_signal
+        return self.surrenders_second if view.has_initiative else self.surrenders_first
+
     def surrender_chance(self, view: View, outlook: float, have_i_signalled: bool) -> float:
-        tell = self.surrenders_to_signal if have_i_signalled else self.surrenders
-        return tell.chance(outlook, self.usual_surrender(view, outlook, have_i_signalled), self.prior / 10)
+        tell = self.surrender_tell(view, have_i_signalled)
+        return tell.chance(outlook, self.usual_surrender(view, outlook, have_i_signalled), self.prior2 / 10)
 
     def usual_acceptance(self, view: View, outlook: float) -> float:
         if view.rules.refusal_surrenders:
@@ -95,6 +126,7 @@ class ScorePlay(Reader):
         return max(prospects.staying, prospects.surrendering)
 
     def read_doubling(self, view: View, reading: Reading) -> None:
+        self.score.draw_up(view, self.swing / 100, 2 * view.rules.ante * self.reserve(view) * self.reserves / 100)
         self.read(view, reading)
         if self.could_offer:
             self.heed(view, reading, view.they_offered)
@@ -103,7 +135,7 @@ class ScorePlay(Reader):
         """Leaves the chance of each rank together with this reply to my offer."""
         for rank in range(1, view.rules.highest_rank + 1):
             outlook = reading.outlook[rank]
-            chance = self.accepts.chance(outlook, self.usual_acceptance(view, outlook), self.prior / 10)
+            chance = self.accepts.chance(outlook, self.usual_acceptance(view, outlook), self.prior2 / 10)
             reading.chance[rank] *= chance if accept else 1 - chance
 
     def prospect_of_offering(self, view: View, reading: Reading) -> float:
@@ -125,6 +157,9 @@ class ScorePlay(Reader):
         self.could_offer |= not view.has_initiative
         if not self.can_read(view):
             return self.offer_by_odds(view)
+        if self.bluff == 0 and self.value_offer == 0:
+            self.could_offer = True
+            return False
         reading = scratch(Reading)
         self.read_doubling(view, reading)
         gain = self.prospect_of_offering(view, reading) - self.best_prospect(view, reading, view.stake, False)
@@ -163,7 +198,7 @@ class ScorePlay(Reader):
         if rules.is_smuggling or view.is_void or not self.can_read(view):
             return self.flip_by_odds(view)
         reading, fee = scratch(Reading), 1.0 * rules.see_through_fee
-        self.read(view, reading)
+        self.read_doubling(view, reading)
         monster = reading.chance[rules.monster_rank] if rules.is_blind else 1.0 * rules.is_monster(view.card)
         flipping = monster * self.standing(view, fee) + (1 - monster) * self.standing(view, -fee)
         playing = self.standing(view, 0.0) if view.they_flipped else self.best_prospect(view, reading, view.stake, False)
@@ -173,13 +208,13 @@ class ScorePlay(Reader):
         has_surrendered = view.result == Result.SURRENDERED and view.has_won(view.seat)
         has_stayed = view.result == Result.COMPARED or (view.result == Result.SURRENDERED and not view.has_initiative)
         if has_surrendered or has_stayed:
-            tell = self.surrenders_to_signal if have_i_signalled else self.surrenders
+            tell = self.surrender_tell(view, have_i_signalled)
             tell.observe(outlook, self.usual_surrender(view, outlook, have_i_signalled), has_surrendered)
 
     def learn_doubling(self, view: View, outlook: float) -> None:
         have_i_offered = view.has_offered(view.seat)
         if self.could_offer:
-            self.signals.observe(outlook, self.usual_signal(outlook), view.they_offered)
+            self.signals.observe(outlook, self.usual_signal(view, outlook), view.they_offered)
         if have_i_offered:
             self.accepts.observe(outlook, self.usual_acceptance(view, outlook), not view.they_refused)
         if not (view.rules.refusal_surrenders and view.they_refused):

@@ -7,7 +7,7 @@ given a price, the loss to be expected from moving it later, and a bet is made w
 import math
 
 from evenhand.sim.authoring.primitives import scratch
-from evenhand.sim.core.decisions import ANY
+from evenhand.sim.core.decisions import ANY, PASS
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
 from evenhand.sim.games.duel.chips import percent_of
@@ -29,9 +29,10 @@ class Sizing(ScorePlay):
     patience: int = knob(150, "x", low=1, high=1000)
     haste: int = knob(50, "x", high=300)
     holding: int = knob(70, "x")
-    wariness: int = knob(50, "x")
+    wariness: int = knob(0, "x")
     luck: int = knob(50, "x", high=1000)
     bluff_cost: int = knob(5, "x")
+    stalling: int = knob(100, "x", high=3000)
     base_luck: int = knob(3, "x")
 
     quiet_bets: Tell
@@ -42,6 +43,7 @@ class Sizing(ScorePlay):
     their_vault_before: int
 
     bet_by_odds = Betting.own_bet
+    change_by_odds = Betting.change_card
     choose_by_odds = Betting.choose_card
 
     def prices_chips(self, view: View) -> bool:
@@ -64,6 +66,7 @@ class Sizing(ScorePlay):
         """From -1 to 1, once I have gained `gain` chips and each vault has shrunk by so much."""
         theirs = self.vault_of_theirs(view)
         my_price, their_price = self.price(view, 1.0 * view.vault), self.price(view, 1.0 * theirs)
+        their_price = min(their_price * self.stalling / 100, 1.0)
         mine_left, theirs_left = max(view.vault - moved, 0.0), max(theirs - they_moved, 0.0)
         lead = view.chips - view.rules.chips + gain - my_price * mine_left + their_price * theirs_left
         luck = self.luck / 100 * (math.sqrt(my_price) * mine_left + math.sqrt(their_price) * theirs_left) + self.base_luck
@@ -131,12 +134,7 @@ class Sizing(ScorePlay):
         answer = self.choose_by_odds(view)
         if answer != ANY or not self.prices_chips(view):
             return answer
-        best, others = ANY, 0
-        for slot in range(view.rules.hand_size):
-            if view.can_play(slot) and (
-                best == ANY or self.strength_in(view, view.seat, slot) > self.strength_in(view, view.seat, best)
-            ):
-                best = slot
+        best, others = self.playable_slot(view, 1), 0
         if self.vault_of_theirs(view) <= view.rules.alarm_threshold or not self.chance(self.holding):
             return ANY
         for slot in range(view.rules.hand_size):
@@ -146,7 +144,8 @@ class Sizing(ScorePlay):
         return answer
 
     def usual_quiet_bet(self, outlook: float) -> float:
-        return max(outlook, 0.0)
+        good = max(outlook, 0.0)
+        return good * good * good
 
     def guess_their_bet(self, view: View, outlook: float) -> float:
         threshold, vault = view.rules.alarm_threshold, self.vault_of_theirs(view)
@@ -164,12 +163,33 @@ class Sizing(ScorePlay):
         return vault > view.vault
 
     def surrenders_to_the_price(self, view: View) -> bool:
-        rules, mine = view.rules, view.my_bet
         if self.can_strand_their_vault(view):
             return True
-        if mine > 0 and self.must_empty_now(view):
+        if view.my_bet > 0 and self.must_empty_now(view):
             return False
-        reading, card, gain = scratch(Reading), self.open_card(view), 0.0
+        return self.gain_from_staying(view, self.open_card(view)) < 0
+
+    def change_card(self, view: View) -> int:
+        """Meets an alarm with its best card if it would stay in with that, and otherwise throws its worst away."""
+        if not (view.alarm and self.prices_chips(view) and self.can_read(view)):
+            return self.change_by_odds(view)
+        slot = self.playable_slot(view, 1)
+        best = view.card_in(slot)
+        if view.my_bet == 0 and (best == UNSEEN or self.gain_from_staying(view, best) < 0):
+            slot = self.playable_slot(view, -1)
+        return PASS if slot == view.slot_of(view.seat) else slot
+
+    def playable_slot(self, view: View, sign: int) -> int:
+        """Of the strongest card that I may play, or with a `sign` of -1 the weakest."""
+        chosen, highest = ANY, 0.0
+        for slot in range(view.rules.hand_size):
+            strength = sign * self.strength_in(view, view.seat, slot)
+            if view.can_play(slot) and (chosen == ANY or strength > highest):
+                chosen, highest = slot, strength
+        return chosen
+
+    def gain_from_staying(self, view: View, card: int) -> float:
+        rules, mine, reading, gain = view.rules, view.my_bet, scratch(Reading), 0.0
         self.read(view, reading)
         if view.alarm or self.vault_of_theirs(view) > rules.alarm_threshold:
             self.heed(view, reading, view.alarm)
@@ -182,12 +202,12 @@ class Sizing(ScorePlay):
             cost = self.cost_of_surrender(view, view.seat, rank, mine)
             surrendering = self.standing_after(view, -cost, cost, theirs * rules.surrender_loss / 100)
             gain += reading.chance[rank] * (staying - surrendering)
-        return gain < 0
+        return gain
 
     def learn_betting(self, view: View, outlook: float) -> None:
         threshold, bet = view.rules.alarm_threshold, view.their_bet
         if view.alarm or self.their_vault_before > threshold:
-            self.signals.observe(outlook, self.usual_signal(outlook), view.alarm)
+            self.signals.observe(outlook, self.usual_signal(view, outlook), view.alarm)
         if bet != HIDDEN and self.their_vault_before > 0:
             if view.alarm:
                 self.loud_share += _RECENCY * (min(bet / self.their_vault_before, 1.0) - _EVEN - self.loud_share)

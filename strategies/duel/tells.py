@@ -1,27 +1,22 @@
 """Reading an opponent: what it does when a trick looks good or bad to it, learned during the game."""
 
 from evenhand.sim.authoring.layout import Row, Struct, row
-from evenhand.sim.authoring.primitives import scratch, sum_at
+from evenhand.sim.authoring.primitives import clear, copy, scratch, sum_at
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
 from evenhand.sim.games.duel.codes import MAX_HAND, NOWHERE, UNSEEN
 from evenhand.sim.games.duel.state import RANKS
 from evenhand.sim.games.duel.view import View
 
-from .beliefs import PRIOR_WEIGHT
-from .betting import Betting
 from .chances import ANY_RANK, Belief
+from .pace import Chances, Pacer
 
 #: Outlooks, which run from -1 for a sure loss to 1 for a sure win, are remembered in this many bands.
 _BANDS = 7
 #: What one sighting counts for in the bands on either side.
 _NEXT_DOOR = 0.5
 #: No habit is taken for certain.
-_DOUBT = 0.02
-#: The variance of strength in a whole deck, where it runs evenly from -1 to 1.
-_STRENGTH_VARIANCE = 1 / 3
-#: The weight of the newest card in the running guess at how the opponent picks.
-_RECENCY = 0.1
+_DOUBT = 0.005
 
 
 def clamped(amount: float, least: float, most: float) -> float:
@@ -50,33 +45,21 @@ class Tell(Struct):
         return clamped(expected + self.surprise[band] / (self.sightings[band] + prior), _DOUBT, 1 - _DOUBT)
 
 
-class Reading(Struct):
+class Reading(Chances):
     """For each rank that the hidden card may have: its chance, and how the trick then looks to the opponent."""
 
-    chance: Row[float] = row(RANKS)
     outlook: Row[float] = row(RANKS)
 
-    def rescale(self) -> None:
-        total = 0.0
-        for chance in self.chance:
-            total += chance
-        for rank in range(RANKS if total > 0 else 0):
-            self.chance[rank] /= total
 
-
-class Reader(Betting):
+class Reader(Pacer):
+    trust2: int = knob(35, "x")
+    sharp: int = knob(8, "x")
     prior: int = knob(15, "x")
-    tilt: int = knob(100, "x")
-    tilt2: int = knob(100, "x")
 
     signals: Tell
-    #: How much stronger than its deck the hidden card has been: of late, and in all by trick of the round.
-    recent_excess: float
-    excess_by_trick: Row[float] = row(MAX_HAND)
-
-    def hidden_seat(self, view: View) -> int:
-        """Whose card I cannot see, though the opponent can."""
-        return view.seat if view.rules.is_blind else view.opponent
+    #: The reading of this trick, which its decisions share, and the moment that it is for.
+    reading: Reading
+    reading_moment: int
 
     def open_seat(self, view: View) -> int:
         return view.opponent if view.rules.is_blind else view.seat
@@ -117,49 +100,34 @@ class Reader(Betting):
                 edge = self.strength[rank]
             reading.outlook[rank] = -edge if rules.is_blind else edge
 
-    def average_strength(self, view: View, seat: int) -> float:
-        total = 0.0
-        for rank in range(1, view.rules.highest_rank + 1):
-            total += view.unseen(seat, rank) * self.strength[rank]
-        return total / max(sum_at(view.unseen_by_rank(seat), ANY_RANK), 1)
-
-    def expected_excess(self, view: View) -> float:
-        excess = self.excess_by_trick[view.trick] / (view.round + 2 * PRIOR_WEIGHT) * self.tilt / 100
-        return excess + self.recent_excess * view.rules.has_own_decks * self.tilt2 / 100
-
-    def count_chances(self, view: View, reading: Reading) -> None:
-        """The cards that are left, tilted by whether the opponent has been spending good ones or saving them."""
-        seat, belief = self.hidden_seat(view), scratch(Belief)
-        self.believe(view, belief, seat, False)
-        average, slope = self.average_strength(view, seat), self.expected_excess(view) / _STRENGTH_VARIANCE
-        for rank in range(1, view.rules.highest_rank + 1):
-            reading.chance[rank] = belief.weight_of(rank) * max(1 + slope * (self.strength[rank] - average), _RECENCY)
-        reading.rescale()
-
     def read(self, view: View, reading: Reading) -> None:
         """The hidden card in play, before any signal is heeded."""
         seat = self.hidden_seat(view)
         rank = self.seen(view, seat, view.slot_of(seat))
-        if rank == UNSEEN:
-            self.count_chances(view, reading)
-        else:
-            reading.chance[rank] = 1.0
-        self.fill_outlooks(view, reading)
+        moment = (view.round * MAX_HAND + view.trick) * MAX_HAND + view.slot_of(self.open_seat(view))
+        moment = moment * RANKS + rank + 1
+        if moment != self.reading_moment:
+            self.reading_moment = moment
+            clear(self.reading)
+            self.fill_outlooks(view, self.reading)
+            if rank == UNSEEN:
+                self.count_chances(view, self.reading)
+            else:
+                self.reading.chance[rank] = 1.0
+        copy(reading, self.reading)
 
-    def usual_signal(self, outlook: float) -> float:
+    def usual_signal(self, view: View, outlook: float) -> float:
         """The chance of a double or an alarm that is expected of a stranger."""
-        good, honesty = max(outlook, 0.0), self.trust / 100
-        return honesty * good * good * good + (1 - honesty) / 4
+        good, honesty = max(outlook, 0.0), (self.trust if view.rules.is_smuggling else self.trust2) / 100
+        chance = honesty
+        for _ in range(self.sharp if view.rules.is_smuggling else 3):
+            chance *= good
+        return chance + (1 - honesty) / 4
 
     def heed(self, view: View, reading: Reading, has_signalled: bool) -> None:
         """Silence tells as well, from an opponent who signals its good cards."""
         for rank in range(1, view.rules.highest_rank + 1):
             outlook = reading.outlook[rank]
-            chance = self.signals.chance(outlook, self.usual_signal(outlook), self.prior / 10)
+            chance = self.signals.chance(outlook, self.usual_signal(view, outlook), self.prior / 10)
             reading.chance[rank] *= chance if has_signalled else 1 - chance
         reading.rescale()
-
-    def learn_pace(self, view: View, rank: int) -> None:
-        excess = self.strength[rank] - self.average_strength(view, self.hidden_seat(view))
-        self.recent_excess += _RECENCY * (excess - self.recent_excess)
-        self.excess_by_trick[view.trick] += excess

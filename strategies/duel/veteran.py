@@ -1,5 +1,7 @@
 """A player that is hard to take advantage of."""
 
+import math
+
 from evenhand.sim.authoring.primitives import scratch, sum_at
 from evenhand.sim.core.decisions import ANY
 from evenhand.sim.core.parameters import knob
@@ -9,6 +11,7 @@ from evenhand.sim.games.duel.view import View
 
 from .betting import Betting
 from .chances import ANY_RANK
+from .pace import FASTEST, Chances, Paces
 from .sizing import Sizing
 from .tells import Reading
 
@@ -19,29 +22,37 @@ _STEPS = 1 << 20
 class Veteran(Sizing):
     ABOUT = Text("Plays to the score, varies its picks, reads the opponent, and sizes and bluffs its bets")
     greed = 0
-    trust = 60
-    double_edge = 30
+    trust = 95
+    double_edge = 55
     bluff = 100
     fake_alarm = 3
 
-    eagerness: int = knob(0, "x", low=-100, high=100)
-    spreading: int = knob(100, "x", high=1000)
-    second: int = knob(30, "x", high=1000)
+    eagerness: int = knob(-40, "x", low=-300, high=300)
+    spite: int = knob(-40, "x", low=-300, high=300)
+    keeping_up: int = knob(15, "x", low=-300, high=300)
+    chasing: int = knob(0, "x", low=-300, high=300)
+    spreading: int = knob(200, "x", high=1000)
+    second: int = knob(60, "x", high=1000)
+    monster_urge: int = knob(150, "x", high=1000)
 
     end_trick_by_odds = Betting.end_trick
 
-    def pick_weight(self, view: View, rank: int) -> float:
+    def pace(self, view: View) -> int:
         rules, holder = view.rules, view.subject
-        is_friendly = rules.mode == Mode.TEN_NUMBER or rules.assistants
-        if rules.is_monster(rank) and not is_friendly:
-            return view.unseen(holder, rank) * self.monster_weight(view)
-        liking = self.strength[rank] if is_friendly else -self.strength[rank]
-        return view.unseen(holder, rank) * max(1 + liking * self.eagerness / 100, 0.01)
+        other = view.opponent if holder == view.seat else view.seat
+        sign = 1 if self.picks_for_a_friend(view) else -1
+        ahead = self.deck_strength(view, holder) - self.deck_strength(view, other)
+        wanted = (self.eagerness if sign > 0 else self.spite) + self.keeping_up * sign * ahead
+        wanted += self.chasing * (rules.chips - view.chips) / rules.chips
+        if rules.is_smuggling:
+            wanted = 0.0
+        pace = math.floor((wanted + self.random(100)) / 100)
+        return sign * max(min(pace, FASTEST), -FASTEST)
 
     def monster_weight(self, view: View) -> float:
         rules, holder = view.rules, view.subject
         cards = sum_at(view.unseen_by_rank(holder), ANY_RANK)
-        weight = cards / max(cards - rules.hand_size * self.spreading / 100, 1.0)
+        weight = self.monster_urge / 100 * cards / max(cards - rules.hand_size * self.spreading / 100, 1.0)
         for slot in range(view.picked):
             if rules.is_monster(view.card_at(holder, slot)):
                 weight *= self.second / 100
@@ -51,9 +62,18 @@ class Veteran(Sizing):
         self.size_up_ranks(view)
         if self.chance(self.greed):
             return self.greedy_pick(view, view.subject)
+        rules, deck, picks = view.rules, scratch(Chances), scratch(Chances)
+        for rank in range(1, rules.highest_rank + 1):
+            deck.chance[rank] = view.unseen(view.subject, rank)
+        deck.rescale()
+        paces = scratch(Paces)
+        paces.weight[FASTEST + self.pace(view)] = 1.0
+        self.pick_chances(view, deck, paces, picks)
+        weight = 1.0 if self.picks_for_a_friend(view) else self.monster_weight(view)
+        picks.chance[rules.monster_rank] = deck.chance[rules.monster_rank] * weight
         total, chosen = 0.0, ANY
-        for rank in range(1, view.rules.highest_rank + 1):
-            weight = self.pick_weight(view, rank)
+        for rank in range(1, rules.highest_rank + 1):
+            weight = picks.chance[rank]
             total += weight
             if self.random(_STEPS) * total < weight * _STEPS:
                 chosen = rank
