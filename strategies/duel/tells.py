@@ -4,19 +4,21 @@ from evenhand.sim.authoring.layout import Row, Struct, row
 from evenhand.sim.authoring.primitives import clear, copy, scratch, sum_at
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
-from evenhand.sim.games.duel.codes import MAX_HAND, NOWHERE, UNSEEN
+from evenhand.sim.games.duel.codes import MAX_HAND, UNSEEN
 from evenhand.sim.games.duel.state import RANKS
 from evenhand.sim.games.duel.view import View
 
 from .chances import ANY_RANK, Belief
 from .pace import Chances, Pacer
 
-#: Outlooks, which run from -1 for a sure loss to 1 for a sure win, are remembered in this many bands.
+#: An outlook runs from -1 for a sure loss to 1 for a sure win. Outlooks are remembered in this many bands.
 _BANDS = 7
-#: What one sighting counts for in the bands on either side.
-_NEXT_DOOR = 0.5
+#: What one sighting counts for in the bands on either side, and how many the starting belief is worth.
+_NEXT_DOOR, _PRIOR_SIGHTINGS = 0.5, 1.2
 #: No habit is taken for certain.
 _DOUBT = 0.005
+#: How often a player whose signals mean nothing is expected to give one.
+_IDLE_SIGNALS = 0.25
 
 
 def clamped(amount: float, least: float, most: float) -> float:
@@ -25,6 +27,12 @@ def clamped(amount: float, least: float, most: float) -> float:
 
 def band_of(outlook: float) -> int:
     return min(int((clamped(outlook, -1.0, 1.0) + 1) / 2 * _BANDS), _BANDS - 1)
+
+
+def keenness(outlook: float) -> float:
+    """The chance that an honest player puts chips on a trick: next to none, until it is all but won."""
+    good = clamped(outlook, 0.0, 1.0)
+    return good * good * good
 
 
 class Tell(Struct):
@@ -40,9 +48,9 @@ class Tell(Struct):
             self.sightings[near] += weight
             self.surprise[near] += weight * (happened - expected)
 
-    def chance(self, outlook: float, expected: float, prior: float) -> float:
+    def chance(self, outlook: float, expected: float) -> float:
         band = band_of(outlook)
-        return clamped(expected + self.surprise[band] / (self.sightings[band] + prior), _DOUBT, 1 - _DOUBT)
+        return clamped(expected + self.surprise[band] / (self.sightings[band] + _PRIOR_SIGHTINGS), _DOUBT, 1 - _DOUBT)
 
 
 class Reading(Chances):
@@ -52,9 +60,9 @@ class Reading(Chances):
 
 
 class Reader(Pacer):
-    trust2: int = knob(35, "x")
-    sharp: int = knob(8, "x")
-    prior: int = knob(15, "x")
+    double_trust: int = knob(
+        35, Text("How far it believes a stranger's offer to double, which costs nothing to fake"), unit="percent"
+    )
 
     signals: Tell
     #: The reading of this trick, which its decisions share, and the moment that it is for.
@@ -62,6 +70,7 @@ class Reader(Pacer):
     reading_moment: int
 
     def open_seat(self, view: View) -> int:
+        """Whose card I can see."""
         return view.opponent if view.rules.is_blind else view.seat
 
     def open_card(self, view: View) -> int:
@@ -81,18 +90,20 @@ class Reader(Pacer):
         winnings = view.winnings(mine, theirs, outcome, stake)
         return winnings + view.house_gain(mine, theirs, stake) + view.house_pot * (winnings > 0)
 
+    def cost_of_surrender(self, view: View, seat: int, card: int, hidden: int, stake: int) -> float:
+        """To `seat`, which holds one of the two cards."""
+        return float(view.surrender_cost(hidden if seat == self.hidden_seat(view) else card, stake))
+
     def fill_outlooks(self, view: View, reading: Reading) -> None:
-        """The opponent weighs the card that it sees against those that the other may be."""
+        """The opponent weighs the card that it sees against all that the other may be."""
         rules, seat, pool = view.rules, self.open_seat(view), scratch(Belief)
-        slot = view.slot_of(seat)
-        if slot != NOWHERE and view.is_lit(seat, slot):
-            pool.cards[view.card_at(seat, slot)] = 1
+        if view.is_lit(seat, view.slot_of(seat)):
+            pool.cards[view.card_of(seat)] = 1
         else:
-            for rank in range(1, rules.highest_rank + 1):
-                pool.cards[rank] = view.unseen(seat, rank)
-            for held in range(rules.hand_size):
-                if (held == slot or not view.is_spent(seat, held)) and view.card_at(seat, held) != UNSEEN:
-                    pool.cards[view.card_at(seat, held)] += 1
+            copy(pool.cards, view.unseen_by_rank(seat))
+            for slot in range(rules.hand_size):
+                if not view.is_spent(seat, slot) and view.card_at(seat, slot) != UNSEEN:
+                    pool.cards[view.card_at(seat, slot)] += 1
         cards = max(sum_at(pool.cards, ANY_RANK), 1)
         for rank in range(1, rules.highest_rank + 1):
             edge = (sum_at(pool.cards, view.beats(rank)) - sum_at(pool.cards, view.loses_to(rank))) / cards
@@ -118,16 +129,13 @@ class Reader(Pacer):
 
     def usual_signal(self, view: View, outlook: float) -> float:
         """The chance of a double or an alarm that is expected of a stranger."""
-        good, honesty = max(outlook, 0.0), (self.trust if view.rules.is_smuggling else self.trust2) / 100
-        chance = honesty
-        for _ in range(self.sharp if view.rules.is_smuggling else 3):
-            chance *= good
-        return chance + (1 - honesty) / 4
+        honesty = (self.trust if view.rules.is_smuggling else self.double_trust) / 100
+        return honesty * keenness(outlook) + (1 - honesty) * _IDLE_SIGNALS
 
     def heed(self, view: View, reading: Reading, has_signalled: bool) -> None:
         """Silence tells as well, from an opponent who signals its good cards."""
         for rank in range(1, view.rules.highest_rank + 1):
             outlook = reading.outlook[rank]
-            chance = self.signals.chance(outlook, self.usual_signal(view, outlook), self.prior / 10)
+            chance = self.signals.chance(outlook, self.usual_signal(view, outlook))
             reading.chance[rank] *= chance if has_signalled else 1 - chance
         reading.rescale()
