@@ -89,7 +89,7 @@ def _fields(game: Game, extends: Files | None, path: Path) -> dict[str, Any]:
         "extends": named[0] if len(named) == 1 else named,
         "unit": game.length_unit.en,
         "rules": [(found.key, rules[found.key], found.help.en) for found in in_force[:_RULES_SHOWN]],
-        "expert": game.usual_players[0],
+        "skilled": game.skilled_player.name,
         "starter": starter,
         "low": low,
         "high": high,

@@ -176,13 +176,21 @@ class Game(ABC):
     interface: ClassVar[type[Strategy]]
 
     strategies: Mapping[str, type[Strategy]]
-    #: A varied handful of player specs, for questions that name no players. The strongest all-rounder is first.
+    #: A varied handful of player specs, for questions that name no players. The best all-rounder of them is first.
     usual_players: tuple[str, ...]
     roles: Mapping[str, Role] = field(default_factory=dict)
     #: The strategy that plays by a learned policy, if the game has one.
     learner: type[Strategy] | None = field(default=None, kw_only=True)
+    #: The name of its strongest strategy, if that is not the first of the usual players.
+    strongest: str | None = field(default=None, kw_only=True)
     #: Whether it was asked to run as plain Python.
     is_interpreted: bool = field(default=False, kw_only=True)
+
+    @property
+    def skilled_player(self) -> Player:
+        """Its strongest strategy, with the usual knobs."""
+        name = self.strongest or self.usual_players[0]
+        return Player(name, self.strategies[name])
 
     def interpreted(self) -> Self:
         """The same game in plain Python: far slower, but `print`, `breakpoint()` and tracebacks work in it."""

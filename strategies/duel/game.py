@@ -21,7 +21,9 @@ STRATEGIES = {
     "veteran": Veteran,
 }
 
-GAME = Duel(STRATEGIES, ("counter", "cautious", "aggressive", "bluffer"), {"board": BOARD}, learner=DuelLearner)
+USUAL_PLAYERS = ("counter", "cautious", "aggressive", "bluffer")
+
+GAME = Duel(STRATEGIES, USUAL_PLAYERS, {"board": BOARD}, learner=DuelLearner, strongest="veteran")
 
 STARTER = Starter(
     title="How many rounds let the better player win nine games in ten?",
@@ -29,6 +31,6 @@ STARTER = Starter(
     span=(0, 1.5),
     metric="score",
     meaning="the first player's wins, and half of the draws",
-    players=("expert", "novice"),
+    players=("skilled", "novice"),
     value="90%",
 )

@@ -28,6 +28,6 @@ STARTER = Starter(
     span=(0.5, 1),
     metric="draw_rate",
     meaning="the share of games that nobody wins",
-    players=("expert", "expert"),
+    players=("skilled", "skilled"),
     value="5%",
 )

@@ -62,8 +62,8 @@ FROM_SCRATCH = Method(lean=0, rate=(2.3e-3, 0), entropy=(0.01, 0.001), shaping=(
 TUTORED = Method(lean=4, rate=(2.3e-3, 0), entropy=(0.003, 0.001), shaping=(3, 0.67), carry=0.93)
 #: For a copy of the learned player that is to be beaten.
 TURNCOAT = Method(lean=0, rate=(1.2e-3, 0), entropy=(0.005, 0.001), shaping=(0, 1), carry=0.9)
-#: Strong regularising is what keeps self-play from cycling.
-LEAGUE = Method(lean=0, rate=(2e-3, 1e-3), entropy=(0.04, 0.02), shaping=(1, 0.5), carry=0.97)
+#: Mixing keeps self-play from cycling. Outside the sealed decisions, as much of it would only add blunders.
+LEAGUE = Method(lean=2, rate=(2e-3, 1e-3), entropy=(0.01, 0.004), shaping=(1, 0.5), carry=0.97, sealed_mixing=12)
 #: For the member of a league who looks for the expert's weaknesses.
 SPOILER = Method(lean=0, rate=(2e-3, 2e-3), entropy=(0.005, 0.005), shaping=(0, 1), carry=0.95)
 
@@ -133,7 +133,7 @@ class Course:
         usual = self.game.usual_players[0]
         tutor = Player(usual, self.game.strategies[usual])
         if self.is_league:
-            return [self._start(LEAGUE, tutor)]
+            return [self._start(LEAGUE, self.game.skilled_player)]
         if self.tutor:
             return [self._start(replace(TUTORED, lean=1), self.tutor)]
         first = self.opponents[0]

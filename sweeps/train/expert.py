@@ -28,7 +28,7 @@ from .training import progress_file, train
 #: An expert passes its check if no player tried against it clearly scores more than this.
 SOUND = 0.65
 #: Unless told, an expert trains on this many tricks or turns, but on no more than so many games.
-_USUAL_LENGTH, _MOST_USUAL_GAMES = 50_000_000, 1_500_000
+_USUAL_LENGTH, _MOST_USUAL_GAMES = 12_000_000, 500_000
 _PILOT_DEALS = 64
 #: The check's best response trains on this part of the expert's games, within bounds: a feeble one would prove nothing.
 _CHECK_SHARE, _FEWEST_CHECK_GAMES, _MOST_CHECK_GAMES = 0.25, 4000, 150_000
@@ -88,7 +88,7 @@ def _course(expert: Expert, game: Game, rules: tuple[tuple[str, Value], ...]) ->
 
 def usual_games(game: Game, rules: Rules) -> int:
     """Fewer where games are long, so that an expert takes about as long under any rules."""
-    player = Player(game.usual_players[0], game.strategies[game.usual_players[0]])
+    player = game.skilled_player
     [playable] = game.prepare([Match(game, rules, (player, player), 1)], 0)
     tally = playable.play(FITTING_DEALS, _PILOT_DEALS)
     games = _USUAL_LENGTH * tally.games / max(tally.total("length"), 1) * 2 / rules.seats

@@ -1,0 +1,49 @@
+"""The veteran, and each habit that it is meant to have."""
+
+import pytest
+from duel_script import match_of, measured
+from scripting import tally_of
+
+from evenhand.sim.games.duel.presets import PRESETS
+from evenhand.strategies.duel.game import GAME
+
+MONSTERS = PRESETS["monsters"].rules
+SMUGGLING = {"economy": "smuggling", "alarm_threshold": 5}
+CARD_PRESETS = [name for name, preset in PRESETS.items() if "board" not in preset.rules]
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize("rules", [{"mode": "basic"}, {"mode": "ten_number"}, MONSTERS, SMUGGLING])
+def test_it_clearly_beats_the_counter(rules):
+    assert measured(rules, "veteran", "counter").low > 0.6
+
+
+@pytest.mark.parametrize("preset", CARD_PRESETS)
+def test_it_plays_every_preset_and_is_nowhere_much_worse_than_the_counter(preset):
+    assert measured(PRESETS[preset].rules, "veteran", "counter", games=600).high > 0.5
+
+
+@pytest.mark.parametrize(
+    ("rules", "twin"),
+    [
+        pytest.param({"mode": "basic"}, "swing=1000", id="plays to the score"),
+        pytest.param({"mode": "ten_number"}, "greed=100", id="varies its picks"),
+        pytest.param(MONSTERS, "monster_liking=1000,spreading=0", id="spreads its monsters"),
+        pytest.param(SMUGGLING, "haste=100", id="sizes its bets"),
+    ],
+)
+def test_it_beats_a_twin_without_one_of_its_habits(rules, twin):
+    assert measured(rules, "veteran", f"veteran:{twin}", games=6000).low > 0.5
+
+
+def test_it_bluffs_with_doubles_and_with_alarms():
+    def count(event, rules, knobs):
+        return tally_of(match_of(rules, f"veteran:{knobs}", "veteran"), 500).total(f"{event}.0")
+
+    assert count("offer", {}, "bluff=60") > 1.2 * count("offer", {}, "bluff=0")
+    assert count("alarm", SMUGGLING, "alarm_bluff=50") > 1.2 * count("alarm", SMUGGLING, "alarm_bluff=0")
+
+
+def test_a_call_that_names_no_players_keeps_the_released_ones():
+    assert GAME.usual_players == ("counter", "cautious", "aggressive", "bluffer")
