@@ -10,7 +10,6 @@ from evenhand.sweeps.config.match_config import DEFAULT_SEED, read_match
 from evenhand.sweeps.config.table_time import metrics_with_minutes
 from evenhand.sweeps.execution.runner import Request, Runner
 from evenhand.sweeps.stats.precision import play_to_precision
-from evenhand.sweeps.train.expert import check_notes
 
 from . import arguments as arg
 from .arguments import Flag
@@ -59,5 +58,10 @@ def play(
             [tally] = play_to_precision(runner, [match], half_width)
         else:
             [tally] = runner.play([Request(match, match.deals_for(count))])
-    notes = (*match.rules.notes, *check_notes([match]))
+    notes: tuple[str, ...] = match.rules.notes
+    if any(player.mind for player in match.players):
+        # Most matches seat no learned player, and need not wait for this.
+        from evenhand.sweeps.train.expert import check_notes
+
+        notes += tuple(check_notes([match]))
     return PlayResult(match, tally, metrics, runner.seconds_playing - runner.seconds_training, notes, language)

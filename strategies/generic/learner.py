@@ -181,6 +181,9 @@ def _method_for(declared: Decision) -> Callable[..., Any]:
     def among(self: Learner, view: Any, *details: int) -> int:
         self.begin()
         advice: int = decision_named(self.tutor, name)(view, *details)
+        # A tutor may count on an earlier answer of its own, which the network overruled.
+        if advice != ANY and not options(view).has(advice):
+            advice = options(view).nth(0)
         if self.is_for_network(number) or self.is_watched:
             # Always one detail, so that decisions with the same kind of options share their compiled code.
             detail = (*details, 0)[0]

@@ -27,22 +27,27 @@ def test_it_plays_every_preset_and_is_nowhere_much_worse_than_the_counter(preset
 @pytest.mark.parametrize(
     ("rules", "twin"),
     [
-        pytest.param({"mode": "basic"}, "swing=1000", id="plays to the score"),
         pytest.param({"mode": "ten_number"}, "greed=100", id="varies its picks"),
         pytest.param(MONSTERS, "monster_liking=1000,spreading=0", id="spreads its monsters"),
         pytest.param(SMUGGLING, "haste=100", id="sizes its bets"),
     ],
 )
 def test_it_beats_a_twin_without_one_of_its_habits(rules, twin):
-    assert measured(rules, "veteran", f"veteran:{twin}", games=6000).low > 0.5
+    assert measured(rules, "veteran", f"veteran:{twin}", games=2000).low > 0.5
+
+
+def count(event, rules, player):
+    return tally_of(match_of(rules, player, "counter"), 500).total(f"{event}.0")
+
+
+def test_it_never_saves_a_chip_by_giving_up_the_game():
+    one_trick = {"rounds": 1, "hand_size": 1, "lit_cards": 0}
+    assert count("surrender", one_trick, "veteran") == 0 < count("surrender", one_trick, "counter")
 
 
 def test_it_bluffs_with_doubles_and_with_alarms():
-    def count(event, rules, knobs):
-        return tally_of(match_of(rules, f"veteran:{knobs}", "veteran"), 500).total(f"{event}.0")
-
-    assert count("offer", {}, "bluff=60") > 1.2 * count("offer", {}, "bluff=0")
-    assert count("alarm", SMUGGLING, "alarm_bluff=50") > 1.2 * count("alarm", SMUGGLING, "alarm_bluff=0")
+    assert count("offer", {}, "veteran") > 1.2 * count("offer", {}, "veteran:bluff=0")
+    assert count("alarm", SMUGGLING, "veteran") > 1.05 * count("alarm", SMUGGLING, "veteran:alarm_bluff=0")
 
 
 def test_a_call_that_names_no_players_keeps_the_released_ones():

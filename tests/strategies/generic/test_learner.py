@@ -131,3 +131,11 @@ def test_decisions_that_it_has_not_learned_are_its_tutors():
     tutor = read_player(DUEL, "threshold:surrender_upto=6,double_from=9")
     pupil = course.player(replace(course.starts[0].policy, tutor=tutor, decisions=()))
     assert played(DUEL, rules, [pupil, tutor], 200) == played(DUEL, rules, [tutor, tutor], 200)
+
+
+def test_a_tutor_whose_plan_was_overruled_makes_no_illegal_move():
+    """`builder` throws back the card that it drew, not knowing that the network has laid that card down."""
+    rules = {"seats": 2, "decks": 3, "hand_size": 7}
+    player = scatterbrain(MARSHAL, rules)
+    pupil = replace(player, mind=replace(player.mind, decisions=("declare", "link")))
+    assert played(MARSHAL, rules, [pupil, pupil], 2000).deals == 2000

@@ -28,9 +28,12 @@ def test_an_old_folder_is_saved_in_the_new_format_and_reads_back_the_same(name, 
     stored = json.loads((tmp_path / "summary.json").read_bytes())
     assert stored["format_version"] == FORMAT_VERSION
     assert Results.load(tmp_path).summary.to_dict() == stored == Summary.from_dict(stored).to_dict()
-    assert stored.keys() - json.loads((RUNS / name / "summary.json").read_bytes()).keys() == {"verdict", "findings"}
+    added = stored.keys() - json.loads((RUNS / name / "summary.json").read_bytes()).keys()
+    assert {key for key in added if stored[key]} <= {"verdict", "findings"} <= added
     for table in old.tables.keys() & SCHEMAS.keys():
-        assert_frame_equal(frame(table, rows_of(old.tables[table])), old.tables[table], check_column_order=False)
+        assert_frame_equal(
+            frame(table, rows_of(old.tables[table])).select(old.tables[table].columns), old.tables[table]
+        )
 
 
 def test_stored_nulls_and_texts_come_back_typed():

@@ -72,9 +72,8 @@ def test_the_searching_expert_plays_each_candidates_rules(tmp_path):
 
 @pytest.mark.slow
 def test_a_target_is_undecided_if_an_expert_fails_its_check(tmp_path):
-    result = evenhand.sweep(
-        study("expert:games=64", rules=TINY | {"hand_size": 5, "rounds": 2}), out=tmp_path / "out", workers=1
-    )
+    keys = study("expert:games=64", rules={"mode": "ten_number", "rounds": 3})
+    result = evenhand.sweep(keys, out=tmp_path / "out", workers=1)
     [target] = result.summary["targets"]
     assert target["band"]["low"] < target["measured"]["low"] < target["measured"]["high"] < target["band"]["high"]
     assert (result.status, target["verdict"]) == ("undecided", "undecided")
