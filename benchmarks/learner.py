@@ -29,6 +29,8 @@ RULE_SETS: dict[str, dict[str, Any]] = {
     "smuggling": {"mode": "basic", "economy": "smuggling", "alarm_threshold": 5},
 }
 PEER_GAMES, STARTS = 150_000, ("scratch", "tutored")
+#: What the learner trains on, against `veteran` and against `counter` alike.
+REPLY_GAMES = 60_000
 #: `cost` tries these budgets in turn, until one reaches the peer's score.
 BUDGETS = (16_000, 32_000, 64_000, 128_000, 256_000)
 #: With this many games, training has the fast build made that smaller ones then share.
@@ -101,11 +103,11 @@ def checked_expert(bench: Bench, game: str, name: str, seed: int) -> tuple[str, 
 def veteran(bench: Bench) -> None:
     for name, rules in bench.rule_sets.items():
         played = evenhand.play("duel", rules=rules, players=["veteran", "counter"]).to_dict()["metrics"]["score.0"]
-        found = [bench.train("duel", name, seed, against=["veteran"])["scores"]["veteran"] for seed in bench.seeds]
-        replies = percents(one["value"] for one in found)
-        print(
-            f"{name}: veteran scores {played['value']:.1%} against counter; a learner against it, {replies}", flush=True
-        )
+        line = f"{name}: veteran scores {played['value']:.1%} against counter"
+        for rival in ("veteran", "counter"):
+            found = [bench.train("duel", name, seed, against=[rival], games=REPLY_GAMES) for seed in bench.seeds]
+            line += f"; a learner against {rival}, {percents(one['scores'][rival]['value'] for one in found)}"
+        print(line, flush=True)
 
 
 def cost(bench: Bench) -> None:
