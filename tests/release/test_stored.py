@@ -113,8 +113,9 @@ def test_a_finished_sweep_reruns_on_its_games(name):
 @pytest.mark.slow
 def test_a_finished_measurement_plays_no_game_again():
     summary = rerun("marshal", "sweep")
-    assert summary["timing"]["games_played"] == 0
-    assert summary["games"] == old_summary("marshal")["games"]
+    # Only the challenge is new, since the release had none.
+    assert summary["games"] - summary["timing"]["games_played"] == old_summary("marshal")["games"]
+    assert rerun("marshal", "sweep")["timing"]["games_played"] == 0
 
 
 @pytest.mark.slow

@@ -1,9 +1,11 @@
 """The veteran, and each habit that it is meant to have."""
 
 import pytest
-from duel_script import match_of, measured
-from scripting import tally_of
+from duel_script import ScriptedDuel, in_slot_order, match_of, measured
+from scripting import Puppet, tally_of
 
+from evenhand.sim.core.decisions import ANY
+from evenhand.sim.games.duel.codes import Chance
 from evenhand.sim.games.duel.presets import PRESETS
 from evenhand.strategies.duel.game import GAME
 
@@ -40,9 +42,20 @@ def count(event, rules, player):
     return tally_of(match_of(rules, player, "counter"), 500).total(f"{event}.0")
 
 
-def test_it_never_saves_a_chip_by_giving_up_the_game():
-    one_trick = {"rounds": 1, "hand_size": 1, "lit_cards": 0}
-    assert count("surrender", one_trick, "veteran") == 0 < count("surrender", one_trick, "counter")
+def opens_by_surrendering(player, chips):
+    """With a middling card, three tricks from the end."""
+    match = match_of({"mode": "ten_number", "rounds": 1, "hand_size": 3}, player, "counter")
+    duel = ScriptedDuel(match, {(Chance.CARD, 0): [5, 1, 2], (Chance.CARD, 1): [6, 1, 2]})
+    duel.starting_purses = chips
+    quiet = {"pick": ANY, "offer_double": False, "surrender": False}
+    puppets = [Puppet(script, in_slot_order) for script in (quiet | {"surrender": [None, False, False]}, quiet)]
+    return duel.play(*zip(duel.table.players, puppets, strict=False)).count("surrender.0") == 1
+
+
+def test_it_gives_up_a_chip_to_keep_a_safe_lead_and_gambles_when_behind():
+    ahead, behind = (20, 12), (12, 20)
+    assert opens_by_surrendering("veteran", ahead) and not opens_by_surrendering("veteran", behind)
+    assert opens_by_surrendering("counter", ahead) == opens_by_surrendering("counter", behind)
 
 
 def test_it_bluffs_with_doubles_and_with_alarms():
