@@ -25,6 +25,8 @@ class Progress:
         self.games = 0
         self._goal, self._is_shown, self._lang = expected_games, is_shown, lang
         self._stage = self._reason = ""
+        #: The games played before the present aside, which counts only its own.
+        self._before = 0
         #: This clock stands still while play is held up, so that compiling does not count against the speed.
         self._clock, self._ticked_at = 0.0, time.monotonic()
         self._samples = deque([(0.0, 0)])
@@ -61,10 +63,16 @@ class Progress:
 
     @contextlib.contextmanager
     def aside(self, description: str, games: int) -> Iterator[None]:
-        stage, left = self._stage, max(self._goal - self.games, 0)
-        self.stage(description, left + games)
+        """Has a count and a speed of its own, since training's speed says nothing about the rest of the job."""
+        stage, left, before = self._stage, max(self._goal - self.games, 0), self._before
+        self._start_afresh(description, games, self.games)
         yield
-        self.stage(stage, left)
+        self._start_afresh(stage, left, before)
+
+    def _start_afresh(self, description: str, games_left: int, before: int) -> None:
+        self._tick()
+        self._samples, self._before = deque([(self._clock, self.games)]), before
+        self.stage(description, games_left)
 
     def expect_at_least(self, games: int) -> None:
         self._goal = max(self._goal, self.games + games)
@@ -86,10 +94,11 @@ class Progress:
         (then, games_then), (now, games_now) = self._samples[0], self._samples[-1]
         speed = (games_now - games_then) / (now - then) if now - then >= _SETTLING else 0
         parts: list[str] = []
-        if 0 < self.games < self._goal:
-            parts.append(Text("{played} of {goal} games", played=amount(self.games), goal=amount(self._goal)))
-        elif self.games:
-            parts.append(Text("{played} games", played=amount(self.games)))
+        played, goal = self.games - self._before, self._goal - self._before
+        if 0 < played < goal:
+            parts.append(Text("{played} of {goal} games", played=amount(played), goal=amount(goal)))
+        elif played:
+            parts.append(Text("{played} games", played=amount(played)))
         if speed:
             parts.append(Text("{speed} games/s", speed=amount(speed)))
         if speed and self._goal > self.games:

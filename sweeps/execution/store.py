@@ -6,7 +6,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -82,6 +82,9 @@ class Store:
 
     def stage(self, description: str, games_left: int | None = None) -> None:
         self._runner.stage(description, games_left)
+
+    def aside(self, description: str, games: int) -> AbstractContextManager[None]:
+        return self._runner.aside(description, games)
 
     def expect(self, matches: Sequence[Match], games: int) -> None:
         """Put off until a game has to be played, so that a finished study is never linked again."""

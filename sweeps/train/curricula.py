@@ -12,7 +12,7 @@ from evenhand.strategies.generic.policy import Policy, Weights
 from evenhand.sweeps.stats.deals import TRAINING_DEALS
 
 from .course import SPOILER, Course, Method
-from .lesson import Lesson, Outcome, Pupil, Shard
+from .lesson import Lesson, Outcome, Pupil, Shard, Update
 from .shampoo import Shampoo
 
 #: An update has this many shards, and so keeps at most so many threads busy.
@@ -96,7 +96,7 @@ class Curriculum(ABC):
         count = min(len(every), _RULE_SETS_AT_ONCE)
         rule_sets = [every[course.below(len(every), span.start << 8 | at)] for at in range(count)]
         bouts: dict[tuple[int, int], int] = {}
-        updates = []
+        updates: list[Update] = []
         for number in span:
             shards = []
             for at, opponent in enumerate(draw(number)):

@@ -83,9 +83,9 @@ class Sweep:
             self.store, evidence(variants, self.study.matchups, table_games(self.study), tuned=tuned)
         )
         if self._forecast.challenge:
-            self._stage(Text("challenging the answer"), self._forecast.challenge)
             strongest = self.tables["players"].filter(role="strongest")["name"].item()
-            self.challenge = challenge(self.store, variants[-1], strongest, self._forecast.challenge)
+            with self.store.aside(self._named(Text("challenging the answer")), self._forecast.challenge):
+                self.challenge = challenge(self.store, variants[-1], strongest, self._forecast.challenge)
         self.is_finished = True
 
     def tune(self) -> None:
@@ -112,8 +112,11 @@ class Sweep:
     def _own_rules(self) -> Changes:
         return self.space.folded(self.space.before)
 
+    def _named(self, stage: Text) -> Text:
+        return Text("{study}: {stage}", study=self.study.name, stage=stage)
+
     def _stage(self, what: Text, games_left: int) -> None:
-        self.store.stage(Text("{study}: {stage}", study=self.study.name, stage=what), games_left + self._games_after)
+        self.store.stage(self._named(what), games_left + self._games_after)
 
     def _show_trial(self, done: int) -> None:
         plan = self._forecast

@@ -190,6 +190,23 @@ def test_progress_gives_speed_and_time_left_without_counting_waits(monkeypatch):
     assert progress.line() == "Confirming: 10.0M of 14.0M games, 2.0M games/s, about 2 s left"
 
 
+def test_the_slow_games_of_a_training_do_not_set_the_time_left_for_the_job(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("time.monotonic", lambda: now[0])
+    progress = Progress(1_000_000, is_shown=False)
+
+    def play_for_five_seconds(games):
+        now[0] += 5
+        progress.advance(games)
+
+    play_for_five_seconds(500_000)
+    with progress.aside("Training", 20_000):
+        play_for_five_seconds(5_000)
+        assert progress.line() == "Training: 5,000 of 20,000 games, 1,000 games/s, about 15 s left"
+    play_for_five_seconds(250_000)
+    assert progress.line().endswith("50,000 games/s, about 5 s left")
+
+
 def test_a_log_gets_plain_lines_on_stderr(toy, monkeypatch, capsys):
     monkeypatch.setattr("evenhand.sweeps.execution.progress._LOG_DELAY", 0)
     with Runner(workers=1, show_progress=True) as runner:
