@@ -1,7 +1,7 @@
 """The evidence from learned players: how one plays, the challenge to a sweep's answer, and the experts' checks."""
 
 from evenhand.reports.document import Badge, Block, Cell, Code, DataTable, Gauge, Gauges, Mark, Prose, Section, table_of
-from evenhand.sim.core.text import Text
+from evenhand.sim.core.text import Text, sentences
 from evenhand.sweeps.results.findings.learning import habit_sentence, reliance_sentence
 from evenhand.sweeps.results.findings.players import NOT_EXPLOITED
 from evenhand.sweeps.results.quantity import Quantity
@@ -37,9 +37,10 @@ def challenge_section(run: ResultReader) -> Section:
     reading = Text("Its score on fresh deals; 50% is even. Past the green zone, your players are far from good play.")
     lead = Text(
         "A new player learned to beat the strongest of yours, under the rules above. If it wins easily, the figures "
-        "describe your players' habits as much as the game. To ask the question of strong players, put `expert` in "
-        "the targets."
+        "describe your players' habits as much as the game."
     )
+    if not run.summary.experts:
+        lead = sentences(lead, Text("To ask the question of strong players, put `expert` in the targets."))
     blocks = [Gauges(reading, gauges, table_of("challenge", gauges)), *play_blocks(challenge.play, is_key=False)]
     return Section("challenge", title, [*blocks, *seating_blocks(challenge.spec, challenge.play)], lead)
 

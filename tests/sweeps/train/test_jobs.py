@@ -30,6 +30,7 @@ def test_a_sweep_is_challenged_beside_its_verdict_and_keeps_its_status(tmp_path)
     assert (result.status, verdict["level"], challenge["against"]) == ("met", "watch", "timid")
     sentence = f"Met between these players, but a learner beats the best of them {challenge['score']['value']:.0%}, so"
     assert sentence in verdict["detail"]["en"] and sentence in result.report.read_text("utf-8")
+    assert "put <code>expert</code> in the targets" in result.report.read_text("utf-8")
     for spec in (challenge["spec"], str(tmp_path / challenge["play"]["file"])):
         again = evenhand.play("duel", rules=TINY, players=[spec, "threshold:surrender_upto=11"], games=600)
         assert again.to_dict()["metrics"]["score.0"] == challenge["score"]
