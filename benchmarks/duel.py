@@ -120,6 +120,7 @@ def main() -> None:
             "yardstick": duel(YARDSTICK, (FIRST, SECOND), 600_000),
             "counter in one seat": duel(YARDSTICK, ("counter", SECOND), 200_000),
             "counter in both": duel(YARDSTICK, ("counter", "counter"), 80_000),
+            "veteran in both": duel(YARDSTICK, ("veteran", "veteran"), 15_000),
             "a user's strategy": duel(YARDSTICK, (own, SECOND), 400_000),
             "one_beats_ten": duel(YARDSTICK | {"one_beats_ten": True}, (FIRST, SECOND), 400_000),
             "as a house rule": duel(YARDSTICK, (FIRST, SECOND), 400_000, mouse),

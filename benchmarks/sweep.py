@@ -20,7 +20,7 @@ def main() -> None:
         timings = {path.parent.name: json.loads(path.read_text("utf-8"))["timing"] for path in paths}
     for name, timing in timings.items():
         games, seconds, share = timing["games_played"], timing["seconds"], timing["playing_share"]
-        print(f"{name:<16}{games:>12,} games{seconds:>7.1f} s, {share:.0%} playing")
+        print(f"{name:<20}{games:>12,} games{seconds:>7.1f} s, {share:.0%} playing")
     playing = sum(timing["seconds_playing"] for timing in timings.values())
     after_start_up = sum(timing["seconds"] - timing["seconds_starting"] for timing in timings.values())
     print(f"together, {playing / after_start_up:.0%} of the time after start-up is spent playing")
