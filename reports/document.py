@@ -39,8 +39,8 @@ class Badge:
     code: str = ""
 
 
-def badge(level: Level, *, is_provisional: bool = False) -> Badge:
-    return Badge(level, Text("Not confirmed") if is_provisional and level == "unclear" else _LEVEL_WORDS[level])
+def badge(level: Level, *, is_unconfirmed: bool = False) -> Badge:
+    return Badge(level, Text("Not confirmed") if is_unconfirmed and level == "unclear" else _LEVEL_WORDS[level])
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evenhand.reports.sections.rules import REPEAT_TIERS, TIERS, difference_badge, is_featured
-from evenhand.reports.sections.tuning import aim, verdict_badge
+from evenhand.reports.sections.tuning import aim, finding_badge, verdict_badge
 from evenhand.sim.core.tally import Tier, Topic
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.results.quantity import Quantity, difference_unit
@@ -148,7 +148,7 @@ def _verdicts(new: ResultReader, old: ResultReader) -> list[list[str]]:
 
 
 def _with_level(run: ResultReader, finding: Finding) -> Text:
-    return joined(" · ", [finding.headline, badge(finding.level, is_provisional=run.summary.provisional).word])
+    return joined(" · ", [finding.headline, finding_badge(run, finding).word])
 
 
 def _targets(new: ResultReader, old: ResultReader, names: tuple[str, str]) -> list[Block]:

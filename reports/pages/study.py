@@ -65,8 +65,7 @@ def first_screen(run: ResultReader) -> Document:
         verdict=Claim(badge(verdict.level), verdict.headline, verdict.detail),
         findings_title=Text("Findings, most pressing first"),
         findings=[
-            Claim(badge(one.level, is_provisional=summary.provisional), one.headline, one.detail, one.anchor)
-            for one in summary.findings
+            Claim(tuning.finding_badge(run, one), one.headline, one.detail, one.anchor) for one in summary.findings
         ],
         panels=[_changes(run) if run.changes else _tested(run), *_cast(run), READING_THE_NUMBERS],
     )

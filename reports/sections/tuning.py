@@ -9,10 +9,10 @@ from evenhand.reports import charts
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.variants import BASELINE, TUNED
-from evenhand.sweeps.results.findings.rules import reach, tuned_part
+from evenhand.sweeps.results.findings.rules import reach, target_topic, tuned_part
 from evenhand.sweeps.results.quantity import Quantity
 from evenhand.sweeps.results.reader import MeasuredTarget, ResultReader
-from evenhand.sweeps.results.summary import FixedPlayersSummary
+from evenhand.sweeps.results.summary import Finding, FixedPlayersSummary
 from evenhand.sweeps.results.tables import Row
 from evenhand.sweeps.results.wording import listed, quoted
 
@@ -26,8 +26,14 @@ _UNIT_TITLES = {"points": Text("points")}
 
 def verdict_badge(run: ResultReader, target: MeasuredTarget) -> Badge:
     if target.verdict == "undecided":
-        return badge("unclear", is_provisional=run.summary.provisional)
+        return badge("unclear", is_unconfirmed=run.summary.provisional or bool(target.stored.reason))
     return Badge("fine", Text("Met")) if target.verdict == "met" else Badge("problem", Text("Missed"))
+
+
+def finding_badge(run: ResultReader, finding: Finding) -> Badge:
+    """A target whose expert failed its check is not "too close to call": its figure may be far from any edge."""
+    doubted = [target_topic(number) for number, target in enumerate(run.targets) if target.stored.reason]
+    return badge(finding.level, is_unconfirmed=run.summary.provisional or finding.topic in doubted)
 
 
 def aim(target: MeasuredTarget) -> Text:

@@ -59,6 +59,10 @@ def target_level(run: ResultReader, target: MeasuredTarget) -> Level:
     return "problem" if target.verdict == "missed" else "unclear"
 
 
+def target_topic(number: int) -> str:
+    return f"target {number}"
+
+
 def _target(run: ResultReader, number: int, target: MeasuredTarget) -> Finding:
     level = target_level(run, target)
     before = target.before if run.changes else None
@@ -88,7 +92,7 @@ def _target(run: ResultReader, number: int, target: MeasuredTarget) -> Finding:
     detail = sentences(fact, aim, reach(target) if level == "problem" else "", bound, target.stored.reason or "")
     size = ASKED_FOR + (Judgement(target.band, telling).size if telling else 0)
     headline = joined(" — ", [target.label, state])
-    return Finding(f"target {number}", level, headline, detail, "targets", size)
+    return Finding(target_topic(number), level, headline, detail, "targets", size)
 
 
 def reach(target: MeasuredTarget) -> str:

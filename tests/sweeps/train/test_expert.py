@@ -79,6 +79,9 @@ def test_a_target_is_undecided_if_an_expert_fails_its_check(tmp_path):
     assert (result.status, target["verdict"]) == ("undecided", "undecided")
     assert "`expert:games=64` fails its check, since" in target["reason"]["en"]
     assert result.summary["verdict"]["headline"]["en"] == "No verdict: the experts are not good enough"
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    finding = next(item for item in page.split("<li ") if "not settled" in item).partition("</li>")[0]
+    assert "Not confirmed" in finding and "<code>expert:games=64</code> fails its check" in finding
 
 
 def test_an_interval_over_trainings_holds_the_truth_as_often_as_it_claims():
