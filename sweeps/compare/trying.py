@@ -19,7 +19,7 @@ from evenhand.sweeps.train.response import can_learn, trained
 from .audit import DECISIVE_SHIFT, TRAP_COST, RuleAudit, gain_of
 
 #: The learner trains on this part of the audit's games, within bounds, and is measured on as many.
-_SHARE, _FEWEST_GAMES, _MOST_GAMES = 1 / 5, 2000, 200_000
+_SHARE, _FEWEST_GAMES, _MOST_GAMES = 1 / 5, 4000, 200_000
 
 
 def learning_games(audit: RuleAudit) -> int:

@@ -27,6 +27,8 @@ _WORTH_A_RACE = 40_000
 #: How many sets of rules stand for the ranges, and how many draws may go on finding them.
 _RULE_SETS, _DRAWS = 96, 2000
 _FIRST_WEIGHTS = 0.27
+#: With fewer games than this, the usual steps would not carry a learner away from its tutor, so they are longer.
+_UNHURRIED_GAMES, _MOST_HASTE = 12_000, 3
 #: Steps grow over the first few updates, and shrink over this last part of a training.
 _WARM_UP_UPDATES, _COOLING = 10, 0.75
 
@@ -45,6 +47,11 @@ class Method:
     carry: float
     #: What the entropy bonus is multiplied by in sealed decisions, where any habit can be read and punished.
     sealed_mixing: float = 1
+
+    def for_games(self, games: int) -> "Method":
+        """The same, with steps that suit a training of this length."""
+        haste = min(max(_UNHURRIED_GAMES / games, 1), _MOST_HASTE)
+        return replace(self, rate=(self.rate[0] * haste, self.rate[1] * haste))
 
     def update(self, shards: Sequence[Shard], number: int, done: float) -> Update:
         """The update of this number, when the part `done` of the training is over."""
@@ -134,11 +141,12 @@ class Course:
         tutor = Player(usual, self.game.strategies[usual])
         if self.is_league:
             return [self._start(LEAGUE, self.game.skilled_player)]
+        tutored = TUTORED.for_games(self.games)
         if self.tutor:
-            return [self._start(replace(TUTORED, lean=1), self.tutor)]
+            return [self._start(replace(tutored, lean=1), self.tutor)]
         first = self.opponents[0]
         is_worth_copying = is_ours(first.strategy) and first.parameters and not first.mind
-        starts = [self._start(TUTORED, replace(first, parts=(), without=()) if is_worth_copying else tutor)]
+        starts = [self._start(tutored, replace(first, parts=(), without=()) if is_worth_copying else tutor)]
         starts.append(self._start(FROM_SCRATCH, tutor))
         if first.mind:
             copied = first.mind.policy_for(self.game, self.rule_sets[0])

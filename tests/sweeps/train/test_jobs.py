@@ -69,9 +69,9 @@ def test_exploit_learns_as_well_as_searching():
     assert [row["is_learned"] for row in evenhand.exploit(keys, learning=0).summary["exploits"]] == [False]
 
 
-def audited(rule, rules):
+def audited(rule, rules, games=20_000):
     """The audit of one rule, for a player who never uses it."""
-    study = load_study({"game": "duel", "rules": TINY | rules, "players": ["threshold"], "games": 20_000})
+    study = load_study({"game": "duel", "rules": TINY | rules, "players": ["threshold"], "games": games})
     [switch] = [one for one in switches(baseline_of(study))[0] if one.rule.key == rule]
     audit = RuleAudit(switch, study.matchups, Size.of(study, 0))
     with Runner() as runner:
@@ -83,6 +83,11 @@ def test_the_audit_tells_a_rule_that_the_players_missed():
     row = audited("see_through", {"mode": "ten_number", "top_rank": 3, "monster_rank": 2})
     assert (row.verdict, row.learner_verdict) == ("unused", "missed")
     assert row.learned_gain.low > 0.1 and row.learned_per_game > 0.1
+
+
+def test_the_smallest_audit_gives_its_learner_time_to_drop_a_ruinous_choice():
+    row = audited("see_through", {"mode": "ten_number", "top_rank": 10, "monster_rank": 7}, games=200)
+    assert row.always_gain.high < -0.3 and row.learned_gain.high > 0
 
 
 def test_the_audit_tells_a_worthless_rule_and_the_cost_of_using_it_anyway():
