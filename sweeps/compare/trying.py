@@ -74,13 +74,14 @@ def _with_trial(row: AuditedRule, trial: _Trial | None, policy: Policy | None) -
     learned, *eager = (yield from playing(matches, trial.course.games)).values()
     confidence = joint_confidence(2)
     gain = gain_of(learned).interval(confidence)
-    verdict = _learner_verdict(row.gain, gain)
+    always_gain = gain_of(eager[0]).interval(confidence) if eager else UNMEASURED
+    verdict = learner_verdict(row.gain, gain, always_gain)
     row = replace(
         row,
         learner_verdict=verdict,
         learned_gain=gain,
         learned_per_game=trial.audit.rate(learned),
-        always_gain=gain_of(eager[0]).interval(confidence) if eager else UNMEASURED,
+        always_gain=always_gain,
     )
     # A rule that a learner gains by is no trap, however badly the other players use it.
     if verdict == "missed" and (row.verdict == "trap" or (row.verdict != "unused" and gain.low >= DECISIVE_SHIFT)):
@@ -88,13 +89,13 @@ def _with_trial(row: AuditedRule, trial: _Trial | None, policy: Policy | None) -
     return row
 
 
-def _learner_verdict(others: Estimate, learned: Estimate) -> LearnerVerdict:
+def learner_verdict(others: Estimate, learned: Estimate, always: Estimate) -> LearnerVerdict:
+    """Judges a rule by what it gains the audit's players, the learner, and a player who takes it at every chance."""
     is_used_well = others.low > 0
     if learned.low >= TRAP_COST + (others.high if is_used_well else 0):
         return "missed"
     if is_used_well:
         return "used"
-    # A learner can always decline, so one that loses by the rule has only failed to learn.
-    return (
-        "worthless" if learned.high < DECISIVE_SHIFT and learned.low <= 0 <= learned.high + TRAP_COST else "undecided"
-    )
+    # A learner is free to decline always or never, so one that does worse than either has only failed to learn.
+    has_failed = learned.high + TRAP_COST < 0 or always.low > 0
+    return "worthless" if learned.low <= 0 and learned.high < DECISIVE_SHIFT and not has_failed else "undecided"
