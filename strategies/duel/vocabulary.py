@@ -66,8 +66,8 @@ def _prospects(level: int) -> Text:
 def _bet(level: int) -> Text:
     kinds = (
         Text("as little as it may"),
-        Text("a sum under the alarm"),
-        Text("a sum over the alarm"),
+        Text("a middling sum under the alarm"),
+        Text("a middling sum over the alarm"),
         Text("all it may"),
     )
     return kinds[level]
