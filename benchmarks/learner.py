@@ -32,7 +32,7 @@ PEER_GAMES, STARTS = 150_000, ("scratch", "tutored")
 #: What the learner trains on, against `veteran` and against `counter` alike.
 REPLY_GAMES = 60_000
 #: `cost` tries these budgets in turn, until one reaches the peer's score.
-BUDGETS = (16_000, 32_000, 64_000, 128_000, 256_000)
+BUDGETS = (16_000, 24_000, 32_000, 48_000, 64_000, 96_000, 128_000, 192_000, 256_000)
 #: With this many games, training has the fast build made that smaller ones then share.
 WARM_UP_GAMES = 42_000
 
