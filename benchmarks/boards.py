@@ -16,7 +16,7 @@ from peer import open_spiel
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.primitives import scratch
 from evenhand.sim.backends.llvm.program import Program
-from evenhand.sim.backends.llvm.units import engine_unit
+from evenhand.sim.backends.llvm.units import Order
 from evenhand.sim.core.streams import Stream
 from evenhand.sim.games.duel.boards import xiangqi
 from evenhand.sim.games.duel.boards.codes import Status, target_of
@@ -87,7 +87,7 @@ def play_bare_games(run: BareGames) -> None:
 
 
 def bare_games(games: int) -> Timed:
-    entry = Program(engine_unit(BareGames, play_bare_games), (), ()).entry("play_bare_games")
+    entry = Program(Order(BareGames, (play_bare_games,)).unit(), (), ()).entry("play_bare_games")
     run = BareGames()
 
     def play(round_number: int) -> float:

@@ -17,16 +17,17 @@ import numpy as np
 import psutil
 
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.tally import Tally
+from evenhand.sim.core.tally import BLOCKS, Tally
 from evenhand.sweeps.config.games import load_game
 from evenhand.sweeps.config.players import read_player
 from evenhand.sweeps.execution.ray.pool import RayPool
 from evenhand.sweeps.execution.runner import MAX_WORKERS, Request, Runner
-from evenhand.sweeps.execution.schedule import Scheduler, Task, Workload
+from evenhand.sweeps.execution.schedule import Chunk, Scheduler, Task, Workload, task_width
+from evenhand.sweeps.execution.threads import play_shared
 
 RULES = {"mode": "ten_number", "monster_rank": 7}
 PLAYERS = ("threshold:double_from=8,surrender_upto=2", "threshold:double_from=6,surrender_upto=3")
-BUSY = 0.9
+BUSY, NODE_CORES = 0.9, 32
 #: The batches for which `cores_fed` is asked: seconds of play for each core, and the number of requests.
 BATCHES = ((60.0, 1), (60.0, 1000), (8.0, 64), (2.0, 16))
 
@@ -67,6 +68,8 @@ class DriverCost:
     per_task: float
     #: To pack one request and take back its tally, beyond its tasks. No game is played meanwhile.
     per_request: float
+    #: On a worker, and by the clock: for each core's part of a chunk. The model has all the task's cores wait for it.
+    per_part: float
 
 
 def driver_cost(tasks: int = 2000, requests: int = 1000) -> DriverCost:
@@ -85,7 +88,18 @@ def driver_cost(tasks: int = 2000, requests: int = 1000) -> DriverCost:
         seconds, ran = cost([Request(match, tasks)])
         per_task = seconds / ran
         seconds, ran = cost([Request(candidate, 1) for candidate in candidates])
-    return DriverCost(per_task, (seconds - ran * per_task) / requests)
+    return DriverCost(per_task, (seconds - ran * per_task) / requests, part_cost())
+
+
+def part_cost(threads: int = 8, rounds: int = 20) -> float:
+    """The games are so few that little else is left."""
+    match = yardstick()
+    playables = match.game.prepare([match], 10**9)
+    playables[0].play(0, 0)
+    started = time.perf_counter()
+    for _ in range(rounds):
+        play_shared((Chunk(0, 0, 2 * BLOCKS),), playables, threads)
+    return (time.perf_counter() - started) / (rounds * threads)
 
 
 class _ModelCluster:
@@ -93,14 +107,17 @@ class _ModelCluster:
 
     overhead, pace = RayPool.overhead, 1e-6
 
-    def __init__(self, cores: int, per_task: float) -> None:
-        self.workers, self.room, self.now = cores, 2 * cores, 0.0
-        self._half, self._free_at = per_task / 2, [0.0] * cores
+    def __init__(self, cores: int, cost: DriverCost) -> None:
+        self.width = task_width([NODE_CORES] * -(-cores // NODE_CORES), cores)
+        self.workers, self.room, self.now = cores // self.width, 2 * (cores // self.width), 0.0
+        self._half, self._per_chunk = cost.per_task / 2, self.width * cost.per_part
+        self._free_at = [0.0] * self.workers
         self._out: list[tuple[float, Task]] = []
 
     def submit(self, task: Task) -> None:
         self.now += self._half
-        ends = max(heapq.heappop(self._free_at), self.now) + self.pace * sum(piece.deals for piece in task)
+        seconds = sum(self.pace * piece.deals / self.width + self._per_chunk for piece in task)
+        ends = max(heapq.heappop(self._free_at), self.now) + seconds
         heapq.heappush(self._free_at, ends)
         heapq.heappush(self._out, (ends, task))
 
@@ -112,21 +129,20 @@ class _ModelCluster:
 
 def busy_share(cost: DriverCost, cores: int, seconds: float, requests: int) -> float:
     """A model: the real scheduler, paying the measured costs, on a batch that is `seconds` of play for each core."""
-    scheduler, cluster = Scheduler(), _ModelCluster(cores, cost.per_task)
+    scheduler, cluster = Scheduler(), _ModelCluster(cores, cost)
     # An earlier batch has shown the scheduler the pace, as all but the first of a sweep find it.
-    scheduler.run([Workload(0, 10_000, 2, "")], _ModelCluster(1, 0), lambda _: None, lambda *_: None)
+    scheduler.run([Workload(0, 10_000, 2, "")], _ModelCluster(1, DriverCost(0, 0, 0)), lambda _: None, lambda *_: None)
     jobs = [Workload(0, round(cores * seconds / requests / cluster.pace), 2, "")] * requests
     scheduler.run(jobs, cluster, lambda _: None, lambda *_: None)
     return seconds / (cluster.now + requests * cost.per_request)
 
 
 def cores_fed(cost: DriverCost, seconds: float = 60.0, requests: int = 1) -> int:
-    """The most cores that stay 90% busy in the model, to within a twentieth, up to the limit on workers."""
-    low, high = 0, MAX_WORKERS
-    while high - low > max(low // 20, 1):
-        middle = min((low + high) // 2, 2 * low or 64)
-        low, high = (middle, high) if busy_share(cost, middle, seconds, requests) >= BUSY else (low, middle)
-    return low
+    """The most cores, in whole nodes, up to which the model stays 90% busy. It stops at the limit on workers."""
+    fed, cores = 0, NODE_CORES
+    while cores <= MAX_WORKERS and busy_share(cost, cores, seconds, requests) >= BUSY:
+        fed, cores = cores, cores + NODE_CORES * max(cores // NODE_CORES // 20, 1)
+    return fed
 
 
 @dataclass(frozen=True)
@@ -183,6 +199,7 @@ def main() -> None:
     if args.only in (None, "driver"):
         cost = driver_cost()
         print(f"Driver: {cost.per_task * 1e3:.2f} ms a task, {cost.per_request * 1e3:.2f} ms a request")
+        print(f"Worker: {cost.per_part * 1e3:.2f} ms for each core's part of a task")
         for seconds, requests in BATCHES:
             cores = cores_fed(cost, seconds, requests)
             print(

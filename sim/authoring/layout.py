@@ -45,6 +45,8 @@ class Spec:
     #: A plug-in keeps this field between games; all its other fields start each game at zero.
     kept: bool = False
     read_only: bool = False
+    #: No game's course or outcome depends on it, so a build that tallies only outcomes need not keep it up.
+    is_detail: bool = False
     #: The field beside it that says how many of a row's items are in use. Code sees only those.
     cut_to: str | None = None
 
@@ -77,6 +79,11 @@ def byte() -> Any:
 def elsewhere(*sizes: int) -> Any:
     """Declares a struct, or a row of them, that is too large to hold. Python says where it lies, with `link`."""
     return Spec(shape=sizes, is_elsewhere=True, kept=True)
+
+
+def detail(declared: Any = None) -> Any:
+    """Marks a field that serves only the finer metrics, and that no rule or player reads."""
+    return replace(declared or Spec(), is_detail=True)
 
 
 def switch() -> Any:
@@ -124,6 +131,11 @@ class Field:
     @property
     def tag(self) -> str:
         return in_ascii(f"{self.owner}.{self.name}")
+
+    @property
+    def is_detail(self) -> bool:
+        """A user's code may read its own counters, so they are always kept up."""
+        return self.spec.is_detail and self.wraps
 
     @cached_property
     def item_size(self) -> int:

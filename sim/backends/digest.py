@@ -97,7 +97,7 @@ class _Digester:
 def _compiled_facts(thing: Any) -> object:
     if isinstance(thing, Field):
         spec = thing.spec
-        flags = spec.small, spec.is_switch, spec.read_only, spec.is_elsewhere
+        flags = spec.small, spec.is_switch, spec.read_only, spec.is_elsewhere, spec.is_detail
         return thing.tag, thing.offset, spec.shape, spec.cut_to, flags
     if isinstance(thing, FunctionType) and is_compiled_here(thing):
         code, hints = thing.__code__, [getattr(hint, "__name__", hint) for hint in thing.__annotations__.values()]

@@ -1,10 +1,12 @@
 """A game that is played by an engine: packing its table, choosing a backend, and the metrics that all share."""
 
 import contextlib
+import math
+import statistics
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from evenhand.sim.authoring.layout import Struct
@@ -46,11 +48,13 @@ from .house_rules import (
     number_decisions,
 )
 from .interpreter import interpret
-from .kernel import Build
+from .kernel import Build, Job
 from .packed_match import PackedMatch, TableImage, WatchedGame
 
 if TYPE_CHECKING:
     from .llvm.linker import Linker
+
+_MATCHES_TIMED = 8
 
 
 @dataclass(frozen=True)
@@ -92,8 +96,6 @@ class EngineGame(Game):
     house_interface: ClassVar[type[Configurable]]
     #: Each completes "ended by ...".
     endings: ClassVar[Mapping[str, Text]]
-    #: From this many games, a specialised build repays its few seconds of linking.
-    worth_specialising: ClassVar[int] = 500_000
 
     #: The user's house rules, by `path/to/file.py:name`.
     house: Mapping[str, type[Configurable]] = field(default_factory=dict)
@@ -196,8 +198,7 @@ class EngineGame(Game):
 
     def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
         tables = [[self._laid(match, seating) for seating in match.seatings] for match in matches]
-        cost = max(match.work_per_deal // match.games_per_deal for match in matches)
-        build = self._build([laid for group in tables for laid in group], games * cost)
+        build = self._build(list(zip(matches, tables, strict=True)), games)
         packed = [(match, self._packed(match, group, build)) for match, group in zip(matches, tables, strict=True)]
         return [match.probe.playable(match, one) if match.probe else one for match, one in packed]
 
@@ -205,7 +206,7 @@ class EngineGame(Game):
         """Game `index`, set up for Python to look on or to stand in."""
         match = replace(match, probe=None)
         tables = [self._laid(match, seating) for seating in match.seatings]
-        return WatchedGame(self._packed(match, tables, self._build(tables, None)), self.table, index)
+        return WatchedGame(self._packed(match, tables, self._build([(match, tables)], None)), self.table, index)
 
     def _laid(self, match: Match, seating: tuple[int, ...]) -> _Laid:
         annex = Annex(self.table, self.interface, has_slots=any(player.mind for player in match.players))
@@ -229,22 +230,34 @@ class EngineGame(Game):
         without = tuple(spares.get(name, name) for name in player.without)
         return replace(player, cls=answering(player.cls, tuple(spares)), without=without)
 
-    def _build(self, tables: list[_Laid], games: int | None) -> Build:
-        """Code for these tables. With no number of `games`, it is the general build, which takes stand-ins."""
+    def _build(self, matches: Sequence[tuple[Match, list[_Laid]]], games: int | None) -> Build:
+        """Code for these matches. With no number of `games`, it is the general build, which takes stand-ins."""
+        tables = [laid for _, group in matches for laid in group]
         classes = [[code_class(one.cls) for one in laid.bindings] for laid in tables]
         if not (self.is_interpreted or fallback.obstacle()):
             # Numba is imported only to compile something new, so that is when it may turn out to be broken.
             with contextlib.suppress(fallback.CannotCompile):
                 if games is None:
                     return self._linker.general(classes)
-                has_bars = any(one.without for laid in tables for one in laid.bindings)
-                is_long = games >= self.worth_specialising
-                return self._linker.fastest(
-                    classes, [laid.table for laid in tables], has_bars=has_bars, may_link=is_long
+                job = Job(
+                    games * max(match.work_per_deal // match.games_per_deal for match, _ in matches),
+                    partial(self._pace, matches),
+                    has_bars=any(one.without for laid in tables for one in laid.bindings),
+                    has_details=any(match.has_details for match, _ in matches),
                 )
+                return self._linker.fastest(classes, [laid.table for laid in tables], job)
         if not self.is_interpreted:
             fallback.announce()
         return interpret(self.table, self.entries, [cls for group in classes for cls in group])
+
+    def _pace(self, matches: Sequence[tuple[Match, list[_Laid]]], build: Build) -> float:
+        """The seconds that a game takes, in a sample of the matches."""
+        sample = matches[:: math.ceil(len(matches) / _MATCHES_TIMED)]
+        try:
+            return statistics.fmean(self._packed(match, tables, build).pace() for match, tables in sample)
+        except PluginError:
+            # The job may never come to that game. If it does, it says what is wrong.
+            return 0.0
 
     @cached_property
     def _linker(self) -> "Linker":
@@ -259,14 +272,15 @@ class EngineGame(Game):
                 _install(one, build)
             occupants = tuple(Occupant.of(one.slot, one.cls, one.label) for one in bindings)
             compressed = zlib.compress(table._memory, 1)
-            images.append(TableImage(compressed, occupants, self._collector(seating), annex.plan))
+            images.append(TableImage(compressed, occupants, self._collector(seating, match.has_details), annex.plan))
         replay = match.command("replay") + (" --interpret" if self.is_interpreted else "")
         return PackedMatch(build.program, tuple(images), self.table.FIELDS["run"].offset, replay, self.rules_place)
 
     @memoized
-    def _collector(self, seating: tuple[int, ...]) -> Collector:
+    def _collector(self, seating: tuple[int, ...], has_details: bool) -> Collector:
         terms = chance_terms(self._declinable(len(seating)), self.counters, seating) | self.own_terms(seating)
-        return collector(self.counters, self.table.FIELDS["run"].offset, seating, self.credit, terms)
+        run_at = self.table.FIELDS["run"].offset
+        return collector(self.counters, run_at, seating, self.credit, terms, has_details=has_details)
 
 
 def _install(one: Binding, build: Build) -> None:

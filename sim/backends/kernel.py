@@ -42,3 +42,13 @@ class Build(NamedTuple):
     program: Executable
     #: What a slot's `_kind` holds for each class whose code is in the program.
     kinds: Mapping[type[Plugin], int]
+
+
+class Job(NamedTuple):
+    """The games that a build is wanted for."""
+
+    games: int
+    #: The seconds that one of them takes in a build.
+    pace: Callable[[Build], float]
+    has_bars: bool
+    has_details: bool

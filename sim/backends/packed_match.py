@@ -4,8 +4,9 @@ import os
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,17 +16,18 @@ from evenhand.sim.authoring.plugin import Decision, Plugin
 from evenhand.sim.core.batch import Run
 from evenhand.sim.core.columns import Collector
 from evenhand.sim.core.errors import PluginError
-from evenhand.sim.core.tally import BLOCKS, Tally
+from evenhand.sim.core.tally import BLOCKS, Integers, Tally
 from evenhand.sim.core.text import Text, joined
 from evenhand.sim.core.values import about, read_number
 
-from .annex import CACHE_LINE, AnnexPlan
+from .annex import AnnexPlan
 from .blame import Occupant, blame
 from .kernel import Executable, Fault
 
 #: Seconds that one decision of a user's code may take, unless EVENHAND_PATIENCE says otherwise.
 PATIENCE = 20.0
-_MOMENT = 0.1
+_PAGE = 4096
+_MOMENT, _TIMED_SECONDS = 0.1, 0.004
 T = TypeVar("T")
 
 
@@ -37,6 +39,9 @@ class TableImage:
     occupants: tuple[Occupant, ...]
     collector: Collector
     annex: AnnexPlan
+
+    def is_laid_like(self, other: "TableImage") -> bool:
+        return self.compressed == other.compressed and self.annex == other.annex
 
 
 @dataclass(frozen=True)
@@ -55,9 +60,27 @@ class PackedMatch:
         return self.program.is_interpreted
 
     def play(self, first_deal: int, deals: int, *, blocks: int = BLOCKS) -> Tally:
-        instances = [TableInstance(self, number) for number in range(len(self.images))]
-        tallies = [instance.guarded(lambda one: one.play(first_deal, deals, blocks)) for instance in instances]
+        tallies = []
+        for number, collectors in self._distinct().items():
+            work = partial(TableInstance.play_for, collectors=collectors, first=first_deal, deals=deals, blocks=blocks)
+            tallies += TableInstance(self, number).guarded(work)
         return sum(tallies[1:], tallies[0])
+
+    def pace(self) -> float:
+        """About how many seconds it takes for each of its games, from a few milliseconds of play."""
+        seconds = [TableInstance(self, number).guarded(TableInstance.pace) for number in self._distinct()]
+        return sum(seconds) / len(self.images)
+
+    def _distinct(self) -> dict[int, list[Collector]]:
+        """The seatings that have to be played, each with the collectors of all that lay the same table.
+
+        When equal players change seats they play the very same game. A debugger is still shown each one.
+        """
+        groups: dict[int, list[Collector]] = {}
+        for number, image in enumerate(self.images):
+            twins = (first for first in groups if not self.is_interpreted and self.images[first].is_laid_like(image))
+            groups.setdefault(next(twins, number), []).append(image.collector)
+        return groups
 
 
 class TableInstance:
@@ -67,8 +90,9 @@ class TableInstance:
         self._packed, self._number, self._image = packed, number, packed.images[number]
         content = np.frombuffer(zlib.decompress(self._image.compressed), np.uint8)
         annex = self._image.annex
-        block = np.zeros(annex.end + CACHE_LINE, np.uint8)
-        aligned = block[-block.ctypes.data % CACHE_LINE :][: annex.end]
+        # A store that straddles two pages is slow, so where the pages begin is not left to chance.
+        block = np.zeros(annex.end + _PAGE, np.uint8)
+        aligned = block[-block.ctypes.data % _PAGE :][: annex.end]
         aligned[: len(content)] = content
         for at, filling in annex.fillings:
             aligned[at : at + len(filling)] = np.frombuffer(filling, np.uint8)
@@ -85,24 +109,45 @@ class TableInstance:
 
     def play(self, first_deal: int, deals: int, blocks: int = BLOCKS) -> Tally:
         """Plays the deals, or only those that fall in the same blocks as the first `blocks` of them."""
-        started, collector, words = time.thread_time(), self._image.collector, self._words
-        firsts = range(first_deal, first_deal + min(deals, blocks))
+        return self.play_for([self._image.collector], first_deal, deals, blocks)[0]
+
+    def play_for(self, collectors: Sequence[Collector], first: int, deals: int, blocks: int) -> list[Tally]:
+        """The same, as each of the collectors tallies it."""
+        started, words = time.thread_time(), self._words
+        firsts, watched = range(first, first + min(deals, blocks)), np.concatenate([one.words for one in collectors])
         # The kernel never resets its counters, so each block's share is the difference of two snapshots.
-        snapshots = np.zeros((len(firsts) + 1, len(collector.words)), np.int64)
-        self._run.deal, self._run.stride, self._run.stop = first_deal, BLOCKS, first_deal + deals
+        snapshots = np.zeros((len(firsts) + 1, len(watched)), np.int64)
+        self._run.deal, self._run.stride, self._run.stop = first, BLOCKS, first + deals
         deal_at = (self._packed.run_at + Run.FIELDS["deal"].offset) // WORD
         self._call("set_up")
-        for number, first in enumerate(firsts, start=1):
-            words[deal_at] = first
+        for number, deal in enumerate(firsts, start=1):
+            words[deal_at] = deal
             self._call("play_deals")
-            words.take(collector.words, out=snapshots[number])
+            words.take(watched, out=snapshots[number])
+        shares = np.hsplit(
+            np.diff(snapshots, axis=0), np.cumsum([len(one.words) for one in collectors[:-1]], dtype=int)
+        )
+        tallies = [self._tally(one, firsts, share) for one, share in zip(collectors, shares, strict=True)]
+        return [replace(tallies[0], seconds=time.thread_time() - started), *tallies[1:]]
+
+    def _tally(self, collector: Collector, firsts: range, shares: Integers) -> Tally:
         by_block = np.zeros((BLOCKS, len(collector.columns)), np.int64)
-        by_block[np.array(firsts, np.int64) % BLOCKS] = collector.collect(np.diff(snapshots, axis=0))
+        by_block[np.array(firsts, np.int64) % BLOCKS] = collector.collect(shares)
         histograms: dict[str, np.ndarray] = {}
         for name, word, bins in collector.histograms:
-            histograms[name] = histograms.get(name, 0) + words[word : word + bins]
-        histograms = {name: np.trim_zeros(bins, "b").copy() for name, bins in histograms.items()}
-        return Tally(collector.columns, by_block, histograms, time.thread_time() - started)
+            histograms[name] = histograms.get(name, 0) + self._words[word : word + bins]
+        histograms = {name: _trimmed(bins) for name, bins in histograms.items()}
+        return Tally(collector.columns, by_block, histograms)
+
+    def pace(self) -> float:
+        """About how many seconds a game takes."""
+        # The first game is left out, since it also brings the code and the table into memory.
+        self.run(0, 1)
+        played, started = 0, time.thread_time()
+        while (seconds := time.thread_time() - started) < _TIMED_SECONDS:
+            self.run(1 + played, 1 + played)
+            played += 1 + played
+        return seconds / max(played, 1)
 
     def run(self, first_deal: int, deals: int) -> None:
         """Plays the deals in order and in one call, for the sake of what they leave in the annex."""
@@ -176,6 +221,12 @@ class TableInstance:
             return self.whereabouts()
         index = self._run.deal * len(self._packed.images) + self._number
         return Text("To see the game: {command} --index {index}", command=self._packed.replay_command, index=index)
+
+
+def _trimmed(bins: Integers) -> Integers:
+    """Without its trailing zeros. NumPy's own `trim_zeros` takes ten times as long."""
+    [filled] = (bins != 0).nonzero()
+    return bins[: filled[-1] + 1 if len(filled) else 0].copy()
 
 
 def _patience() -> float:

@@ -40,7 +40,8 @@ class CounterSpec(Spec):
 
 def counter(label: Text | str, *rules: str, by_seat: bool = True) -> Any:
     """Declares how often something happens: `flip: Row[int] = counter("flips")`, indexed by seat."""
-    return CounterSpec(label=as_text(label), rules=rules, by_seat=by_seat, shape=(MAX_SEATS,) if by_seat else ())
+    shape = (MAX_SEATS,) if by_seat else ()
+    return CounterSpec(label=as_text(label), rules=rules, by_seat=by_seat, shape=shape, is_detail=True)
 
 
 def total(*, by_seat: bool = False, by: type[Codes] | None = None) -> Any:
@@ -49,7 +50,9 @@ def total(*, by_seat: bool = False, by: type[Codes] | None = None) -> Any:
 
 
 def histogram(bins: int, *, by_seat: bool = False) -> Any:
-    return CounterSpec(is_histogram=True, by_seat=by_seat, shape=(MAX_SEATS, bins) if by_seat else (bins,))
+    return CounterSpec(
+        is_histogram=True, by_seat=by_seat, shape=(MAX_SEATS, bins) if by_seat else (bins,), is_detail=True
+    )
 
 
 class Referee(Plugin):

@@ -15,7 +15,7 @@ PER_CHANCE = "per_chance."
 
 def chances(seats: int = MAX_SEATS) -> Any:
     """Declares a count by seat that has no column of its own, and that a `Declinable` names."""
-    return CounterSpec(shape=(seats,))
+    return CounterSpec(shape=(seats,), is_detail=True)
 
 
 @dataclass(frozen=True)

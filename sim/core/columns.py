@@ -23,6 +23,8 @@ SCORE_IN_SEAT = "score_in_seat_"
 OFFERED, TAKEN, SEATED = _RATIOS = ("offered.", "taken.", "seated_")
 #: A game's own ratios of that kind, such as `asked_after.alarm`, are told by this part of their names.
 _AFTER = "_after."
+_OUTCOMES = ("deals", "games", "draws", "length", "fingerprint", "winnings")
+_OUTCOME_PREFIXES = ("wins.", "points.", "payoff.", "seat_wins.", "seat_points.", "seat_payoff.", "ending.", SEATED)
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,9 @@ class Collector:
         return np.add.reduceat(snapshots * self.weights, self.starts, axis=1)
 
 
-def collector(counters: list[Found], run_at: int, seating: tuple[int, ...], credit: Credit, own: Terms) -> Collector:
+def collector(
+    counters: list[Found], run_at: int, seating: tuple[int, ...], credit: Credit, own: Terms, *, has_details: bool
+) -> Collector:
     """A game's `own` columns are added to the usual ones, or take their place."""
     terms = _outcome_terms(run_at, seating, credit)
     histograms = []
@@ -83,9 +87,22 @@ def collector(counters: list[Found], run_at: int, seating: tuple[int, ...], cred
             terms[name] = [(found.word, 1)]
     terms |= _payoff_terms(run_at, seating) | own
     terms |= _seated_terms(terms, seating)
+    if not has_details:
+        terms, histograms = {name: column for name, column in terms.items() if is_outcome(name)}, []
     words, weights = np.array([term for column in terms.values() for term in column], dtype=np.int64).T
     starts = np.cumsum([0, *map(len, terms.values())], dtype=np.int64)[:-1]
     return Collector(tuple(terms), words.copy(), weights.copy(), starts, tuple(histograms))
+
+
+def is_outcome(column: str) -> bool:
+    """Whether a match with no details has this column: those of who won, what they were paid, how and when."""
+    return column in _OUTCOMES or column.startswith(_OUTCOME_PREFIXES)
+
+
+def without_details(tally: Tally) -> Tally:
+    """The tally that the same games would have left, had only their outcomes been asked for."""
+    kept = [number for number, column in enumerate(tally.columns) if is_outcome(column)]
+    return Tally(tuple(tally.columns[number] for number in kept), tally.blocks[:, kept], {}, tally.seconds)
 
 
 def _outcome_terms(run_at: int, seating: tuple[int, ...], credit: Credit) -> Terms:

@@ -138,6 +138,8 @@ class Match:
     #: Whether player i keeps seat i. Otherwise each deal is played once from every seat.
     is_fixed: bool = False
     probe: Probe | None = None
+    #: Without them, its tallies have only the games' outcomes, which is quicker.
+    has_details: bool = True
 
     @property
     def seatings(self) -> tuple[tuple[int, ...], ...]:
@@ -279,8 +281,8 @@ class Game(ABC):
     def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
         """Compiles what the matches need, given about how many `games` will be played in all.
 
-        A large number buys a specialised build, in a few seconds, which later calls reuse for any match whose
-        strategies and switches it covers. So prepare a study's extremes together first.
+        Games that would take long enough buy a specialised build, in a few seconds. Later calls reuse it for any match
+        whose strategies and switches it covers, so prepare a study's extremes together first.
         """
 
     @abstractmethod

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
 
+from evenhand.sim.core.cores import usable_cores
 from evenhand.sim.core.text import Language, Text, sentences
 from evenhand.sim.core.values import read_argument
 from evenhand.sweeps.config.study import Study
@@ -18,7 +19,6 @@ from evenhand.sweeps.results.writing import allowed_name
 from .notes import print_notes
 from .runner import MAX_WORKERS, Runner
 from .store import Store
-from .threads import usable_cores
 
 #: Draws the report of saved results, and returns its path.
 Draw = Callable[[Results, Language], Path]

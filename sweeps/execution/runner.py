@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self
 
 from evenhand.sim.backends import fallback
+from evenhand.sim.core.cores import usable_cores
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match, Playable
 from evenhand.sim.core.tally import Tally
@@ -21,7 +22,7 @@ from .ray.addresses import LOCAL, knock, read_address
 from .ray.installed import NotStarted, has_ray, require_ray
 from .schedule import Scheduler, Workload
 from .squeezed import for_batch
-from .threads import CallingThread, Threads, usable_cores
+from .threads import CallingThread, Threads
 
 if TYPE_CHECKING:
     from evenhand.sweeps.train.lesson import Lesson, Outcome
@@ -77,7 +78,8 @@ class Runner:
 
     `workers` is None for every core. `address` names an existing Ray cluster, as RAY_ADDRESS does; `local` starts
     one. `expected_games` is about how many games the whole job will play: small jobs stay in this process unless
-    they `prefer_ray`, and it sets the progress display's time left. `task_seconds` fixes how finely work is cut.
+    they `prefer_ray`, and it sets the progress display's time left. `task_seconds` fixes how finely work is cut,
+    and `task_width` how many cores share a task on Ray.
     Threads play in place of a private Ray that is missing or will not start.
     `lang` is the language of progress and notes. Interpreted games are always played in the calling thread.
     A runner that `is_rehearsal` only times games, so it trains no expert. One that `stays_here` never uses Ray.
@@ -92,6 +94,7 @@ class Runner:
         show_progress: bool = False,
         prefer_ray: bool = False,
         task_seconds: float | None = None,
+        task_width: int | None = None,
         lang: Language = "en",
         is_rehearsal: bool = False,
         stays_here: bool = False,
@@ -113,7 +116,7 @@ class Runner:
             require_ray(address)
         self._cluster, self._must_use_ray = None if address == LOCAL else address, address is not None
         self._workers = self._read_workers(workers)
-        self._prefer_ray, self._task_seconds = prefer_ray, task_seconds
+        self._prefer_ray, self._task_seconds, self._task_width = prefer_ray, task_seconds, task_width
         self._scheduler = Scheduler(task_seconds)
         self._session: Session | None = None
         self._has_given_up_ray, self._lang = stays_here, lang
@@ -263,7 +266,7 @@ class Runner:
         from .ray.session import Session
 
         try:
-            self._session = Session(self._cluster, self._workers, self._task_seconds)
+            self._session = Session(self._cluster, self._workers, self._task_seconds, self._task_width)
         except OSError as error:
             if self._cluster:
                 raise

@@ -23,6 +23,12 @@ _SHORTEST, _LONGEST = 0.02, 0.5
 _LEAST_PAYLOAD = 20
 #: Earlier timings count for this much beside each new one.
 _MEMORY = 0.7
+#: Wider tasks cost the driver less and a worker more. The two balance at about so many cores for each width squared.
+_CORES_FOR_WIDTH = 12
+#: Tasks of a width must be able to fill this share of the cores.
+_LEAST_USED = 0.97
+#: Each divides the blocks of a tally evenly.
+_WIDTHS = (16, 8, 4, 2)
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,12 @@ class Pool(Protocol):
     """Somewhere to play tasks."""
 
     @property
-    def workers(self) -> int: ...
+    def workers(self) -> int:
+        """How many tasks can be played at once."""
+
+    @property
+    def width(self) -> int:
+        """How many cores share each task."""
 
     @property
     def room(self) -> int:
@@ -64,6 +75,18 @@ class Pool(Protocol):
 
     def collect(self) -> Iterable[tuple[Task, Sequence[Tally]]]:
         """The tasks that have finished, after waiting a moment if there are none."""
+
+
+def task_width(nodes: Sequence[int], cores: int) -> int:
+    """How many cores each task should have, when so many `cores` are to be used on nodes of these sizes.
+
+    The driver's cost is by the task, so on a large cluster a task is shared among several cores of one node.
+    """
+    for width in _WIDTHS:
+        usable = min(sum(node // width for node in nodes), cores // width) * width
+        if cores >= _CORES_FOR_WIDTH * width**2 and usable >= _LEAST_USED * cores:
+            return width
+    return 1
 
 
 @dataclass
@@ -101,7 +124,7 @@ class Scheduler:
         backlog, out = _Backlog(workloads, self._paces), 0
         while backlog.waiting or out:
             while backlog.waiting and out < pool.room:
-                pool.submit(backlog.cut(self._task_seconds or backlog.task_seconds(pool)))
+                pool.submit(backlog.cut(pool.width * (self._task_seconds or backlog.task_seconds(pool))))
                 out += 1
             games = 0
             for task, tallies in pool.collect():
@@ -129,17 +152,17 @@ class _Backlog:
 
     def task_seconds(self, pool: Pool) -> float:
         timed = [(deals, self._paces[kind]) for kind, deals in self._uncut_by_kind.items() if kind in self._paces]
-        work = sum(deals * pace.per_deal for deals, pace in timed)
+        work = sum(deals * pace.per_deal for deals, pace in timed) / pool.width
         self._most_work = max(self._most_work, work)
         one_round = pool.workers * pool.overhead
         # With little work for many workers, handing out n tasks and playing the last is quickest at this length.
-        shortest = max(
-            _SHORTEST, _LEAST_PAYLOAD * pool.overhead, min(one_round, math.sqrt(self._most_work * pool.overhead))
-        )
-        return min(max(work / pool.workers * _SHARE, shortest), max(_LONGEST, 4 * one_round))
+        quickest = min(one_round, math.sqrt(self._most_work * pool.overhead))
+        # Each of a task's cores lays its own tables, one after another, so a wide task must last longer.
+        shortest = max(_SHORTEST * pool.width, _LEAST_PAYLOAD * pool.overhead, quickest)
+        return min(max(work / pool.workers * _SHARE, shortest), max(_LONGEST * pool.width, 4 * one_round))
 
     def cut(self, seconds: float) -> Task:
-        """The next task: several small workloads, or a part of a big one."""
+        """The next task, of so much processor time: several small workloads, or a part of a big one."""
         chunks: list[Chunk] = []
         while self.waiting and seconds > 0 and len(chunks) < _MOST_CHUNKS:
             number = self.waiting[0]

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from evenhand.sim.backends.digest import source_digest
-from evenhand.sim.core.columns import with_payoffs, with_ratios
+from evenhand.sim.core.columns import with_payoffs, with_ratios, without_details
 from evenhand.sim.core.errors import EvenhandError, InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.memo import memoized_for_a_command
@@ -167,6 +167,15 @@ class Store:
         return tallies
 
     def _read(self, key: bytes, piece: Request) -> Tally | None:
+        """Games that were kept with their details also serve a request for none."""
+        tally = self._read_exactly(key, piece)
+        if tally is None and not piece.match.has_details:
+            whole = replace(piece, match=replace(piece.match, has_details=True))
+            tally = self._read_exactly(_key(whole), whole)
+            return tally and without_details(tally)
+        return tally
+
+    def _read_exactly(self, key: bytes, piece: Request) -> Tally | None:
         if self._has_format_1 and (old_key := _key(piece, is_format_1=True)) != key:
             self._db.execute(
                 "INSERT OR IGNORE INTO tallies SELECT ?, tally, source FROM tallies WHERE key = ?", (key, old_key)

@@ -57,6 +57,7 @@ def match_identity(match: Match) -> list[Any]:
     game = [match.game.name, *engine_identity(match.game), *house_identity(match.game)]
     players = [player_identity(player) for player in match.players]
     marks = [*([FIXED] if match.is_fixed else []), *(match.probe.topics if match.probe else ())]
+    marks += [] if match.has_details else ["outcomes"]
     return [game, dict(match.rules), match.rules.seats, players, match.seed, *marks]
 
 

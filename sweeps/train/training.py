@@ -23,8 +23,6 @@ from .course import Course
 from .curricula import Entrant, State, curriculum_of
 from .lesson import Lesson, Outcome
 
-#: A learner's game takes about this many times a built-in player's, which decides whether a fast build repays.
-SLOWER = 12
 _SAVE_SECONDS = 10.0
 
 
@@ -84,7 +82,7 @@ class _Training:
         pupils = [course.player(replace(start.policy, is_coached=True)) for start in course.starts]
         matches = [course.match(usual, pupil, rival) for pupil in pupils for rival in course.rivals]
         matches += [course.match(rules, pupils[0], pupils[0]) for rules in others]
-        course.game.prepare(matches, course.games * SLOWER)
+        course.game.prepare(matches, course.games)
         self._is_linked = True
 
     def save(self) -> None:

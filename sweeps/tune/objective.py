@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from evenhand.sim.core.columns import is_outcome
 from evenhand.sim.core.game import Match, Player
 from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.tally import Metric, Tally
@@ -13,7 +14,7 @@ from evenhand.sweeps.examine.probe import examined_for
 from evenhand.sweeps.execution.plans import Plan, together
 from evenhand.sweeps.execution.runner import Request
 from evenhand.sweeps.exploit.best_response import BestResponseSearch, best_response, contenders
-from evenhand.sweeps.stats.deals import MOST_DEALS
+from evenhand.sweeps.stats.deals import MOST_DEALS, TUNING_DEALS
 from evenhand.sweeps.stats.intervals import CONFIDENCE, Estimate, Measure, measure
 from evenhand.sweeps.stats.measures import Played, mean_of, over_trainings
 
@@ -145,7 +146,10 @@ class Objective:
         for number, count in enumerate(deals):
             wanted |= {match: max(count, wanted.get(match, 0)) for match in setup.matches(number) if count}
         ends = {match: rungs(count) for match, count in wanted.items()}
-        asked = {match: list(_between(match, counts, first_deal)) for match, counts in ends.items()}
+        asked = {
+            match: list(_between(self._as_needed(match, setup, first_deal), counts, first_deal))
+            for match, counts in ends.items()
+        }
         played = iter((yield [request for requests in asked.values() for request in requests]))
         pieces = {match: [next(played) for _ in requests] for match, requests in asked.items()}
         evaluations = {}
@@ -155,6 +159,14 @@ class Objective:
                 tallies = {match: sum(pieces[match][1:shared], pieces[match][0]) for match in setup.matches(number)}
                 evaluations[number] = _evaluation(target, setup.figures[number], tallies)
         return evaluations
+
+    @staticmethod
+    def _as_needed(match: Match, setup: Setup, first_deal: int) -> Match:
+        """Nothing but the targets is ever read from a search's own deals, and they may need only the outcomes."""
+        metrics = [figure.metric for figures in setup.figures for figure in figures if match in figure.matches]
+        columns = [column for metric in metrics for column in (metric.numerator, metric.denominator)]
+        is_enough = first_deal == TUNING_DEALS and not match.probe and all(map(is_outcome, columns))
+        return replace(match, has_details=False) if is_enough else match
 
     def first_rung(self, changes: Changes, first_deal: int) -> Plan[tuple[Setup, list[Evaluation]]]:
         """Every target on the fewest deals."""

@@ -6,7 +6,7 @@ from evenhand.sim.backends.blame import DoesNotCompile
 from evenhand.sim.backends.interpreter import as_fault
 from evenhand.sim.backends.kernel import Fault
 from evenhand.sim.backends.llvm.program import Program
-from evenhand.sim.backends.llvm.units import engine_unit
+from evenhand.sim.backends.llvm.units import Order
 from evenhand.sweeps.config.user_files import load_module
 
 HEAD = """\
@@ -53,7 +53,7 @@ class Programs:
         """The result, the Fault, or the refusal."""
         bench = self._bench(number, a, b)
         try:
-            self._program = self._program or Program(engine_unit(self.module.Bench, self.module.run), ())
+            self._program = self._program or Program(Order(self.module.Bench, (self.module.run,)).unit(), ())
             self._program.load(bench._memory).call("run")
         except (Fault, DoesNotCompile) as error:
             return error

@@ -8,29 +8,14 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from . import idioms
+
 #: Whole-program builds inline far more eagerly than LLVM's default, which is tuned for code size too.
 _EAGER_INLINING = 1200
 #: Anything else that a unit leaves undefined comes from Numba's runtime.
 _PROVIDED = ("llvm.", "ask.", "switch.", "unit.")
 #: Virtual machines that go by this name may claim AVX and lack it.
 _MISREPORTS_AVX = "nocona"
-
-NTH_BIT = "nth_bit"
-#: The first is one instruction; the second is a loop of random length, which a processor cannot predict.
-_NTH_BIT_BY_DEPOSIT = """
-  %rank = shl i64 1, %n
-  %rest = call i64 @llvm.x86.bmi.pdep.64(i64 %rank, i64 %bits)"""
-_NTH_BIT_BY_LOOP = """
-  br label %skip
-skip:
-  %rest = phi i64 [%bits, %start], [%fewer, %skip]
-  %left = phi i64 [%n, %start], [%next, %skip]
-  %below = sub i64 %rest, 1
-  %fewer = and i64 %rest, %below
-  %next = sub i64 %left, 1
-  %is_found = icmp sle i64 %left, 0
-  br i1 %is_found, label %found, label %skip
-found:"""
 
 
 @cache
@@ -64,11 +49,11 @@ def chosen_processor(name: str, features: str, settings: Mapping[str, str]) -> t
     return name, features
 
 
-def _machine() -> Any:
+def _machine(effort: int = 3) -> Any:
     triple, name, features = processor()
     target = llvm.Target.from_triple(triple)
     relocation = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(name, features, 3, relocation, "jitdefault", jit=True)
+    return target.create_target_machine(name, features, effort, relocation, "jitdefault", jit=True)
 
 
 def switch_source(symbol: str, value: int | None) -> str:
@@ -76,17 +61,11 @@ def switch_source(symbol: str, value: int | None) -> str:
     return f'define i64 @"{symbol}"(i64 %held) alwaysinline {{ ret i64 {"%held" if value is None else value} }}'
 
 
-def nth_bit_source(features: str) -> str:
-    search = _NTH_BIT_BY_DEPOSIT if "+bmi2" in features.split(",") else _NTH_BIT_BY_LOOP
-    ending = "%place = call i64 @llvm.cttz.i64(i64 %rest, i1 false)\n  ret i64 %place"
-    return f"define i64 @{NTH_BIT}(i64 %bits, i64 %n) alwaysinline {{\nstart:{search}\n  {ending}\n}}"
-
-
 def complete(module: Any, fixed: Mapping[str, int]) -> None:
     """Defines what units leave to the linker: the switches, and what depends on the processor."""
     open_ones = [f.name for f in module.functions if f.is_declaration and f.name.startswith("switch.")]
     source = "\n".join(switch_source(symbol, fixed.get(symbol.removeprefix("switch."))) for symbol in open_ones)
-    module.link_in(parse(f"{source}\n{nth_bit_source(processor()[2])}"))
+    module.link_in(parse(f"{source}\n{idioms.source(*processor()[1:])}"))
 
 
 def parse(source: str) -> Any:
@@ -114,20 +93,28 @@ def tidy(module: Any) -> None:
 
 
 def assemble(module: Any, *, eager: bool) -> bytes:
-    machine, options = _machine(), llvm.create_pipeline_tuning_options(3 if eager else 2)
+    """Machine code. Unless it is `eager`, only small functions are inlined, which takes a third of the time."""
+    machine, options = _machine(3 if eager else 1), llvm.create_pipeline_tuning_options(3)
+    # Loops are too short to gain by LLVM's own vectors. Those that pay are written out, in `primitives` and `vectors`.
     options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
-    options.loop_unrolling = eager
-    for function in module.functions if eager else ():
-        # The pipeline's own `inlining_threshold` has no effect, so the hint's threshold is raised instead.
-        function.add_function_attribute("inlinehint")
+    options.loop_unrolling = True
     builder = llvm.create_pass_builder(machine, options)
     early = llvm.create_new_module_pass_manager()
     early.add_always_inliner_pass()
+    early.add_global_dead_code_eliminate_pass()
+    early.add_sroa_pass()
     early.add_ipsccp_pass()
     early.add_simplify_cfg_pass()
     early.add_global_dead_code_eliminate_pass()
+    if not eager:
+        early.add_instruction_combine_pass()
+        early.add_simplify_cfg_pass()
     early.run(module, builder)
-    builder.getModulePassManager().run(module, builder)
+    if eager:
+        for function in module.functions:
+            # The pipeline's own `inlining_threshold` has no effect, so the hint's threshold is raised instead.
+            function.add_function_attribute("inlinehint")
+        builder.getModulePassManager().run(module, builder)
     return bytes(machine.emit_object(module))
 
 

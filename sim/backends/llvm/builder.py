@@ -1,5 +1,6 @@
 """Builds a unit's bitcode. This is the only road to Numba, which a warm run never imports."""
 
+import gc
 import inspect
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -28,7 +29,7 @@ from .routines import TARGET, TYPING, Translation, Untranslatable, forget_users_
 
 def build(receiver: type[Struct], exports: Mapping[str, tuple[Callable[..., Any], Decision]], guarded: bool) -> bytes:
     """Bitcode that exports each function under its symbol. A guarded unit always checks bounds."""
-    with explaining(receiver):
+    with explaining(receiver), _without_collections():
         library = Translation(receiver.__name__)
         module = library.create_ir_module(receiver.__name__)
         with TARGET.push_code_library(library):
@@ -49,6 +50,18 @@ def build(receiver: type[Struct], exports: Mapping[str, tuple[Callable[..., Any]
     assembler.hide_all_but(whole, set(exports))
     assembler.tidy(whole)
     return bytes(whole.as_bitcode())
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Numba makes millions of objects, and Python would look them over for garbage again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager

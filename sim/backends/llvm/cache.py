@@ -49,6 +49,11 @@ def _compiler() -> tuple[str, ...]:
     return sources, sys.version, sysconfig.get_platform(), version("numba"), version("llvmlite")
 
 
+def holds(name: str) -> bool:
+    """Whether the entry seems to be there. It may yet turn out to be torn."""
+    return any(os.path.exists(place / name) for place in (folder(), named_folder()))
+
+
 def read(name: str) -> bytes | None:
     """None unless the entry is there, and whole."""
     for place in dict.fromkeys([folder(), named_folder()]):

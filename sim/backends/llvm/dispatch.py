@@ -13,6 +13,8 @@ from .units import Unit
 ANSWERED, DECLINED, RAISED = 0, 1, 2
 #: Switches that say whether any slot has a stand-in or a barred decision.
 STAND_INS, BARS = "stand_ins", "bars"
+#: The switch that says whether details are kept, beside the outcomes of games.
+DETAILS = "details"
 
 
 @dataclass(frozen=True)

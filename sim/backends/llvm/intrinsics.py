@@ -11,7 +11,7 @@ from evenhand.sim.authoring import primitives
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.plugin import Plugin
 
-from .assembler import NTH_BIT
+from .idioms import NTH_BIT, SUM_OF_BYTES
 from .numba_types import ADDRESS, BYTE, WORD, RowType, RuleType, StructType, load, offset_by, store, struct_type, tagged
 
 INTRINSICS: dict[Callable[..., Any], Any] = {}
@@ -68,18 +68,14 @@ def _either(typing_context: Any, condition: Any, if_true: Any, if_false: Any) ->
 
 @compiles(primitives.sum_at)
 def _sum_at(typing_context: Any, counts: Any, places: Any) -> Any:
-    lanes, pair = primitives.LANES, ir.IntType(16)
-    row, pairs = ir.VectorType(BYTE, lanes), ir.VectorType(pair, lanes // 2)
+    lanes = primitives.LANES
+    row = ir.VectorType(BYTE, lanes)
 
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         items = builder.load(builder.bitcast(builder.extract_value(args[0], 0), row.as_pointer()), align=1)
         is_wanted = builder.bitcast(builder.trunc(args[1], ir.IntType(lanes)), ir.VectorType(ir.IntType(1), lanes))
-        # Neighbours are added in place. Asked to widen the bytes, LLVM would spread them over eight registers.
-        both = builder.bitcast(builder.select(is_wanted, items, row(None)), pairs)
-        sums = builder.add(builder.and_(both, pairs(0xFF)), builder.lshr(both, pairs(8)))
-        name = f"llvm.vector.reduce.add.v{pairs.count}i16"
-        add_up = cgutils.get_or_insert_function(builder.module, ir.FunctionType(pair, [pairs]), name)
-        return builder.zext(builder.call(add_up, [sums]), WORD)
+        add_up = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [row]), SUM_OF_BYTES)
+        return builder.call(add_up, [builder.select(is_wanted, items, row(None))])
 
     if not (isinstance(counts, RowType) and counts.stride == 1 and counts.field.spec.shape[-1] == primitives.LANES):
         raise errors.TypingError(f"`sum_at` takes a row of {primitives.LANES} bytes")

@@ -1,24 +1,31 @@
 """Choosing the build for some tables: which units go into it, and which switches it fixes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.plugin import Plugin, interface_of, is_ours
-from evenhand.sim.backends.kernel import Build
+from evenhand.sim.backends.kernel import Build, Job
 from evenhand.sim.core.columns import Found, fields_in
 from evenhand.sim.core.memo import memoized
 from evenhand.sim.core.parameters import Parameter
 
-from .dispatch import BARS, STAND_INS, Dispatch
+from . import helpers
+from .dispatch import BARS, DETAILS, STAND_INS, Dispatch
 from .program import Program
-from .units import Unit, engine_unit, plugin_unit
+from .units import Order, Unit
 
 #: For each table, the classes whose code is run at it.
 LineUps = Sequence[Sequence[type[Plugin]]]
 #: The unit of each of those classes, and under its table the engine's.
 Units = dict[type[Struct], Unit]
+_NO_DETAILS = DETAILS, 0
+#: The share of a job's time that a specialised build saves, and that one more saves by keeping no details.
+_SAVED_BY_SPECIALISING, _SAVED_WITHOUT_DETAILS = 0.7, 0.1
+#: A job is timed only between these sizes.
+_FEWEST_GAMES, _SURELY_ENOUGH_GAMES = 256, 20_000_000
 
 
 class Linker:
@@ -29,16 +36,20 @@ class Linker:
     ) -> None:
         self._table, self._entries, self._interfaces = table, entries, interfaces
         self._specialised: list[tuple[set[tuple[str, int]], Units, Build]] = []
+        self._paces: dict[Program, float] = {}
+        self._seconds_lost: dict[Program, float] = defaultdict(float)
 
     def general(self, line_ups: LineUps) -> Build:
         """The build with bounds checks and every switch open."""
         return self._link(line_ups, self._units(line_ups), None)
 
-    def fastest(self, line_ups: LineUps, tables: Sequence[Struct], *, has_bars: bool, may_link: bool) -> Build:
-        """A specialised build if one covers the tables, or if it `may_link` one; else the general build."""
+    def fastest(self, line_ups: LineUps, tables: Sequence[Struct], job: Job) -> Build:
+        """The best build that is at hand for the tables, or a new specialised one if the job would repay linking it."""
         shared = set.intersection(*map(_switches, tables)) | {("checked", 0), (STAND_INS, 0)}
-        if not has_bars:
+        if not job.has_bars:
             shared.add((BARS, 0))
+        if not job.has_details:
+            shared.add(_NO_DETAILS)
         units = self._units(line_ups)
         covering = [
             (fixed, build)
@@ -46,17 +57,34 @@ class Linker:
             if units.items() <= linked.items() and fixed <= shared
         ]
         if covering:
-            return max(covering, key=lambda pair: (len(pair[0]), -len(pair[1].kinds)))[1]
-        if not may_link:
-            return self._link(line_ups, units, None)
-        build = self._link(line_ups, units, tuple(sorted(shared)))
-        self._specialised.append((shared, units, build))
-        return build
+            fixed, at_hand = max(covering, key=_fitness)
+            saving = _SAVED_WITHOUT_DETAILS if _NO_DETAILS in shared - fixed else 0.0
+        else:
+            at_hand, saving = self._link(line_ups, units, None), _SAVED_BY_SPECIALISING
+        if not saving or job.games < _FEWEST_GAMES:
+            return at_hand
+        wanted = self._link(line_ups, units, tuple(sorted(shared)))
+        if not self._repays(cast(Program, wanted.program), job, at_hand, saving):
+            return at_hand
+        self._specialised.append((shared, units, wanted))
+        return wanted
+
+    def _repays(self, wanted: Program, job: Job, at_hand: Build, saving: float) -> bool:
+        """Whether the time lost for want of a build, by this job and the earlier ones, is enough to link it."""
+        if wanted.is_linked or job.games >= _SURELY_ENOUGH_GAMES:
+            return True
+        if wanted not in self._paces:
+            self._paces[wanted] = job.pace(at_hand)
+        self._seconds_lost[wanted] += saving * job.games * self._paces[wanted]
+        return self._seconds_lost[wanted] >= wanted.seconds_to_link
 
     def _units(self, line_ups: LineUps) -> Units:
+        seated = [cls for cls in dict.fromkeys(chain(*line_ups)) if cls not in self._interfaces]
         # A user's code is compiled first, so that a slip in it is reported at once.
-        units: Units = {cls: plugin_unit(cls) for cls in sorted(set(chain(*line_ups)), key=is_ours)}
-        return units | {self._table: engine_unit(self._table, *self._entries)}
+        first = [*(Order(cls) for cls in seated if not is_ours(cls)), Order(self._table, tuple(self._entries))]
+        rest = [Order(cls) for cls in (*filter(is_ours, seated), *self._interfaces)]
+        helpers.hand_out(first, rest)
+        return {order.receiver: order.unit() for order in (*first, *rest)}
 
     def _link(self, line_ups: LineUps, units: Units, fixed: tuple[tuple[str, int], ...] | None) -> Build:
         ordered = sorted(set(chain(*line_ups)), key=lambda cls: units[cls].key)
@@ -64,7 +92,7 @@ class Linker:
         dispatches = []
         for interface in self._interfaces:
             own = [cls for cls in ordered if interface_of(cls) is interface]
-            linked = tuple(dict.fromkeys([plugin_unit(interface), *(units[cls] for cls in own)]))
+            linked = tuple(dict.fromkeys([units[interface], *(units[cls] for cls in own)]))
             kinds |= {cls: linked.index(units[cls]) for cls in own}
             seated = {kinds[cls] for cls in own}
             # An empty slot holds the defaults, unless every table fills the slots that it uses.
@@ -72,6 +100,11 @@ class Linker:
                 seated.add(0)
             dispatches.append(Dispatch.of(interface, linked, tuple(sorted(seated))))
         return Build(Program(units[self._table], tuple(dispatches), fixed), kinds)
+
+
+def _fitness(covering: tuple[set[tuple[str, int]], Build]) -> tuple[int, ...]:
+    fixed, build = covering
+    return _NO_DETAILS in fixed, len(fixed), -len(build.kinds)
 
 
 @memoized

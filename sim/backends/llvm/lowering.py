@@ -18,11 +18,11 @@ from .wrapping import cut_down, operator_of
 
 def lowerer(context: Any, library: Any, description: Any, function: Any, **options: Any) -> Any:
     """The emitter for a function, which is given as Numba's IR."""
-    kind = _PlacedLower if is_ours(function.func_id.func) else _UsersLower
+    kind = PlacedLower if is_ours(function.func_id.func) else _UsersLower
     return kind(context, library, description, function, **options)
 
 
-class _PlacedLower(lowering.Lower):
+class PlacedLower(lowering.Lower):
     """Numba hands the place to some kinds of operation, but not to an assignment to an item, for one."""
 
     def lower_inst(self, statement: Any) -> Any:
@@ -30,7 +30,7 @@ class _PlacedLower(lowering.Lower):
         return super().lower_inst(statement)
 
 
-class _UsersLower(_PlacedLower):
+class _UsersLower(PlacedLower):
     _target = ""
 
     @cached_property

@@ -5,6 +5,7 @@ Every field gets its own alias tag, so LLVM knows that a store to one leaves the
 
 import math
 import operator
+from contextlib import nullcontext
 from typing import Any, ClassVar
 
 from llvmlite import ir
@@ -16,7 +17,9 @@ from numba.extending import intrinsic, models, overload, register_model, typeof_
 from evenhand.sim.authoring.layout import Bits, Field, Observation, Sequence, Struct
 from evenhand.sim.core.text import Text
 
-from .stops import place_in
+from .dispatch import DETAILS
+from .lines import UNPLACED
+from .stops import catches_nothing, place_in, return_if
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 ADDRESS = BYTE.as_pointer()
@@ -219,17 +222,32 @@ def store(builder: Any, field: Field, address: Any, value: Any) -> None:
         value = builder.fptrunc(value, stored)
     else:
         value = builder.zext(value, stored) if field.kind is bool else builder.trunc(value, stored)
-    tagged(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), field)
+    with _if_wanted(builder, field):
+        tagged(builder, builder.store(value, builder.bitcast(address, stored.as_pointer())), field)
+
+
+def _if_wanted(builder: Any, field: Field) -> Any:
+    """A build that keeps no details drops their stores, and with those all the work that led to them."""
+    if not field.is_detail:
+        return nullcontext()
+    return builder.if_then(builder.icmp_signed("!=", switched(builder, DETAILS, WORD(1)), WORD(0)))
 
 
 def _check_bounds(context: Any, builder: Any, row: RowType, outside: Any) -> None:
     # A user's function raises as Python does, in any build.
     if not context.error_model.raise_on_fp_zero_division:
         outside = builder.and_(outside, builder.icmp_signed("!=", switched(builder, BOUNDS_SWITCH, WORD(1)), WORD(0)))
-    with cgutils.if_unlikely(builder, outside):
-        context.call_conv.return_user_exc(
-            builder, IndexError, (f"an index is outside `{row.field.name}`",), place_in(builder)
-        )
+    error = IndexError, (f"an index is outside `{row.field.name}`",), place_in(builder)
+
+    def raised() -> Any:
+        context.call_conv.set_static_user_exc(builder, *error)
+        return ir.IntType(32)(UNPLACED)
+
+    if catches_nothing(builder):
+        return_if(builder, outside, raised)
+    else:
+        with cgutils.if_unlikely(builder, outside):
+            context.call_conv.return_user_exc(builder, *error)
 
 
 def _item_address(context: Any, builder: Any, sig: Any, args: Any) -> Any:

@@ -21,7 +21,7 @@ from evenhand.sim.backends.kernel import Fault, Kernel, StandIn
 from evenhand.sim.backends.reach import is_library_file
 
 from . import assembler, dispatch
-from .cache import cached, entry_key
+from .cache import cached, entry_key, holds
 from .dispatch import ANSWERED, DECLINED, RAISED, Dispatch
 from .lines import place_of
 from .messages import message_of, plainer
@@ -31,6 +31,7 @@ _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctyp
 _WORDS = ctypes.POINTER(ctypes.c_int64)
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64, _WORDS, _WORDS)
 _WITH_NUMBA, _ALONE = b"N", b"-"
+_BYTES_LINKED_IN_A_SECOND = 200_000
 
 
 class _RaisedException(ctypes.Structure):
@@ -50,13 +51,17 @@ class Program:
 
     is_interpreted: ClassVar[bool] = False
 
+    def __hash__(self) -> int:
+        # It is looked up for every table, and its decisions' signatures are slow to hash.
+        return hash((self.engine.key, *(unit.key for unit in self._plugins()), len(self.fixed or ())))
+
     def load(self, memory: memoryview) -> Kernel:
         return _NativeKernel(self.entry, memory)
 
     def entry(self, name: str) -> Callable[[int], None]:
         """One of the engine's functions, to call with the table's address. It releases the GIL."""
-        engine = _loaded(self)
-        function = _ENTRY(engine.get_function_address(self.engine.symbol(name)))
+        engine, functions = _loaded(self)
+        function = functions[name]
         answer, raised = ctypes.c_int64(), ctypes.POINTER(_RaisedException)()
         answer_at, raised_at = ctypes.addressof(answer), ctypes.addressof(raised)
 
@@ -67,13 +72,23 @@ class Program:
 
         return call
 
+    @property
+    def is_linked(self) -> bool:
+        """Whether this specialised build is in the cache."""
+        return holds(_object_name(entry_key(self)))
+
+    @property
+    def seconds_to_link(self) -> float:
+        """Roughly, for a specialised build."""
+        return sum(len(unit.bitcode) for unit in (self.engine, *self._plugins())) / _BYTES_LINKED_IN_A_SECOND
+
     def _plugins(self) -> list[Unit]:
         return [unit for one in self.dispatches for unit in one.units]
 
     def _objects(self) -> list[bytes]:
         if self.fixed is not None:
             return [_object(entry_key(self), self._whole, eager=True)]
-        apart = [_object(unit.key, partial(_alone, unit), eager=False) for unit in (self.engine, *self._plugins())]
+        apart = [object_of(unit) for unit in (self.engine, *self._plugins())]
         return [*apart, _object(entry_key(self.dispatches), self._joints, eager=False)]
 
     def _joints(self) -> Any:
@@ -92,6 +107,11 @@ class Program:
         return module
 
 
+def object_of(unit: Unit) -> bytes:
+    """The unit's part of the general build."""
+    return _object(unit.key, partial(_alone, unit), eager=False)
+
+
 def _alone(unit: Unit) -> Any:
     module = llvm.parse_bitcode(unit.bitcode)
     assembler.complete(module, {})
@@ -105,14 +125,20 @@ def _object(key: str, link: Callable[[], Any], *, eager: bool) -> bytes:
         code = assembler.assemble(module, eager=eager)
         return (_WITH_NUMBA if assembler.needs_numba(module) else _ALONE) + code
 
-    return cached(f"{entry_key(key, assembler.processor())}.object", make)
+    return cached(_object_name(key), make)
+
+
+def _object_name(key: str) -> str:
+    return f"{entry_key(key, assembler.processor())}.object"
 
 
 @lru_cache(maxsize=64)
-def _loaded(program: Program) -> Any:
+def _loaded(program: Program) -> tuple[Any, dict[str, Any]]:
+    """What holds the program's code, and its entry points by name."""
     objects = program._objects()
     with_numba = any(code.startswith(_WITH_NUMBA) for code in objects)
-    return assembler.load((code[1:] for code in objects), with_numba=with_numba)
+    engine, unit = assembler.load((code[1:] for code in objects), with_numba=with_numba), program.engine
+    return engine, {name: _ENTRY(engine.get_function_address(unit.symbol(name))) for name in unit.exports}
 
 
 def _unpacked(raised: Any, passed: tuple[str, int] | None) -> Fault:

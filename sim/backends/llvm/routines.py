@@ -7,6 +7,7 @@ minutes. Here each function is only translated; the linker optimises the whole o
 import inspect
 import itertools
 import typing
+from collections import deque
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from enum import EnumMeta
@@ -34,6 +35,8 @@ from .numba_types import BitsType, ObservationType, Refusal, RowType, StructType
 from .pipeline import Pipeline, is_strict
 from .refusals import refuse_fractions, refuse_operations, refuse_source
 from .rewriting import rewritten
+from .shortcut import forget_types, is_plain, translate_plain
+from .stops import catches_nothing, return_if
 
 TYPING, TARGET = cpu_target.typing_context, cpu_target.target_context
 _COMPILED_CLASSES = (Struct, Observation, Bits)
@@ -54,6 +57,8 @@ class Translation(codegen.JITCodeLibrary):
         self.callees: list[Any] = []
         #: Whether any of a user's code or constants went into it.
         self.is_users = False
+        #: False where it is known that the function never raises.
+        self.can_fail = True
 
     def add_linking_library(self, library: Any) -> None:
         self.callees.append(library)
@@ -71,18 +76,22 @@ class Translation(codegen.JITCodeLibrary):
 
     def with_callees(self) -> Any:
         """One LLVM module that holds this code and all that it calls."""
-        whole, pending, seen = self._final_module.clone(), list(self.callees), {id(self)}
+        modules, pending, seen = deque([self._final_module.clone()]), list(self.callees), {id(self)}
         while pending:
             library = pending.pop()
             if id(library) in seen:
                 continue
             seen.add(id(library))
             if isinstance(library, Translation):
-                whole.link_in(library._final_module, preserve=True)
+                modules.append(library._final_module.clone())
                 pending += library.callees
             else:
-                whole.link_in(_linkable(library), preserve=True)
-        return whole
+                modules.append(_linkable(library).clone())
+        # In pairs, since each link takes time for all that its module already holds.
+        while len(modules) > 1:
+            modules.append(modules.popleft())
+            modules[-1].link_in(modules.popleft())
+        return modules[0]
 
 
 @cache
@@ -110,12 +119,26 @@ class Compiled:
         convention = TARGET.call_conv
         kind = convention.get_function_type(self.returns, self.arguments)
         function = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
+        TARGET.add_linking_libs([self.library])
+        if catches_nothing(builder) and not isinstance(self.returns, types.Optional):
+            return self._call_plainly(builder, function, values)
         status, result = convention.call_function(builder, function, self.returns, self.arguments, values)
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
-        TARGET.add_linking_libs([self.library])
         sig = templates.signature(self.returns, *self.arguments)
         return imputils.fix_returning_optional(TARGET, builder, sig, status, result)
+
+    def _call_plainly(self, builder: Any, function: Any, values: Any) -> Any:
+        """With no `try` round it, a call takes a quarter of the instructions that Numba would give it."""
+        with builder.goto_entry_block():
+            answer = builder.alloca(function.args[0].type.pointee)
+        words = TARGET.get_arg_packer(self.arguments).as_arguments(builder, values)
+        status = builder.call(function, [answer, builder.function.args[1], *words])
+        if self.library.can_fail:
+            return_if(builder, builder.icmp_signed("!=", status, status.type(0)), lambda: status)
+        if self.returns == types.none:
+            return TARGET.get_dummy_value()
+        return TARGET.get_returned_value(builder, self.returns, builder.load(answer))
 
 
 _compiled: dict[tuple[FunctionType, tuple[Any, ...]], Compiled] = {}
@@ -151,9 +174,15 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
         classes = [getattr(kind, "cls", None) for kind in arguments]
         source = _with_wrapped_names(function if is_ours(function) else rewritten(function, classes))
         flags = _flags(function, arguments)
-        result = compiler.compile_extra(TYPING, TARGET, source, arguments, returns, flags, {}, entry.library, Pipeline)
+        if not flags.nrt and is_plain(function.__code__):
+            result = translate_plain(source, arguments, returns, flags, entry.library)
+        else:
+            whole = compiler.compile_extra(
+                TYPING, TARGET, source, arguments, returns, flags, {}, entry.library, Pipeline
+            )
+            result = whole.fndesc
         if not is_ours(function):
-            refuse_operations(function, result.fndesc.calltypes, result.fndesc.typemap)
+            refuse_operations(function, result.calltypes, result.typemap)
     except Exception as error:
         del _compiled[function, arguments]
         if isinstance(error, Untranslatable):
@@ -162,20 +191,21 @@ def translate(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled:
     finally:
         _in_progress.pop()
     if entry.is_recursive:
-        if entry.returns != result.signature.return_type:
+        if entry.returns != result.restype:
             raise Untranslatable(
                 [*_in_progress, (function, arguments)], TypeError(Text("it does not return what it is annotated to"))
             )
-        _add_alias(entry, result.fndesc.mangled_name, function)
+        _add_alias(entry, result.mangled_name, function)
     entry.library.is_users = not all(map(is_ours, [function, *filter(None, classes)])) or any(
         isinstance(callee, Translation) and callee.is_users for callee in entry.library.callees
     )
-    entry.returns, entry.symbol, entry.is_done = result.signature.return_type, result.fndesc.mangled_name, True
+    entry.returns, entry.symbol, entry.is_done = result.restype, result.mangled_name, True
     return entry
 
 
 def forget_users_code() -> None:
     """A translation holds the values that globals had, and a notebook may since have changed them."""
+    forget_types()
     for call in [call for call, entry in _compiled.items() if entry.library.is_users]:
         del _compiled[call]
 

@@ -1,6 +1,6 @@
 """How often each action and rule fires. Those indexed by seat are also reported by player."""
 
-from evenhand.sim.authoring.layout import Row, Struct
+from evenhand.sim.authoring.layout import Row, Struct, detail
 from evenhand.sim.core.batch import counter, histogram, total
 from evenhand.sim.core.chances import chances
 from evenhand.sim.core.text import Text
@@ -18,13 +18,13 @@ def lead_bin_width(chips: int) -> int:
 
 class Counts(Struct):
     ending: Row[int] = total(by=Ending)
-    margin: int = total()
-    lead_changes: int = total()
-    had_halfway_leader: int = total()
-    comebacks: int = total()
+    margin: int = detail(total())
+    lead_changes: int = detail(total())
+    had_halfway_leader: int = detail(total())
+    comebacks: int = detail(total())
     #: With smuggling: the times that a seat is asked to surrender, and those that it does, by what it has heard.
-    asked_after: Row[int] = total(by=Heard)
-    surrendered_after: Row[int] = total(by=Heard)
+    asked_after: Row[int] = detail(total(by=Heard))
+    surrendered_after: Row[int] = detail(total(by=Heard))
     halfway_leads: Row[int] = histogram(LEAD_BINS)
     halfway_leads_held: Row[int] = histogram(LEAD_BINS)
     rounds_begun: Row[int] = histogram(MAX_ROUNDS)

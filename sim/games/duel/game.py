@@ -10,7 +10,7 @@ from evenhand.sim.core.batch import MAX_SEATS, Referee
 from evenhand.sim.core.card_groups import CardGroup
 from evenhand.sim.core.chances import Declinable
 from evenhand.sim.core.errors import InputError
-from evenhand.sim.core.game import Match, Obstacle, Playable, Player
+from evenhand.sim.core.game import Match, Obstacle, Player
 from evenhand.sim.core.parameters import Rules, Value
 from evenhand.sim.core.sheet import Sentence
 from evenhand.sim.core.story import Story
@@ -54,10 +54,6 @@ class Duel(EngineGame):
         if 0 < rules.number("max_bet") < rules.number("min_bet"):
             raise InputError(Text("`min_bet={min_bet}` is above `max_bet={max_bet}`. Lower it.", **rules))
         return (*_notes(rules), *registry.check(rules))
-
-    def prepare(self, matches: Sequence[Match], games: int) -> list[Playable]:
-        has_board = any(registry.has_board(match.rules) for match in matches)
-        return super().prepare(matches, games * registry.SLOWER if has_board else games)
 
     def _is_in_force(self, rules: Rules, key: str) -> bool:
         return registry.has_board(rules) if key == "board" else super()._is_in_force(rules, key)

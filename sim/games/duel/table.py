@@ -1,6 +1,6 @@
 """The whole of a duel kernel's memory: the state, the people at the table, and the tallies."""
 
-from evenhand.sim.authoring.layout import Row, row
+from evenhand.sim.authoring.layout import Row, detail, row
 from evenhand.sim.authoring.primitives import LANES
 from evenhand.sim.core.batch import MAX_HOUSE_RULES, MAX_LENGTH, MAX_SEATS
 from evenhand.sim.core.streams import Stream
@@ -17,9 +17,9 @@ class Table(Seating):
     counts: Counts
     chance: Stream
     #: The last seat to have led, and the leader and lead after each trick.
-    last_leader: int
-    leaders: Row[int] = row(MAX_LENGTH, small=True)
-    leads: Row[int] = row(MAX_LENGTH)
+    last_leader: int = detail()
+    leaders: Row[int] = detail(row(MAX_LENGTH, small=True))
+    leads: Row[int] = detail(row(MAX_LENGTH))
     lead_bin_width: int
     whole_deck: Deck
     #: Its cards, by rank.

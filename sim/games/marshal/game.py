@@ -73,7 +73,6 @@ class Marshal(EngineGame):
         "wall": Text("an empty wall"),
         "house_rule": Text("a house rule's win"),
     }
-    worth_specialising = 500_000
 
     def credit(self, own: int, seats: int, is_draw: bool) -> int:
         return POINTS // 2 if is_draw else POINTS * bool(own & seats)

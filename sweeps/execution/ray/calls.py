@@ -28,9 +28,9 @@ _LOSSES = (
 Label = TypeVar("Label")
 
 
-def retried_by_us(function: Callable[..., Any]) -> Any:
-    """The function as a Ray task of one core, for `Calls`."""
-    return ray.remote(num_cpus=1, max_retries=0)(function)
+def retried_by_us(function: Callable[..., Any], cores: int = 1) -> Any:
+    """The function as a Ray task of so many cores, for `Calls`."""
+    return ray.remote(num_cpus=cores, max_retries=0)(function)
 
 
 class _Call(NamedTuple):

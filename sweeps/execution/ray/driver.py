@@ -97,7 +97,7 @@ class _Driver:
             raise EvenhandError(_why_not(start.address, error)) from None
         if start.address:
             self._tell(Connected())
-        self._pool = RayPool(start.workers, self._wait_for)
+        self._pool = RayPool(start.workers, self._wait_for, start.task_width)
         self._pool.check_nodes()
         # Our own Ray has started only once a worker has answered. A busy cluster may take any time over that.
         if not start.address:

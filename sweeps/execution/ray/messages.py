@@ -19,6 +19,7 @@ class Start(NamedTuple):
     task_seconds: float | None
     #: The id of the process that the driver works for.
     run: int
+    task_width: int | None = None
 
 
 class Batch(NamedTuple):

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from evenhand.sweeps.execution.packing import pack_tally
+from evenhand.sweeps.execution.schedule import Chunk
+from evenhand.sweeps.execution.threads import play_shared
 
 _KEPT_PROGRAMS = 64
 #: The programs that this worker has unpacked, the most recently used last.
@@ -29,13 +31,16 @@ def pack(playable: Any, program_key: str) -> Parcel:
     return Parcel(program_key, pickle.dumps((program_key, replace(playable, program=None)), pickle.HIGHEST_PROTOCOL))
 
 
-def play_parcels(chunks: Sequence[tuple[bytes, int, int]], programs: Mapping[str, bytes]) -> list[bytes]:
+def play_parcels(
+    chunks: Sequence[tuple[bytes, int, int]], programs: Mapping[str, bytes], threads: int = 1
+) -> list[bytes]:
     """A packed tally for each chunk, which is a parcel's content, a first deal and a number of deals."""
-    tallies = []
-    for content, first, deals in chunks:
+    playables = []
+    for content, _, _ in chunks:
         key, playable = pickle.loads(content)
-        tallies.append(pack_tally(replace(playable, program=_program(key, programs)).play(first, deals)))
-    return tallies
+        playables.append(replace(playable, program=_program(key, programs)))
+    task = tuple(Chunk(number, first, deals) for number, (_, first, deals) in enumerate(chunks))
+    return [pack_tally(tally) for tally in play_shared(task, playables, threads)]
 
 
 def pack_lesson(lesson: Any, program_key: str) -> Parcel:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import Any
 
 import ray
@@ -11,7 +12,7 @@ from evenhand.sim.core.errors import EvenhandError
 from evenhand.sim.core.tally import Tally
 from evenhand.sim.core.text import Text, joined
 from evenhand.sweeps.execution.packing import unpack_tally
-from evenhand.sweeps.execution.schedule import Task
+from evenhand.sweeps.execution.schedule import Task, task_width
 
 from . import remote
 from .calls import Calls, retried_by_us
@@ -26,17 +27,17 @@ _NO_CORES = Text("waiting for a Ray node with a core")
 
 
 class RayPool:
-    """`most_workers` is None for the whole cluster, however it grows and shrinks."""
+    """`most_workers` is None for the whole cluster, however it grows and shrinks. `width` is None to suit its size."""
 
     overhead = 2e-3
 
-    def __init__(self, most_workers: int | None, on_waiting: Callable[[str], None]) -> None:
+    def __init__(self, most_workers: int | None, on_waiting: Callable[[str], None], width: int | None = None) -> None:
         ray.cloudpickle.register_pickle_by_value(remote)
-        self._play = retried_by_us(remote.play_task)
+        self._players = cache(partial(retried_by_us, remote.play_task))
         self._rehearse = retried_by_us(remote.rehearse)
         self._teach = retried_by_us(remote.teach_task)
         self._identity = remote.identity()
-        self._most_workers, self._on_waiting = most_workers, on_waiting
+        self._most_workers, self._on_waiting, self._fixed_width = most_workers, on_waiting, width
         self._programs: dict[str, Any] = {}
         self._parcels: Sequence[Parcel] = ()
         self._out: Calls[Task] = Calls()
@@ -46,13 +47,18 @@ class RayPool:
 
     @property
     def workers(self) -> int:
+        return max(min(sum(node // self.width for node in self._nodes), self._allowed // self.width), 1)
+
+    @property
+    def _allowed(self) -> int:
+        """The cores that may be used."""
         return max(min(self._cores, self._most_workers or self._cores), 1)
 
     @property
     def room(self) -> int:
         # A task queued behind each running one hides the round trip, and shows an autoscaler that there is more to do.
         if self._most_workers and self._most_workers < self._cores:
-            return self._most_workers
+            return self.workers
         return 2 * self.workers
 
     def check_nodes(self) -> None:
@@ -79,12 +85,11 @@ class RayPool:
     def teach(self, lessons: Sequence[Parcel], programs: Sequence[Parcel]) -> Iterator[tuple[int, bytes]]:
         """Each lesson's number and outcome, as it ends. A lesson stays on one node, and takes its share of cores."""
         self._programs |= {key: ray.put(content) for key, content in programs}
-        largest = max((int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]), default=1)
-        threads = max(min(self.workers // len(lessons), largest, _MOST_THREADS), 1)
+        threads = max(min(self._allowed // len(lessons), max(_cores_by_node(), default=1), _MOST_THREADS), 1)
         waiting = list(enumerate(lessons))[::-1]
         out: Calls[int] = Calls()
         while waiting or out:
-            while waiting and len(out) * threads < self.workers:
+            while waiting and len(out) * threads < self._allowed:
                 number, (key, content) = waiting.pop()
                 task = self._teach.options(num_cpus=threads)
                 out.make(number, task, self._identity, content, threads, key, self._programs[key])
@@ -94,7 +99,7 @@ class RayPool:
                 yield number, _unless_failed(answer)
 
     def submit(self, task: Task) -> None:
-        self._out.make(task, self._play, *self._arguments(task))
+        self._out.make(task, self._players(self.width), *self._arguments(task))
 
     def collect(self) -> list[tuple[Task, list[Tally]]]:
         answers = self._out.answers(_WAIT)
@@ -104,7 +109,7 @@ class RayPool:
     def _arguments(self, chunks: Sequence[tuple[int, int, int]]) -> tuple[Any, ...]:
         keys = list({self._parcels[workload].program_key for workload, _, _ in chunks})
         contents = [(self._parcels[workload].content, first, deals) for workload, first, deals in chunks]
-        return self._identity, contents, keys, *(self._programs[key] for key in keys)
+        return self._identity, contents, self.width, keys, *(self._programs[key] for key in keys)
 
     def _on_each_node(self, function: Any, *arguments: Any) -> list[Any]:
         """Needs no free core, so a busy node does not hold it up. A node that dies meanwhile is passed over."""
@@ -133,7 +138,9 @@ class RayPool:
         ray.wait(greetings, num_returns=len(greetings), timeout=_STALLED_AFTER / 3, fetch_local=False)
 
     def _count_cores(self) -> None:
-        self._cores, self._counted_at = int(ray.cluster_resources().get("CPU", 0)), time.monotonic()
+        self._nodes, self._counted_at = _cores_by_node(), time.monotonic()
+        self._cores = sum(self._nodes)
+        self.width = self._fixed_width or task_width(self._nodes, self._allowed)
 
     def _keep_watch(self, *, has_heard: bool) -> None:
         now = time.monotonic()
@@ -147,6 +154,10 @@ class RayPool:
                 self._on_waiting(_NO_CORES)
             elif not has_heard and is_stalled:
                 self._on_waiting(Text("waiting for Ray's workers"))
+
+
+def _cores_by_node() -> list[int]:
+    return [int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]]
 
 
 def _checked(answer: Any) -> list[Tally]:

@@ -53,9 +53,12 @@ def objection(expected: dict[str, str]) -> dict[str, Any] | None:
     return {"node": f"{socket.gethostname()} ({address}, id {node_id[:8]})", "differences": differences}
 
 
-def play_task(expected: dict[str, str], chunks: list[tuple[bytes, int, int]], keys: list[str], *programs: bytes) -> Any:
+def play_task(
+    expected: dict[str, str], chunks: list[tuple[bytes, int, int]], threads: int, keys: list[str], *programs: bytes
+) -> Any:
     """A tally for each chunk, or the node's objection, or the error that a game ended in."""
-    return _checked(expected, lambda parcels: parcels.play_parcels(chunks, dict(zip(keys, programs, strict=True))))
+    by_key = dict(zip(keys, programs, strict=True))
+    return _checked(expected, lambda parcels: parcels.play_parcels(chunks, by_key, threads))
 
 
 def teach_task(expected: dict[str, str], lesson: bytes, threads: int, key: str, program: bytes) -> Any:

@@ -51,7 +51,9 @@ _ENDED = object()
 class Session:
     """Starts at once and in the background. `address` is None for a Ray of our own."""
 
-    def __init__(self, address: str | None, workers: int | None, task_seconds: float | None) -> None:
+    def __init__(
+        self, address: str | None, workers: int | None, task_seconds: float | None, task_width: int | None = None
+    ) -> None:
         self._address = address
         self._folder = local.private_folder()
         self._program_keys: dict[Any, str] = {}
@@ -64,7 +66,7 @@ class Session:
             raise
         assert self._process.stdout
         listen(self._process.stdout, self._inbox.put, lambda: self._inbox.put(_ENDED))
-        self._send(Start(address, workers, str(self._folder), task_seconds, os.getpid()))
+        self._send(Start(address, workers, str(self._folder), task_seconds, os.getpid(), task_width))
 
     def _start_driver(self) -> "subprocess.Popen[bytes]":
         with (self._folder / _LOG).open("wb") as log:

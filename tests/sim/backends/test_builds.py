@@ -9,7 +9,7 @@ import pytest
 from duel_script import match_of, tally_of
 
 from evenhand.sim.authoring import primitives
-from evenhand.sim.backends.llvm import assembler, cache
+from evenhand.sim.backends.llvm import assembler, cache, idioms
 from evenhand.sim.core.streams import Stream, key_of_deal, mix
 from evenhand.sweeps.train import policy_file
 
@@ -84,13 +84,40 @@ def test_a_warm_run_does_not_import_numba():
     assert runs[1].stdout == "False\n"
 
 
-@pytest.mark.parametrize("features", ["", assembler.processor()[2]], ids=["any processor", "this processor"])
-def test_the_nth_bit_is_found_with_or_without_the_deposit_instruction(features):
-    engine = assembler.load(
-        [assembler.assemble(assembler.parse(assembler.nth_bit_source(features)), eager=False)], with_numba=False
-    )
-    compiled = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(engine.get_function_address(assembler.NTH_BIT))
-    for places in ([0], [63], [0, 1, 2], [3, 17, 39, 62], range(64)):
+PROCESSORS = {"any": ("generic", ""), "this": assembler.processor()[1:], "Zen 2": ("znver2", assembler.processor()[2])}
+
+
+def with_idioms(processor, more=""):
+    module = assembler.parse(idioms.source(*PROCESSORS[processor]) + more)
+    return assembler.load([assembler.assemble(module, eager=False)], with_numba=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "deposits"), [("znver1", False), ("znver2", False), ("znver3", True), ("skylake", True)]
+)
+def test_the_deposit_instruction_is_used_only_where_it_is_quick(name, deposits):
+    assert ("pdep" in idioms.source(name, "+bmi2,+sse2")) == deposits
+
+
+@pytest.mark.parametrize("processor", PROCESSORS)
+def test_bytes_are_added_up_alike_on_every_processor(processor):
+    caller = f"""
+        define i64 @added(ptr %at) {{
+          %row = load <32 x i8>, ptr %at, align 1
+          %sum = call i64 @{idioms.SUM_OF_BYTES}(<32 x i8> %row)
+          ret i64 %sum
+        }}"""
+    engine = with_idioms(processor, caller)
+    added = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)(engine.get_function_address("added"))
+    for row in (bytes(32), bytes([127] * 32), bytes(range(32)), bytes(31) + b"\x7f"):
+        assert added(row) == sum(row)
+
+
+@pytest.mark.parametrize("processor", PROCESSORS)
+def test_the_nth_bit_is_found_with_or_without_the_deposit_instruction(processor):
+    engine = with_idioms(processor)
+    compiled = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(engine.get_function_address(idioms.NTH_BIT))
+    for places in ([0], [63], [0, 1, 2], [2, 7], range(8), [1, 8], [3, 17, 39, 62], range(64)):
         bits = sum(1 << place for place in places)
         assert [compiled(bits, n) for n in range(len(places))] == list(places)
         assert [primitives.nth_bit(bits, n) for n in range(len(places))] == list(places)

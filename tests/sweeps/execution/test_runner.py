@@ -14,6 +14,8 @@ from evenhand.sweeps.execution.progress import Progress
 from evenhand.sweeps.execution.ray import parcels, session
 from evenhand.sweeps.execution.ray.addresses import read_address
 from evenhand.sweeps.execution.runner import MAX_GAMES, WORTH_RAY, Request, Runner
+from evenhand.sweeps.execution.schedule import Chunk
+from evenhand.sweeps.execution.threads import play_shared
 
 
 @pytest.fixture(autouse=True)
@@ -49,6 +51,22 @@ def test_a_parcel_leaves_its_program_out_and_plays_the_same(toy):
     assert packed.program.engine.bitcode in pickle.dumps(packed) and packed.program.engine.bitcode not in content
     [answer] = parcels.play_parcels([(content, 3, 500)], {key: program})
     assert unpack_tally(answer) == packed.play(3, 500)
+
+
+@pytest.mark.parametrize("threads", [2, 3, 16])
+def test_a_task_that_several_cores_share_gives_the_same_tallies(toy, threads):
+    playables = toy.prepare([match_of(toy), match_of(toy, turns=7)], 0)
+    task = (Chunk(0, 5, 3001), Chunk(1, 0, 0), Chunk(1, 130, 100), Chunk(0, 5, 1))
+    assert play_shared(task, playables, threads) == play_shared(task, playables, 1)
+
+
+@pytest.mark.slow
+def test_wide_tasks_on_ray_give_the_same_tallies(toy):
+    requests = [Request(match_of(toy), 5_001, 17), Request(match_of(toy, turns=7), 3)]
+    with Runner(workers=4, address="local", task_width=2) as runner:
+        tallies = runner.play(requests)
+    assert runner.driver_seconds > 0
+    assert tallies == [toy.prepare([r.match], 0)[0].play(r.first_deal, r.deals) for r in requests]
 
 
 @pytest.mark.parametrize("largest", [0, 2**31 - 1, 2**31, -(2**31) - 1, 2**62])

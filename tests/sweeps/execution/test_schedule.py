@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.sim.core.tally import Tally
-from evenhand.sweeps.execution.schedule import Scheduler, Workload
+from evenhand.sweeps.execution.schedule import Scheduler, Workload, task_width
 
 
 def pretend(piece, seconds):
@@ -24,7 +24,7 @@ class Simulated:
     overhead = 1e-3
 
     def __init__(self, workers, paces):
-        self.workers, self.room, self.paces = workers, 2 * workers, paces
+        self.workers, self.width, self.room, self.paces = workers, 1, 2 * workers, paces
         self.now = self.busy = 0.0
         self.free_at, self.out, self.tasks, self.most_out = [0.0] * workers, [], [], 0
 
@@ -96,3 +96,20 @@ def test_workers_are_kept_busy(workers, seconds, requests):
     pool = Simulated(workers, paces)
     run([Workload(0, deals, 2, "a")] * requests, pool)
     assert pool.busy / (pool.now * workers) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("nodes", "cores", "width"),
+    [
+        ([], 1, 1),
+        ([32], 32, 1),
+        ([32] * 2, 64, 2),
+        ([32] * 32, 1024, 8),
+        ([32] * 32, 40, 1),
+        ([4] * 256, 1024, 4),
+        ([3] * 300, 900, 1),
+        ([1, *[64] * 64], 4097, 16),
+    ],
+)
+def test_tasks_are_wide_only_on_a_large_cluster_whose_nodes_they_fit(nodes, cores, width):
+    assert task_width(nodes, cores) == width

@@ -42,7 +42,7 @@ def test_files_and_frames_are_the_same_for_any_workers_and_chunks(monkeypatch):
 def test_a_specialised_build_gives_the_same_rows(toy, monkeypatch):
     usual = evenhand.play("toy", **MATCH, games=3000)
     rows = usual.rows
-    monkeypatch.setattr(type(toy), "worth_specialising", 1)
+    monkeypatch.setattr("evenhand.sim.backends.llvm.linker._SURELY_ENOUGH_GAMES", 1)
     monkeypatch.setattr(toy._linker, "_specialised", [])
     assert evenhand.play("toy", **MATCH, games=3000, rows="g.parquet")._tally == usual._tally
     assert toy._linker._specialised and pl.read_parquet("g.parquet").equals(rows)

@@ -20,8 +20,6 @@ BOARDS: dict[str, type[Board]] = {
     "recruit_xiangqi": RecruitXiangqi,
     "sixteen_xiangqi": SixteenXiangqi,
 }
-#: A game with a board takes about as long as this many without, so a specialised build pays sooner.
-SLOWER = 10
 _ECONOMIES = {"recruit": "smuggling", "recruit_xiangqi": "smuggling", "sixteen_xiangqi": "sixteen"}
 
 

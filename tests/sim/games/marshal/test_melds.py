@@ -11,7 +11,7 @@ from marshal_script import cards, names, tally_of
 
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.backends.llvm.program import Program
-from evenhand.sim.backends.llvm.units import engine_unit
+from evenhand.sim.backends.llvm.units import Order
 from evenhand.sim.games.marshal.cards import JOKER, Cards, card_of, rank_of, suit_of
 from evenhand.sim.games.marshal.distance import distance
 from evenhand.sim.games.marshal.melds import all_melded
@@ -32,7 +32,7 @@ def judge(bench):
 
 @cache
 def compiled_judge():
-    return Program(engine_unit(Bench, judge), ()).entry("judge")
+    return Program(Order(Bench, (judge,)).unit(), ()).entry("judge")
 
 
 def judged(hand, ace_low=False, legion_size=3, corps_size=3, jokers=Jokers.WILD):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.primitives import scratch
 from evenhand.sim.backends.llvm.program import Program
-from evenhand.sim.backends.llvm.units import engine_unit
+from evenhand.sim.backends.llvm.units import Order
 from evenhand.sim.games.duel.boards import codes as c
 from evenhand.sim.games.duel.boards import stacks, xiangqi
 from evenhand.sim.games.duel.boards.codes import Status, target_of
@@ -62,7 +62,7 @@ def examine(probe: Probe) -> None:
 
 @pytest.fixture(scope="module")
 def run():
-    entry = Program(engine_unit(Probe, examine), ()).entry("examine")
+    entry = Program(Order(Probe, (examine,)).unit(), ()).entry("examine")
     return lambda probe: entry(ctypes.addressof(ctypes.c_char.from_buffer(probe._memory)))
 
 
