@@ -39,6 +39,8 @@ check: install
 # GAMES=1e9 makes the long run a billion games.
 bench: install $(VENV)/.bench
 	$(BIN)/python benchmarks/duel.py
+	$(BIN)/python benchmarks/waiting.py
+	$(BIN)/python benchmarks/instructions.py
 	$(BIN)/python benchmarks/marshal.py
 	$(BIN)/python benchmarks/own_games.py
 	$(BIN)/python benchmarks/boards.py

@@ -11,6 +11,7 @@ import ctypes
 import time
 from collections.abc import Callable
 
+from cases import prepared
 from peer import open_spiel
 
 from evenhand.sim.authoring.layout import Struct
@@ -22,7 +23,6 @@ from evenhand.sim.games.duel.boards import xiangqi
 from evenhand.sim.games.duel.boards.codes import Status, target_of
 from evenhand.sim.games.duel.boards.position import Position
 from evenhand.sweeps.config.games import load_game
-from evenhand.sweeps.config.players import read_player
 
 ROUNDS = 5
 #: OpenSpiel calls a game drawn after this many moves.
@@ -39,8 +39,7 @@ def their_xiangqi(games: int) -> Timed:
 def duels(preset: str, player: str, games: int, counted: str) -> Timed:
     """Of the `counted` column, a second."""
     game = load_game("duel")
-    match = game.match(game.presets[preset].rules, [read_player(game, player)] * 2)
-    (playable,) = game.prepare([match], games=10**9)
+    match, playable = prepared(game, game.presets[preset].rules, [player] * 2)
     deals = match.deals_for(games)
 
     def play(round_number: int) -> float:

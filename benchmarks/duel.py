@@ -4,11 +4,9 @@ Run it with `python benchmarks/duel.py`. All are timed in turn, several times ov
 speed touches them alike; each figure is the best of its rounds.
 """
 
-import dataclasses
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -16,15 +14,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+from cases import FIRST, SECOND, YARDSTICK, prepared
 
 from evenhand.sweeps.config.games import load_game
-from evenhand.sweeps.config.players import read_player
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "examples"
 ROUNDS = 5
-YARDSTICK = {"mode": "ten_number", "monster_rank": 7}
-FIRST, SECOND = "threshold:double_from=8,surrender_upto=2", "threshold:double_from=6,surrender_upto=3"
 #: Every optional rule that can be on at once in one mode.
 EVERYTHING = {
     "mode": "blind_ten_number",
@@ -78,30 +74,21 @@ def goofspiel(games: int = 20_000, cards: int = 10) -> Callable[[], Speed]:
 
 
 def duel(
-    rules: Mapping[str, object], players: Sequence[str], games: int, house: Sequence[str] = ()
+    rules: Mapping[str, object],
+    players: Sequence[str],
+    games: int,
+    house: Sequence[str] = (),
+    *,
+    has_details: bool = True,
 ) -> Callable[[], Speed]:
-    """The build and the call that `evenhand play` uses for a long run, with every metric tallied."""
-    game = dataclasses.replace(load_game("duel", house))
-    match = game.match(rules, [read_player(game, player) for player in players])
-    (playable,) = game.prepare([match], games=10**9)
+    """The build and the call that `evenhand play` uses for a long run; without details, those of a search."""
+    match, playable = prepared(load_game("duel", house), rules, players, has_details=has_details)
 
     def play() -> Speed:
         tally = playable.play(0, match.deals_for(games))
         return Speed(tally.games / tally.seconds, match.rules.seats * tally.total("length") / tally.seconds)
 
     return play
-
-
-def start_up() -> tuple[float, float]:
-    """Seconds for `evenhand play` with nothing compiled, and again."""
-    command = [sys.executable, "-m", "evenhand", "play", "duel", "--player", "counter", "--player", "threshold"]
-    seconds = []
-    with tempfile.TemporaryDirectory() as cache:
-        for _ in range(2):
-            started = time.perf_counter()
-            subprocess.run(command, env=os.environ | {"EVENHAND_CACHE": cache}, check=True, capture_output=True)
-            seconds.append(time.perf_counter() - started)
-    return seconds[0], seconds[1]
 
 
 def memory_after(games: int) -> float:
@@ -118,6 +105,7 @@ def main() -> None:
             "C loop": c_loop(Path(folder)),
             "goofspiel": goofspiel(),
             "yardstick": duel(YARDSTICK, (FIRST, SECOND), 600_000),
+            "its outcomes alone": duel(YARDSTICK, (FIRST, SECOND), 600_000, has_details=False),
             "counter in one seat": duel(YARDSTICK, ("counter", SECOND), 200_000),
             "counter in both": duel(YARDSTICK, ("counter", "counter"), 80_000),
             "veteran in both": duel(YARDSTICK, ("veteran", "veteran"), 15_000),
@@ -135,13 +123,12 @@ def main() -> None:
     print(f"{'':<22}{'games/s':>12}{'cards/s':>14}{'of C':>8}{'of yardstick':>14}")
     for name, speed in best.items():
         of_c, of_yardstick = speed.games / best["C loop"].games, speed.games / best["yardstick"].games
-        print(f"{name:<22}{speed.games:>12,.0f}{speed.cards:>14,.0f}{of_c:>8.2f}{of_yardstick:>14.2f}")
+        print(f"{name:<22}{speed.games:>12,.0f}{speed.cards:>14,.0f}{of_c:>8.3f}{of_yardstick:>14.2f}")
     print(f"the yardstick plays {best['yardstick'].cards / best['goofspiel'].cards:.0f} times goofspiel's cards")
     print(f"the house rule runs at {best['as a house rule'].games / best['one_beats_ten'].games:.2f} of the built-in")
     print(
         f"memory: {memory_after(100_000):.0f} MB after 100,000 games, {memory_after(3_000_000):.0f} MB after 3,000,000"
     )
-    print("`evenhand play` of 100,000 games: {:.1f} s with nothing compiled, {:.1f} s warm".format(*start_up()))
 
 
 if __name__ == "__main__":

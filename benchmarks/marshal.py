@@ -6,19 +6,17 @@ machine's speed touches them alike; each figure is the best of its rounds.
 
 from collections.abc import Callable
 
+from cases import prepared
 from peer import ROUNDS, Speed, open_spiel
 
 from evenhand.sweeps.config.games import load_game
-from evenhand.sweeps.config.players import read_player
 
 SEATS = 4
 
 
 def marshal(strategy: str, games: int) -> Callable[[int], Speed]:
     """Default rules. Only a question with two or more legal answers counts as a decision."""
-    game = load_game("marshal")
-    match = game.match({}, [read_player(game, strategy)] * SEATS)
-    (playable,) = game.prepare([match], games=10**9)
+    match, playable = prepared(load_game("marshal"), {}, [strategy] * SEATS)
     deals = match.deals_for(games)
 
     def play(round_number: int) -> Speed:

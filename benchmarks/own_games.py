@@ -7,10 +7,10 @@ machine's speed touches both alike; each figure is the best of its rounds.
 from collections.abc import Callable
 from pathlib import Path
 
+from cases import prepared
 from peer import ROUNDS, Speed, open_spiel
 
 from evenhand.sweeps.config.games import load_game
-from evenhand.sweeps.config.players import read_player
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "games"
 #: Our file and OpenSpiel's name, and the games of one round for each.
@@ -19,9 +19,7 @@ PAIRS = (("leduc.py", 3_000_000, "leduc_poker", 50_000), ("hearts.py", 150_000, 
 
 def ours(file: str, games: int) -> Callable[[int], Speed]:
     """Random play, with every metric tallied."""
-    game = load_game(EXAMPLES / file)
-    match = game.match({}, [read_player(game, "random")] * 2)
-    (playable,) = game.prepare([match], games=10**9)
+    match, playable = prepared(load_game(EXAMPLES / file), {}, ["random"] * 2)
     deals = match.deals_for(games)
 
     def play(round_number: int) -> Speed:

@@ -8,11 +8,11 @@ import subprocess
 import sys
 import tempfile
 
-PLAY = ("play", "duel", "--player", "counter", "--player", "counter", "--workers", "1")
-#: The flags of each kind of run, and its two sizes. All but the last are long enough for the fast build.
+PLAY = ("play", "duel", "--player", "counter", "--player", "counter", "--seating", "fixed", "--workers", "1")
+#: The flags of each kind of run, and its two sizes.
 RUNS = (
-    ((), (500_000, 1_500_000)),
-    (("--rows", "games.parquet"), (500_000, 1_500_000)),
+    ((), (200_000, 800_000)),
+    (("--rows", "games.parquet"), (200_000, 800_000)),
     (("--decisions", "decisions.parquet"), (10_000, 50_000)),
 )
 _MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3

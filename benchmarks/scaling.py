@@ -15,6 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import psutil
+from cases import FIRST, SECOND, YARDSTICK
 
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.tally import BLOCKS, Tally
@@ -25,8 +26,7 @@ from evenhand.sweeps.execution.runner import MAX_WORKERS, Request, Runner
 from evenhand.sweeps.execution.schedule import Chunk, Scheduler, Task, Workload, task_width
 from evenhand.sweeps.execution.threads import play_shared
 
-RULES = {"mode": "ten_number", "monster_rank": 7}
-PLAYERS = ("threshold:double_from=8,surrender_upto=2", "threshold:double_from=6,surrender_upto=3")
+PLAYERS = FIRST, SECOND
 BUSY, NODE_CORES = 0.9, 32
 #: The batches for which `cores_fed` is asked: seconds of play for each core, and the number of requests.
 BATCHES = ((60.0, 1), (60.0, 1000), (8.0, 64), (2.0, 16))
@@ -34,7 +34,7 @@ BATCHES = ((60.0, 1), (60.0, 1000), (8.0, 64), (2.0, 16))
 
 def yardstick(**changes: int) -> Match:
     game = load_game("duel")
-    return game.match(RULES | changes, [read_player(game, spec) for spec in PLAYERS])
+    return game.match(YARDSTICK | changes, [read_player(game, spec) for spec in PLAYERS])
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ class LongRun:
 def long_run(games: int, workers: int | None = None) -> LongRun:
     """`evenhand play` of the yardstick on an embedded Ray, as a user would run it."""
     words = ["play", "duel", "--games", str(games), "--ray", "local", "--json"]
-    words += [f"--set={key}={value}" for key, value in RULES.items()] + [f"--player={spec}" for spec in PLAYERS]
+    words += [f"--set={key}={value}" for key, value in YARDSTICK.items()] + [f"--player={spec}" for spec in PLAYERS]
     words += [f"--workers={workers}"] if workers else []
     peak, out = 0, None
     with psutil.Popen([sys.executable, "-m", "evenhand", *words], stdout=subprocess.PIPE) as run:

@@ -33,12 +33,13 @@ class Chances(Struct):
 
     chance: Row[float] = row(RANKS)
 
-    def rescale(self) -> None:
+    def rescale(self, view: View) -> None:
+        """Makes them add up to 1."""
         total = 0.0
-        for chance in self.chance:
-            total += chance
+        for rank in range(1, view.rules.highest_rank + 1):
+            total += self.chance[rank]
         scale = 1 / total if total > 0 else 0.0
-        for rank in range(RANKS):
+        for rank in range(1, view.rules.highest_rank + 1):
             self.chance[rank] *= scale
 
 
@@ -96,7 +97,7 @@ class Pacer(Betting):
                 below = paces.below(share)
                 picks.chance[rank] = ordinary * max(below - reached, 0.0)
                 reached = below
-        picks.rescale()
+        picks.rescale(view)
 
     def guess_pace(self, paces: Paces) -> None:
         open_share = 1.0
@@ -114,14 +115,14 @@ class Pacer(Betting):
         belief.suspicion = 0
         for rank in range(1, rules.highest_rank + 1):
             chances.chance[rank] = belief.weight_of(rank)
-        chances.rescale()
+        chances.rescale(view)
         if rules.has_own_decks and not (rules.holder_sees or rules.has_teammates):
             self.weigh_by_pace(view, chances)
         average, excess = self.average_strength(view, seat), self.excess_by_trick[view.trick]
         slope = excess / (view.round + _PRIOR_ROUNDS) / _STRENGTH_VARIANCE
         for rank in range(1, rules.highest_rank + 1):
             chances.chance[rank] *= max(1 + slope * (self.strength[rank] - average), _LEAST_TILT)
-        chances.rescale()
+        chances.rescale(view)
 
     def weigh_by_pace(self, view: View, deck: Chances) -> None:
         rules, paces, picks = view.rules, scratch(Paces), scratch(Chances)

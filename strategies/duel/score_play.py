@@ -4,7 +4,7 @@ from evenhand.sim.authoring.layout import Struct
 from evenhand.sim.authoring.primitives import copy, scratch
 from evenhand.sim.core.parameters import knob
 from evenhand.sim.core.text import Text
-from evenhand.sim.games.duel.codes import Result
+from evenhand.sim.games.duel.codes import UNSEEN, Result
 from evenhand.sim.games.duel.view import View
 
 from .betting import Betting
@@ -76,17 +76,25 @@ class ScorePlay(Reader):
 
     def foresee(self, view: View, reading: Reading, stake: int, have_i_offered: bool, prospects: Prospects) -> None:
         card, tell, score = self.open_card(view), self.surrender_tell(view, have_i_offered), self.score
+        # What a surrender costs depends only on whether its card is a monster.
+        usually = self.after_surrenders(view, card, UNSEEN, stake)
         for rank in range(1, view.rules.highest_rank + 1):
             chance, outlook = reading.chance[rank], reading.outlook[rank]
             if chance == 0:
                 continue
             they_go = tell.chance(outlook, self.usual_surrender(view, outlook, have_i_offered))
-            if_they_go = score.after(self.cost_of_surrender(view, view.opponent, card, rank, stake))
-            if_i_go = score.after(-self.cost_of_surrender(view, view.seat, card, rank, stake))
+            is_monster = view.rules.is_monster(rank)
+            if_they_go, if_i_go = self.after_surrenders(view, card, rank, stake) if is_monster else usually
             if_compared = score.after(self.payoff(view, card, rank, stake))
             prospects.staying += chance * (they_go * if_they_go + (1 - they_go) * if_compared)
             they_go_first = 0.0 if view.has_initiative else they_go
             prospects.surrendering += chance * (they_go_first * if_they_go + (1 - they_go_first) * if_i_go)
+
+    def after_surrenders(self, view: View, card: int, hidden: int, stake: int) -> tuple[float, float]:
+        """My chance of winning the game if the opponent surrenders, and if I do."""
+        theirs = self.cost_of_surrender(view, view.opponent, card, hidden, stake)
+        mine = self.cost_of_surrender(view, view.seat, card, hidden, stake)
+        return self.score.after(theirs), self.score.after(-mine)
 
     def best_prospect(self, view: View, reading: Reading, stake: int, have_i_offered: bool) -> float:
         prospects = scratch(Prospects)
@@ -147,7 +155,7 @@ class ScorePlay(Reader):
         self.size_up_trick(view, reading)
         if have_i_offered:
             self.weigh_by_reply(view, reading, not view.they_refused)
-            reading.rescale()
+            reading.rescale(view)
         self.foresee(view, reading, view.stake, have_i_offered, prospects)
         return prospects.staying < prospects.surrendering + self.in_stakes(view, self.caution / 100)
 

@@ -40,6 +40,8 @@ class Tell(Struct):
 
     sightings: Row[float] = row(_BANDS)
     surprise: Row[float] = row(_BANDS)
+    #: What it adds to the expected chance. It is kept ready, since it is read far more often than it changes.
+    excess: Row[float] = row(_BANDS)
 
     def observe(self, outlook: float, expected: float, happened: bool) -> None:
         band = band_of(outlook)
@@ -47,10 +49,10 @@ class Tell(Struct):
             weight = 1.0 if near == band else _NEXT_DOOR
             self.sightings[near] += weight
             self.surprise[near] += weight * (happened - expected)
+            self.excess[near] = self.surprise[near] / (self.sightings[near] + _PRIOR_SIGHTINGS)
 
     def chance(self, outlook: float, expected: float) -> float:
-        band = band_of(outlook)
-        return clamped(expected + self.surprise[band] / (self.sightings[band] + _PRIOR_SIGHTINGS), _DOUBT, 1 - _DOUBT)
+        return clamped(expected + self.excess[band_of(outlook)], _DOUBT, 1 - _DOUBT)
 
 
 class Reading(Chances):
@@ -138,4 +140,4 @@ class Reader(Pacer):
             outlook = reading.outlook[rank]
             chance = self.signals.chance(outlook, self.usual_signal(view, outlook))
             reading.chance[rank] *= chance if has_signalled else 1 - chance
-        reading.rescale()
+        reading.rescale(view)

@@ -78,7 +78,7 @@ class Veteran(Sizing):
         deck, paces, picks = scratch(Chances), scratch(Paces), scratch(Chances)
         for rank in range(1, view.rules.highest_rank + 1):
             deck.chance[rank] = view.unseen(view.subject, rank)
-        deck.rescale()
+        deck.rescale(view)
         paces.weight[FASTEST + self.pace(view)] = 1.0
         self.pick_chances(view, deck, paces, self.liking_for_a_monster(view), picks)
         return self.draw_rank(view, picks)

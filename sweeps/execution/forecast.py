@@ -16,11 +16,11 @@ from .runner import GameSource, Request
 _MOST_MATCHES = 16
 _FIRST_DEALS, _GROWTH = 4, 8
 _ENOUGH_SECONDS = 0.2
-#: What more cores do not shorten, in seconds: loading libraries and writing the report, starting Ray, and linking a
-#: fast build for a learner.
+#: What more cores do not shorten, in seconds: loading libraries and writing the report, starting Ray, and linking
+#: one fast build for a learner and all its rivals.
 _EVERY_JOB, _STARTING_RAY, _LINKING = 4.0, 6.0, 3.0
 #: A game of training, with its share of the measuring that follows, takes about this many of a new learner's games.
-_TRAINING = 1.3
+_TRAINING = 2.2
 #: Or, before any learner has been timed, this many games between built-in players.
 TRAINING_BESIDE_OTHERS = 7.0
 #: The part of each further core that is put to use, since a batch must finish before the next is chosen.
@@ -47,7 +47,7 @@ def training_seconds(runner: GameSource, study: Study, games: int) -> float:
     opponent: Player = next((one for one in study.players.values() if one.strategy is skilled.strategy), skilled)
     course = Course(study.game, variant.two_sided, games=games, seed=study.seed, opponents=(opponent,))
     policy, [rules] = course.starts[0].policy, course.rule_sets
-    runner.expect([course.match(rules, course.player(replace(policy, is_coached=True)), opponent)], 0)
+    runner.expect([course.match(rules, course.player(replace(policy, is_coached=True)), opponent)], games)
     return games * _TRAINING * pace_of(runner, [course.match(rules, course.player(policy), opponent)], games)
 
 

@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,8 @@ _CONDITION = re.compile(rf"(?P<name>[^<>=!]+)(?:(?P<sign>{'|'.join(_COMPARISONS)
 #: Names that take a word: each stands for a family of shares, of which one game has 0 or 1.
 _FAMILIES = {"ending": "ending.", "winner": "win_rate.", "winning_seat": "seat_win_rate."}
 _NO_WINNER = ("draw", "none")
+#: A search asks for a build again after so many batches of deals.
+_STRETCH = 16
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,10 @@ def _search(match: Match, conditions: Sequence[Condition], first: int, games: in
         raise InputError(Text("`{game}` cannot be searched game by game.", game=match.game.name))
     met = np.zeros(len(conditions), np.int64)
     # A tally of no more deals than it has blocks, under one seating, has a row for each game.
-    for start in range(first // seatings, match.deals_for(stop), BLOCKS):
+    for number, start in enumerate(range(first // seatings, match.deals_for(stop), BLOCKS), start=1):
+        if number % _STRETCH == 0:
+            # Most searches end early, so one earns the fast build only by the games that it has played.
+            [packed] = cast(list[PackedMatch], match.game.prepare([match], _STRETCH * BLOCKS * seatings))
         deals = np.arange(start, min(start + BLOCKS, match.deals_for(stop)))
         found: list[int] = []
         for seating in range(seatings):

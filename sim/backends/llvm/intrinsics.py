@@ -87,9 +87,9 @@ def _lanes_at(builder: Any, row: Any, place: Any) -> Any:
     return builder.bitcast(address, ir.VectorType(BYTE, primitives.LANES).as_pointer())
 
 
-def _check_bytes(items: Any) -> None:
-    if not (isinstance(items, RowType) and items.stride == 1 and items.field.spec.shape[-1] >= 2 * primitives.LANES):
-        raise errors.TypingError(f"it takes a row of at least {2 * primitives.LANES} bytes")
+def _check_bytes(items: Any, fewest: int) -> None:
+    if not (isinstance(items, RowType) and items.stride == 1 and items.field.spec.shape[-1] >= fewest):
+        raise errors.TypingError(f"it takes a row of at least {fewest} bytes")
 
 
 @compiles(primitives.places_of)
@@ -100,7 +100,7 @@ def _places_of(typing_context: Any, items: Any, value: Any) -> Any:
         each = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), primitives.LANES)(None))
         return builder.zext(builder.bitcast(builder.icmp_signed("==", lanes, each), ir.IntType(primitives.LANES)), WORD)
 
-    _check_bytes(items)
+    _check_bytes(items, primitives.LANES)
     return types.int64(items, types.int64), generate
 
 
@@ -112,7 +112,7 @@ def _close_gap(typing_context: Any, items: Any, place: Any) -> Any:
         tagged(builder, moved, items.field)
         return context.get_dummy_value()
 
-    _check_bytes(items)
+    _check_bytes(items, 2 * primitives.LANES)
     _writable(items)
     return types.none(items, types.int64), generate
 

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, cast
 
 from evenhand.sim.authoring.layout import Struct
-from evenhand.sim.authoring.plugin import Plugin, interface_of, is_ours
+from evenhand.sim.authoring.plugin import Plugin, interface_of, is_interface, is_ours
 from evenhand.sim.backends.kernel import Build, Job
 from evenhand.sim.core.columns import Found, fields_in
 from evenhand.sim.core.memo import memoized
@@ -79,12 +79,12 @@ class Linker:
         return self._seconds_lost[wanted] >= wanted.seconds_to_link
 
     def _units(self, line_ups: LineUps) -> Units:
-        seated = [cls for cls in dict.fromkeys(chain(*line_ups)) if cls not in self._interfaces]
+        seated = list(dict.fromkeys(chain(*line_ups)))
         # A user's code is compiled first, so that a slip in it is reported at once.
         first = [*(Order(cls) for cls in seated if not is_ours(cls)), Order(self._table, tuple(self._entries))]
-        rest = [Order(cls) for cls in (*filter(is_ours, seated), *self._interfaces)]
-        helpers.hand_out(first, rest)
-        return {order.receiver: order.unit() for order in (*first, *rest)}
+        ours = [Order(cls) for cls in seated if is_ours(cls)]
+        helpers.hand_out(first, sorted({*ours, *map(Order, self._interfaces)}, key=_largest_first))
+        return {order.receiver: order.unit() for order in (*first, *ours)}
 
     def _link(self, line_ups: LineUps, units: Units, fixed: tuple[tuple[str, int], ...] | None) -> Build:
         ordered = sorted(set(chain(*line_ups)), key=lambda cls: units[cls].key)
@@ -92,7 +92,7 @@ class Linker:
         dispatches = []
         for interface in self._interfaces:
             own = [cls for cls in ordered if interface_of(cls) is interface]
-            linked = tuple(dict.fromkeys([units[interface], *(units[cls] for cls in own)]))
+            linked = tuple(dict.fromkeys([Order(interface).unit(), *(units[cls] for cls in own)]))
             kinds |= {cls: linked.index(units[cls]) for cls in own}
             seated = {kinds[cls] for cls in own}
             # An empty slot holds the defaults, unless every table fills the slots that it uses.
@@ -100,6 +100,11 @@ class Linker:
                 seated.add(0)
             dispatches.append(Dispatch.of(interface, linked, tuple(sorted(seated))))
         return Build(Program(units[self._table], tuple(dispatches), fixed), kinds)
+
+
+def _largest_first(order: Order) -> tuple[bool, int]:
+    """As a rule, a class that keeps more has more code."""
+    return is_interface(order.receiver), -getattr(order.receiver, "USED", 0)
 
 
 def _fitness(covering: tuple[set[tuple[str, int]], Build]) -> tuple[int, ...]:

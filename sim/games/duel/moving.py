@@ -1,16 +1,20 @@
 """Moving one card: out of a deck, or from place to place."""
 
-from evenhand.sim.authoring.primitives import copy, require, scratch
+from evenhand.sim.authoring.primitives import LANES, copy, lowest_bit, places_of, require, scratch
 from evenhand.sim.core.decisions import ANY
 from evenhand.sim.core.streams import Stream
 
-from .codes import NOWHERE, Chance
+from .codes import MAX_RANK, NOWHERE, Chance
 from .knowledge import look_at
 from .state import Card, Deck, State
 
 
 def position_of(deck: Deck, rank: int) -> int:
-    for position in range(deck.left):
+    # The first cards are looked through all at once.
+    position = lowest_bit(places_of(deck.cards, rank)) if 0 <= rank <= MAX_RANK else LANES
+    if position < min(deck.left, LANES):
+        return position
+    for position in range(LANES, deck.left):
         if deck.cards[position] == rank:
             return position
     return NOWHERE

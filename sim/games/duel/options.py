@@ -1,5 +1,6 @@
 """The legal answers to each of a card player's decisions, as the viewer who is asked sees them."""
 
+from evenhand.sim.authoring.primitives import places_of
 from evenhand.sim.core.decisions import NO_EXTRA, PASS, Among, Between
 
 from .chips import least_bet
@@ -38,10 +39,8 @@ def one_or_pass(members: int) -> Among:
 
 
 def to_pick(view: View) -> Among:
-    ranks = 0
-    for rank in range(1, view.rules.top_rank + 1):
-        ranks |= view.can_pick(rank) << rank
-    return one_of(ranks)
+    ranks = (2 << view.rules.top_rank) - 2
+    return one_of(ranks & ~places_of(view.unseen_by_rank(view.subject), 0))
 
 
 def to_light(view: View) -> Among:

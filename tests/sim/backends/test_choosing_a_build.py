@@ -57,6 +57,13 @@ def test_only_a_long_search_links_a_second_build_without_details(paced):
     assert paced(20_000, 1e-3) == whole
 
 
+def test_a_build_for_examined_games_alone_is_not_taken_for_plain_ones(toy):
+    game = replace(toy)
+    match = match_of("toy", {}, "steady", "random", game=game)
+    [recorded] = game.prepare([examined(match, "rounds")], 10**9)
+    assert game.prepare([match], 0)[0].play(0, 20).total("fingerprint") == recorded.play(0, 20).total("fingerprint")
+
+
 def test_a_build_that_one_run_linked_is_found_by_the_next(toy):
     match = match_of("toy", {}, "pusher", "random", game=toy)
     [linked] = replace(toy).prepare([match], 10**9)
