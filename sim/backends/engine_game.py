@@ -253,11 +253,7 @@ class EngineGame(Game):
     def _pace(self, matches: Sequence[tuple[Match, list[_Laid]]], build: Build) -> float:
         """The seconds that a game takes, in a sample of the matches."""
         sample = matches[:: math.ceil(len(matches) / _MATCHES_TIMED)]
-        try:
-            return statistics.fmean(self._packed(match, tables, build).pace() for match, tables in sample)
-        except PluginError:
-            # The job may never come to that game. If it does, it says what is wrong.
-            return 0.0
+        return statistics.fmean(self._packed(match, tables, build).pace() for match, tables in sample)
 
     @cached_property
     def _linker(self) -> "Linker":

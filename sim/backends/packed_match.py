@@ -1,5 +1,6 @@
 """A match packed for a backend: plays any range of deals, or one game with Python standing in."""
 
+import contextlib
 import os
 import threading
 import time
@@ -141,12 +142,15 @@ class TableInstance:
 
     def pace(self) -> float:
         """About how many seconds a game takes."""
-        # The first game is left out, since it also brings the code and the table into memory.
-        self.run(0, 1)
-        played, started = 0, time.thread_time()
-        while (seconds := time.thread_time() - started) < _TIMED_SECONDS:
-            self.run(1 + played, 1 + played)
-            played += 1 + played
+        played, seconds = 0, 0.0
+        # The job may never come to a game that fails. If it does, it says what is wrong.
+        with contextlib.suppress(PluginError):
+            # The first game is left out, since it also brings the code and the table into memory.
+            self.run(0, 1)
+            started = time.thread_time()
+            while seconds < _TIMED_SECONDS:
+                self.run(1 + played, 1 + played)
+                played, seconds = 1 + 2 * played, time.thread_time() - started
         return seconds / max(played, 1)
 
     def run(self, first_deal: int, deals: int) -> None:

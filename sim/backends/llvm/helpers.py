@@ -25,7 +25,7 @@ def hand_out(own: Sequence[Order], others: Sequence[Order]) -> None:
     """Has helpers make the `others` while the caller makes its `own`, if it has any to make."""
     _started[:] = [helper for helper in _started if helper.poll() is None]
     missing = [order for order in others if order.can_travel and not order.is_made]
-    if all(order.is_made for order in own):
+    if missing and all(order.is_made for order in own):
         missing = missing[1:]
     # An interface's defaults are too small to be worth a process of their own.
     count = min(usable_cores() - 1 - len(_started), sum(not is_interface(order.receiver) for order in missing))
