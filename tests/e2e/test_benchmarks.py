@@ -6,9 +6,10 @@ import pytest
 from places import ROOT
 
 FOLDER = ROOT / "benchmarks"
+SHARED = ("cases", "peer")
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.py") if path.stem != "peer"))
+@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.py") if path.stem not in SHARED))
 def test_a_benchmark_imports(name, monkeypatch):
     monkeypatch.syspath_prepend(FOLDER)
     assert callable(runpy.run_path(FOLDER / name)["main"])

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 from marshal_script import GAME, cards, match_of, play, tally_of
@@ -98,6 +99,6 @@ def test_any_knobs_play_legally_under_any_rules():
 
 def test_the_specialised_build_plays_the_same_games():
     match = match_of({"seats": 4}, "defender", "random")
-    general, special = (GAME.prepare([match], games)[0] for games in (1, 10**9))
+    general, special = (replace(GAME).prepare([match], games)[0] for games in (1, 10**9))
     assert general.program != special.program
     assert general.play(0, 300) == special.play(0, 300)
