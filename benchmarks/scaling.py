@@ -27,7 +27,7 @@ from evenhand.sweeps.execution.schedule import Chunk, Scheduler, Task, Workload,
 from evenhand.sweeps.execution.threads import play_shared
 
 PLAYERS = FIRST, SECOND
-BUSY, NODE_CORES = 0.9, 32
+BUSY, NODE_CORES, LARGE = 0.9, 32, 1024
 #: The batches for which `cores_fed` is asked: seconds of play for each core, and the number of requests.
 BATCHES = ((60.0, 1), (60.0, 1000), (8.0, 64), (2.0, 16))
 
@@ -107,8 +107,8 @@ class _ModelCluster:
 
     overhead, pace = RayPool.overhead, 1e-6
 
-    def __init__(self, cores: int, cost: DriverCost) -> None:
-        self.width = task_width([NODE_CORES] * -(-cores // NODE_CORES), cores)
+    def __init__(self, cores: int, cost: DriverCost, width: int | None = None) -> None:
+        self.width = width or task_width([NODE_CORES] * -(-cores // NODE_CORES), cores)
         self.workers, self.room, self.now = cores // self.width, 2 * (cores // self.width), 0.0
         self._half, self._per_chunk = cost.per_task / 2, self.width * cost.per_part
         self._free_at = [0.0] * self.workers
@@ -127,9 +127,9 @@ class _ModelCluster:
         return [(task, [Tally((), np.zeros(0, np.int64), {}, self.pace * piece.deals) for piece in task])]
 
 
-def busy_share(cost: DriverCost, cores: int, seconds: float, requests: int) -> float:
+def busy_share(cost: DriverCost, cores: int, seconds: float, requests: int, width: int | None = None) -> float:
     """A model: the real scheduler, paying the measured costs, on a batch that is `seconds` of play for each core."""
-    scheduler, cluster = Scheduler(), _ModelCluster(cores, cost)
+    scheduler, cluster = Scheduler(), _ModelCluster(cores, cost, width)
     # An earlier batch has shown the scheduler the pace, as all but the first of a sweep find it.
     scheduler.run([Workload(0, 10_000, 2, "")], _ModelCluster(1, DriverCost(0, 0, 0)), lambda _: None, lambda *_: None)
     jobs = [Workload(0, round(cores * seconds / requests / cluster.pace), 2, "")] * requests
@@ -202,9 +202,9 @@ def main() -> None:
         print(f"Worker: {cost.per_part * 1e3:.2f} ms for each core's part of a task")
         for seconds, requests in BATCHES:
             cores = cores_fed(cost, seconds, requests)
-            print(
-                f"  modelled, batches of {seconds:g} s a core in {requests:,} requests: {cores:,} cores {BUSY:.0%} busy"
-            )
+            wide, narrow = (busy_share(cost, LARGE, seconds, requests, width) for width in (None, 1))
+            print(f"  modelled, {seconds:g} s a core in {requests:,} requests: {cores:,} cores {BUSY:.0%} busy")
+            print(f"    {LARGE:,} cores are {wide:.0%} busy, and would be {narrow:.0%} with tasks of one core")
     if args.only in (None, "long"):
         tenth, whole = long_against_tenth(int(args.games))
         for run in (tenth, whole):
