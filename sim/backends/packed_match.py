@@ -228,7 +228,7 @@ class TableInstance:
 
 
 def _trimmed(bins: Integers) -> Integers:
-    """Without its trailing zeros. NumPy's own `trim_zeros` takes ten times as long."""
+    """Without its trailing zeros. NumPy's own `trim_zeros` is much slower."""
     [filled] = (bins != 0).nonzero()
     return bins[: filled[-1] + 1 if len(filled) else 0].copy()
 

@@ -93,7 +93,7 @@ def tidy(module: Any) -> None:
 
 
 def assemble(module: Any, *, eager: bool) -> bytes:
-    """Machine code. Unless it is `eager`, only small functions are inlined, which takes a third of the time."""
+    """Machine code. Unless it is `eager`, only small functions are inlined, which takes about half the time."""
     machine, options = _machine(3 if eager else 1), llvm.create_pipeline_tuning_options(3)
     # Loops are too short to gain by LLVM's own vectors. Those that pay are written out, in `primitives` and `vectors`.
     options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False

@@ -129,7 +129,7 @@ class Compiled:
         return imputils.fix_returning_optional(TARGET, builder, sig, status, result)
 
     def _call_plainly(self, builder: Any, function: Any, values: Any) -> Any:
-        """With no `try` round it, a call takes a quarter of the instructions that Numba would give it."""
+        """With no `try` round it, a call needs few of the instructions that Numba would give it."""
         with builder.goto_entry_block():
             answer = builder.alloca(function.args[0].type.pointee)
         words = TARGET.get_arg_packer(self.arguments).as_arguments(builder, values)

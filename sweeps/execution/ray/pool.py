@@ -50,6 +50,10 @@ class RayPool:
         return max(min(sum(node // self.width for node in self._nodes), self._allowed // self.width), 1)
 
     @property
+    def _cores(self) -> int:
+        return sum(self._nodes)
+
+    @property
     def _allowed(self) -> int:
         """The cores that may be used."""
         return max(min(self._cores, self._most_workers or self._cores), 1)
@@ -139,7 +143,6 @@ class RayPool:
 
     def _count_cores(self) -> None:
         self._nodes, self._counted_at = _cores_by_node(), time.monotonic()
-        self._cores = sum(self._nodes)
         self.width = self._fixed_width or task_width(self._nodes, self._allowed)
 
     def _keep_watch(self, *, has_heard: bool) -> None:
