@@ -5,16 +5,22 @@ EVENHAND := $(BIN)/evenhand
 RUN_ON := $(if $(RAY),--ray $(RAY)) $(if $(WORKERS),--workers $(WORKERS))
 OUT ?= results
 GAMES ?= 1e8
+FOLDER ?= my-games
 
 # The editable install links each file, so it is redone whenever the list of files changes.
 FILES := $(shell find api sim strategies sweeps reports -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 LINKED := $(VENV)/.linked-$(FILES)
 
-.PHONY: sweep atlas test test-quick lint check bench docs messages install
+.PHONY: sweep serve atlas test test-quick lint check bench docs messages install
 
 # Tune the shipped studies, and print the path of their index page.
 sweep: install
 	$(EVENHAND) sweep $(wildcard sweeps/studies/*.toml) --out $(OUT) $(RUN_ON)
+
+# Open the workbench. FOLDER=path/to/folder opens it on your own; the usual one starts with the example games.
+serve: install
+	$(if $(filter file,$(origin FOLDER)),test -d $(FOLDER) || cp -R examples/games $(FOLDER))
+	@$(EVENHAND) serve "$(FOLDER)" $(if $(PORT),--port $(PORT)) $(RUN_ON)
 
 # Audit every preset and search it for exploits. EFFORT=10 plays ten times the games.
 atlas: install

@@ -13,6 +13,7 @@ from .commands.playtest import playtest as playtest
 from .commands.replay import replay as replay
 from .commands.report import report as report
 from .commands.rules import rules as rules
+from .commands.serve import serve as serve
 from .commands.solve import solve as solve
 from .commands.sweep import sweep as sweep
 from .commands.train import train as train

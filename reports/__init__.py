@@ -82,7 +82,7 @@ def write_against(new: "Results", old: "Results", lang: Language = "en") -> Path
     if new.folder is None or old.folder is None:
         raise ValueError("save the results before comparing them")
     folders = old.folder.resolve(), new.folder.resolve()
-    document = against_document(new.reader(), old.reader(), _told_apart(*folders))
+    document = against_document(new.reader(), old.reader(), told_apart(*folders))
     return _write_page(new.folder / f"against-{folders[0].name}.html", document, lang)
 
 
@@ -100,7 +100,7 @@ def _write_page(path: Path, document: "Document", lang: Language) -> Path:
     return path
 
 
-def _told_apart(first: Path, second: Path) -> tuple[str, str]:
+def told_apart(first: Path, second: Path) -> tuple[str, str]:
     """The shortest endings of two paths that differ."""
     depth = 1
     while first.parts[-depth:] == second.parts[-depth:] and depth < len(first.parts):

@@ -23,9 +23,7 @@ _LONGEST_LIST = 255
 def write_blank_sheet(path: Path, words: Vocabulary, lang: Language) -> None:
     if (suffix := path.suffix.lower()) not in (".csv", ".xlsx"):
         raise InputError(Text("{path}: a blank sheet is a .csv or an .xlsx file. Name one.", path=path))
-    lines, columns = in_language(_instructions(words), lang), _columns(words)
-    said = {heading.say(lang): in_language(choices, lang) for heading, choices in columns.items()}
-    content = _as_csv(lines, list(said), lang) if suffix == ".csv" else _as_workbook(lines, said)
+    content = blank_sheet_content(suffix, words, lang)
     with writing_to(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -35,6 +33,13 @@ def write_blank_sheet(path: Path, words: Vocabulary, lang: Language) -> None:
             raise InputError(problem) from None
         with file:
             file.write(content)
+
+
+def blank_sheet_content(suffix: str, words: Vocabulary, lang: Language) -> bytes:
+    """The bytes of a `.csv` or an `.xlsx` file."""
+    lines, columns = in_language(_instructions(words), lang), _columns(words)
+    said = {heading.say(lang): in_language(choices, lang) for heading, choices in columns.items()}
+    return _as_csv(lines, list(said), lang) if suffix == ".csv" else _as_workbook(lines, said)
 
 
 def _winners(words: Vocabulary) -> list[Text]:

@@ -156,6 +156,38 @@ def table_of(name: str, gauges: Sequence[Gauge]) -> DataTable:
 
 
 @dataclass
+class SliderStop:
+    """One set of rules that was played."""
+
+    #: For each slider, the place of this one's value among the slider's values.
+    places: Sequence[int]
+    #: How far its figures can be trusted.
+    note: str
+    #: For each gauge. A figure that no game gave is None.
+    figures: Sequence[Quantity | None]
+    badges: Sequence[Badge]
+
+
+@dataclass
+class Sliders(Block):
+    """Gauges whose last marks follow the set of rules that the reader picks, with a slider for each rule."""
+
+    reading: str
+    #: Each rule's name, with its values in order.
+    rules: Sequence[tuple[str, Sequence[str]]]
+    #: The gauges show the first.
+    stops: Sequence[SliderStop]
+    rows: Sequence[Gauge]
+
+
+@dataclass
+class Claims(Block):
+    """A list of findings, which stands beside another."""
+
+    claims: Sequence[Claim]
+
+
+@dataclass
 class Suite(Block):
     """Checks that each pass or fail: a gauge by each one's name, whose badge is a `problem` if it failed."""
 
@@ -188,6 +220,16 @@ class Code(Block):
 
 
 @dataclass
+class Opinion:
+    """What an expert makes of the question that ends a step of a game."""
+
+    step: int
+    remark: str
+    #: Each answer, with how often the expert gives it, the same in words, and whether it was the one given.
+    answers: Sequence[tuple[str, float, str, bool]]
+
+
+@dataclass
 class ToldGame:
     title: str
     command: str
@@ -195,6 +237,7 @@ class ToldGame:
     story: str
     #: The specs that the story calls players by, each with the name to show instead.
     names: Sequence[tuple[str, str]]
+    opinions: Sequence[Opinion] = ()
 
 
 @dataclass

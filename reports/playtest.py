@@ -69,6 +69,12 @@ class PlaytestResult(CommandResult):
 
         return to_html(self._document(is_page=True), self._lang, has_scripts=False)
 
+    def to_fragment(self) -> str:
+        """The same as markup, to put into a page that has the reports' styles."""
+        from .render.html import to_fragment
+
+        return to_fragment(self._document(is_page=True), self._lang)
+
     def _text(self, lang: Language) -> str:
         return to_text(self._document(is_page=False), lang)
 

@@ -1,3 +1,5 @@
+import os
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +11,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+QUIET += ["--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture
@@ -32,3 +36,17 @@ def kept(monkeypatch, tmp_path):
 def no_report(monkeypatch):
     """Drawing the report is most of a toy sweep's time, and is tested elsewhere."""
     monkeypatch.setattr("evenhand.commands.sweep.write_report", lambda results, lang: None)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        if os.environ.get("CI"):
+            pytest.fail("CI needs `chromium` on PATH for the tests of pages.")
+        pytest.skip("there is no `chromium` on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        started = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield started
+        started.close()

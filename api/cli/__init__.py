@@ -15,16 +15,15 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 
-from evenhand.sim.core.errors import EvenhandError, InputError, did_you_mean
-from evenhand.sim.core.text import Language, Text, as_text, sentences
+from evenhand.sim.core.errors import InputError, did_you_mean
+from evenhand.sim.core.text import Language, Text, as_text
+from evenhand.sweeps.execution.failures import TRACEBACK_VARIABLE, explained
 from evenhand.sweeps.execution.notes import print_notes, remark
-from evenhand.sweeps.results.writing import how_to_mend, is_disk_full
 
 from . import streams
 from .help import COMMANDS, command_help, overview
 
 DONE, BAD_INPUT, OTHER_FAILURE = 0, 2, 3
-TRACEBACK_VARIABLE = "EVENHAND_TRACEBACK"
 _HELP = ("-h", "--help")
 
 
@@ -117,7 +116,7 @@ class _Invocation:
         is_wanted = isinstance(error, KeyboardInterrupt) and "--interpret" in self._words
         if is_wanted or os.environ.get(TRACEBACK_VARIABLE, "0") not in ("", "0"):
             self._trace(error)
-        remark(f"evenhand: {_explained(error, self.lang)}", self.lang)
+        remark(f"evenhand: {explained(error, self.lang)}", self.lang)
 
     def _trace(self, error: BaseException) -> None:
         import traceback
@@ -132,22 +131,6 @@ def _is_users(error: BaseException) -> bool:
     from evenhand.sim.backends.blame import is_from_users_code
 
     return is_from_users_code(error)
-
-
-def _explained(error: BaseException, lang: Language) -> str:
-    if isinstance(error, KeyboardInterrupt):
-        return (as_text(error.args[0]) if error.args else Text("interrupted.")).say(lang)
-    if isinstance(error, EvenhandError):
-        return error.say(lang)
-    if isinstance(error, SystemExit):
-        return Text("your code called `sys.exit()`, so the command did not finish. Take that call out.").say(lang)
-    if isinstance(error, MemoryError):
-        return Text("this machine ran out of memory.").say(lang)
-    if isinstance(error, OSError) and error.strerror:
-        problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-        return (sentences(problem, how_to_mend(error)) if is_disk_full(error) else as_text(problem)).say(lang)
-    unexpected = Text("unexpected {kind}: {error}\nSet {variable}=1 to see where it happened.")
-    return unexpected.say(lang, kind=type(error).__name__, error=error, variable=TRACEBACK_VARIABLE)
 
 
 def _collect_less_garbage() -> None:

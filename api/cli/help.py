@@ -26,6 +26,7 @@ COMMANDS = {
     "report": Text("draw a report again from saved results"),
     "check": Text("compare balance metrics with a baseline, for CI; or look for slips in a game of your own"),
     "init": Text("write a commented study, or a balance gate"),
+    "serve": Text("open the workbench in a browser: try rules, tune them and play"),
 }
 _HELP_FLAG = {"-h, --help": Text("show this help")}
 _NARROWEST = 30

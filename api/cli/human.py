@@ -2,7 +2,6 @@
 
 import io
 import os
-import secrets
 import shutil
 import sys
 import textwrap
@@ -17,24 +16,22 @@ from evenhand.sim.backends.containment import let_ctrl_c_end_waits
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
 from evenhand.sim.core.printable import printable
-from evenhand.sim.core.prompts import AUTO, NO, YES, Prompt
+from evenhand.sim.core.prompts import AUTO, Prompt
 from evenhand.sim.core.story import DrawnCard, Zone, drawn
 from evenhand.sim.core.text import Language, Text, joined
 from evenhand.sweeps.config.match_config import MATCH_KEYS, read_match
 from evenhand.sweeps.execution.notes import print_notes
-from evenhand.sweeps.replay.live import LiveGame, human_seats
+from evenhand.sweeps.replay.live import LiveGame, fresh_seed, human_seats
 from evenhand.sweeps.replay.script import replay_command, saved_game
 from evenhand.sweeps.results.writing import write_whole
 
 from .streams import show
 
-_FRESH_SEEDS = 1_000_000
 _QUIT, _HELP = ("quit", "exit", "退出"), ("?", "help", "帮助")
 #: Rich has no name for this.
 _FORGET_SCROLLED = "\x1b[3J"
 #: A prompt with more choices than this lists only a few, and `?` lists the rest.
 _MOST_LISTED, _FEW = 24, 6
-_YES_OR_NO = {YES: Text("yes"), NO: Text("no")}
 
 
 class _Left(Exception):
@@ -49,7 +46,7 @@ def play_by_hand(arguments: Mapping[str, Any], save: File | None, lang: Language
             raise InputError(Text("`--{flag}` is for bots alone: a human plays one game. Leave it out.", flag=flag))
     given = {key: value for key, value in arguments.items() if key in (*MATCH_KEYS, "interpret")}
     # A person gets fresh cards each time, unless they name a seed.
-    given.setdefault("seed", secrets.randbelow(_FRESH_SEEDS))
+    given.setdefault("seed", fresh_seed())
     match = read_match(**given, allows_human=True)
     path = None if save is None else _checked_path(Path(save))
     print_notes(match.rules.notes, lang)
@@ -113,10 +110,7 @@ class TerminalGame:
         elif found is None and ahead:
             self._refuse(ahead[0])
         answer, self._ahead[moment] = found or self._ask(seat, prompt)
-        if answer is None:
-            self._game.leave_to_bots(seat, verb)
-        move = f"{verb} {AUTO}" if answer is None else prompt.written(answer)
-        self._moves.append((clock, f"{seat} {move}"))
+        self._moves.append((clock, self._game.make_move(seat, prompt, answer)))
         return answer
 
     def _ask(self, seat: int, prompt: Prompt) -> tuple[int | None, Sequence[str]]:
@@ -131,7 +125,7 @@ class TerminalGame:
                 show(self._prompts.HELP.say(self._lang))
                 self._show_table(again=True)
                 if len(prompt.listed) > _MOST_LISTED:
-                    show(textwrap.fill(" / ".join(self._labels(prompt).values()), _width()))
+                    show(textwrap.fill(" / ".join(prompt.labels(self._lang).values()), _width()))
             elif words == [AUTO] and prompt.allows_auto:
                 return None, ()
             elif found := self._understood(prompt, words):
@@ -158,7 +152,7 @@ class TerminalGame:
             choices = [self._span(range(len(lines)))]
             usual = next((str(n) for n, option in enumerate(prompt.options) if option.answer == prompt.passive), "")
         else:
-            labels = self._labels(prompt)
+            labels = prompt.labels(self._lang)
             lines, listed = [], [*labels.values()]
             choices = listed if len(listed) <= _MOST_LISTED else [*listed[:_FEW], "..."]
             if prompt.numbers:
@@ -171,17 +165,6 @@ class TerminalGame:
             hint += "; " + self._prompts.say("auto: a bot does the rest of these")
         separator = "\n" if lines or len(hint) > 30 else " "
         return separator.join([prompt.text, *lines, f"[{hint}] > "])
-
-    def _labels(self, prompt: Prompt) -> dict[int, str]:
-        def label(words: Sequence[str]) -> str:
-            return " ".join(_YES_OR_NO[word].say(self._lang) if word in _YES_OR_NO else word for word in words)
-
-        labels = {option.answer: option.label or label(option.words[1:]) for option in prompt.listed}
-        for option in prompt.options if self._lang == "zh" else ():
-            # An answer that can be typed in Chinese too is offered in Chinese.
-            if labels[option.answer].isascii() and not (words := " ".join(option.words[1:])).isascii():
-                labels[option.answer] = words
-        return labels
 
     def _read(self, prompt: str) -> str:
         print(printable(prompt), end="", flush=True)

@@ -173,6 +173,11 @@ def init(call: Call, *, lang: Lang = None) -> int:
     return DONE
 
 
+def serve(call: Call) -> int:
+    call()
+    return DONE
+
+
 def _expanded(word: str) -> list[str]:
     """The files that a pattern such as `*.toml` matches, since no shell on Windows expands one."""
     return [word] if os.path.lexists(word) else sorted(glob.glob(word)) or [word]

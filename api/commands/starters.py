@@ -31,7 +31,7 @@ def study_fields(game: Game, extends: Files | None, path: Path) -> dict[str, Any
     config = read_config(TomlTable.of_arguments(extends=sources), base=MatchConfig(game))
     game, rules = config.game, config.game.rules(config.rules)
     starter = starter_of(game)
-    low, high = _range(game.parameters[starter.parameter], rules, starter.span) if starter.parameter else (0, 0)
+    low, high = range_around(game.parameters[starter.parameter], rules, starter.span) if starter.parameter else (0, 0)
     in_force = [found for key, found in game.parameters.items() if key != "seats" and found.applies(rules)]
     # The preset's own rules first, then the plain ones, then optional rules.
     in_force.sort(key=lambda found: (found.key not in game.changed(rules), found.on is not None))
@@ -53,8 +53,8 @@ def study_fields(game: Game, extends: Files | None, path: Path) -> dict[str, Any
     }
 
 
-def _range(tuned: Parameter, rules: Rules, span: tuple[float, float]) -> tuple[int, int]:
-    """From a value of 0, no part of it would move, so the range goes a few steps up."""
+def range_around(tuned: Parameter, rules: Rules, span: tuple[float, float]) -> tuple[int, int]:
+    """A range to search, as parts of the value in force. From 0, no part would move, so it goes a few steps up."""
     value = rules.number(tuned.key)
     ends = sorted(value * part for part in span) if value else (0, _FEW_STEPS)
     low, high = (int(min(max(end, tuned.low), tuned.high)) for end in ends)

@@ -3,7 +3,19 @@
 from dataclasses import replace
 
 from evenhand.reports.document import Claim, Document, Panel, Setting, badge
-from evenhand.reports.sections import advice, cards, choices, learning, play, players, rules, survey, suspense, tuning
+from evenhand.reports.sections import (
+    advice,
+    cards,
+    choices,
+    learning,
+    play,
+    players,
+    rules,
+    sliders,
+    survey,
+    suspense,
+    tuning,
+)
 from evenhand.sim.core.text import Text, joined, sentences
 from evenhand.sweeps.results.reader import ResultReader
 from evenhand.sweeps.results.summary import Summary
@@ -18,6 +30,7 @@ SECTIONS = (
     rules.variants_section,
     advice.rulings_section,
     tuning.targets_section,
+    sliders.sliders_section,
     learning.experts_section,
     learning.challenge_section,
     tuning.adapting_section,

@@ -7,14 +7,26 @@ import json
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
 
-from evenhand.reports.document import Chart, DataTable, Document, Gauge, Replays, Section, cell_text, in_language
+from evenhand.reports.document import (
+    Chart,
+    DataTable,
+    Document,
+    Gauge,
+    Mark,
+    Replays,
+    Section,
+    Sliders,
+    cell_text,
+    in_language,
+)
 from evenhand.sim.core.errors import EvenhandError
 from evenhand.sim.core.text import Language, Text
 from evenhand.sweeps.results.quantity import Unit, numeral
@@ -22,13 +34,15 @@ from evenhand.sweeps.results.quantity import Unit, numeral
 from . import legal
 from .plots import plotly_figure
 from .spreadsheet import to_csv
-from .stories import packed_games
+from .stories import ROOM, packed_games
 
 MOST_BYTES = 8_000_000
 #: A table shows this many rows at most. Its download holds them all.
 MOST_ROWS = 200
 #: A section with more charts than this shows one group of them at a time.
 _MOST_AT_ONCE = 6
+#: The scripts that draw a table and bring blocks to life.
+BLOCK_SCRIPTS = ("table.js", "blocks.js")
 _TICKS = 4
 _REPORTS = Path(__file__).parents[1]
 
@@ -38,35 +52,11 @@ def to_html(document: Document, lang: Language, *, has_scripts: bool = True) -> 
 
     Without scripts, it can show no chart or replay.
     """
-    document = in_language(document, lang)
-    sections = [section for section in document.sections if section.blocks]
-    blocks = [block for section in sections for block in section.blocks]
-    plots = {id(block): plotly_figure(block.plot, lang) for block in blocks if isinstance(block, Chart)}
-    games = packed_games([game for block in blocks if isinstance(block, Replays) for game in block.games])
-    words = {
-        "board": Text("Round red pieces are seat 0's, square blue ones seat 1's. Hollow pieces are asleep.").say(lang),
-        "diagram": Text("The board").say(lang),
-    }
-    data = {"charts": list(plots.values()), "replays": games, "words": words}
-    scripts = [*([_plotly()] if plots else []), _asset("report.js")] if sections and has_scripts else []
-    tables = [table for block in blocks if isinstance(table := getattr(block, "table", block), DataTable)]
-    downloads = {id(table): _download(table, lang) for table in tables}
-    context = {
-        "document": document,
-        "sections": sections,
-        "anchors": {section.anchor for section in sections},
-        "games": games,
-        "lang": lang,
-        "say": lambda message, **values: Text(message, **values).say(lang),
-        "shown": partial(cell_text, lang=lang),
-        "plot_of": lambda chart: (list(plots).index(id(chart)), plots[id(chart)]["layout"]["height"]),
-        "download": lambda table: downloads.get(id(table)),
-        "style": Markup("\n".join(map(_asset, ("page.css", "blocks.css", "replay.css", "print.css")))),
-        "data": _script_json(data),
-        "scripts": [Markup(script) for script in scripts],
-        "script_hashes": " ".join(map(_hash, scripts)) or "'none'",
-    }
-    template = _environment().get_template("page.html")
+    context = _context(document, lang, ROOM)
+    downloads = context["downloads"]
+    scripts = [*([_plotly()] if context["has_charts"] else []), *map(asset, (*BLOCK_SCRIPTS, "report.js"))]
+    context |= page_parts((), scripts if context["sections"] and has_scripts else [])
+    template = environment().get_template("page.html")
     html = template.render(context)
     if (excess := len(html.encode()) - MOST_BYTES) > 0:
         for key in sorted(downloads, key=lambda key: -len(downloads[key])):
@@ -74,6 +64,60 @@ def to_html(document: Document, lang: Language, *, has_scripts: bool = True) -> 
                 excess -= len(downloads.pop(key))
         html = template.render(context)
     return html
+
+
+def to_fragment(document: Document, lang: Language) -> str:
+    """A document without its heading, for a page that has `page_parts` and `BLOCK_SCRIPTS`. It can show no chart."""
+    return environment().get_template("fragment.html").render(_context(document, lang, math.inf))
+
+
+def page_parts(styles: Sequence[str], scripts: Sequence[str]) -> dict[str, Any]:
+    """For a page's template: the reports' styles and then these, the scripts, and the policy that lets them run."""
+    return {
+        "style": Markup("\n".join([*map(asset, ("page.css", "blocks.css", "replay.css", "print.css")), *styles])),
+        "scripts": [Markup(script) for script in scripts],
+        "script_hashes": " ".join(map(_hash, scripts)) or "'none'",
+    }
+
+
+def speaking(lang: Language) -> dict[str, Any]:
+    """What every template needs to speak a language."""
+    return {
+        "lang": lang,
+        "say": lambda message, **values: Text(message, **values).say(lang),
+        "shown": partial(cell_text, lang=lang),
+    }
+
+
+def board_words(lang: Language) -> dict[str, str]:
+    """What the script that draws a board says."""
+    return {
+        "board": Text("Round red pieces are seat 0's, square blue ones seat 1's. Hollow pieces are asleep.").say(lang),
+        "diagram": Text("The board").say(lang),
+    }
+
+
+def _context(document: Document, lang: Language, room_for_games: float) -> dict[str, Any]:
+    document = in_language(document, lang)
+    sections = [section for section in document.sections if section.blocks]
+    blocks = [block for section in sections for block in section.blocks]
+    plots = {id(block): plotly_figure(block.plot, lang) for block in blocks if isinstance(block, Chart)}
+    told = [game for block in blocks if isinstance(block, Replays) for game in block.games]
+    games = packed_games(told, room_for_games)
+    tables = [table for block in blocks if isinstance(table := getattr(block, "table", block), DataTable)]
+    downloads = {id(table): _download(table, lang) for table in tables}
+    return speaking(lang) | {
+        "document": document,
+        "sections": sections,
+        "anchors": {section.anchor for section in sections},
+        "games": games,
+        "has_charts": bool(plots),
+        "plot_of": lambda chart: (list(plots).index(id(chart)), plots[id(chart)]["layout"]["height"]),
+        "downloads": downloads,
+        "download": lambda table: downloads.get(id(table)),
+        "stops_of": partial(_stops_of, lang=lang),
+        "data": script_json({"charts": list(plots.values()), "replays": games, "words": board_words(lang)}),
+    }
 
 
 def language_of(page: str) -> Language:
@@ -87,8 +131,9 @@ def links_home(page: str) -> bool:
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+def environment() -> jinja2.Environment:
+    """The reports' templates, which escape whatever they are given."""
+    made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_REPORTS / "templates"),
         autoescape=True,
         finalize=lambda value: legal(value) if type(value) is str else value,
@@ -96,9 +141,10 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"ticked": _ticked, "macro_name": lambda block: type(block).__name__.lower()}
-    environment.globals |= {"scale_for": _scale_for, "chart_groups": _chart_groups, "most_rows": MOST_ROWS}
-    return environment
+    made.filters |= {"ticked": _ticked, "macro_name": lambda block: type(block).__name__.lower()}
+    made.globals |= {"scale_for": _scale_for, "chart_groups": _chart_groups, "most_rows": MOST_ROWS}
+    made.globals["slider_scales"] = _slider_scales
+    return made
 
 
 def _ticked(text: str) -> Markup:
@@ -117,7 +163,7 @@ def _download(table: DataTable, lang: Language) -> str:
     return "data:text/csv;charset=utf-8;base64," + base64.b64encode(to_csv(table, lang).encode("utf-8-sig")).decode()
 
 
-def _script_json(data: object) -> Markup:
+def script_json(data: object) -> Markup:
     """JSON with no `<`, so that nothing in it can close its script element."""
     return Markup(json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")).replace("<", "\\u003c"))
 
@@ -128,7 +174,8 @@ def _hash(script: str) -> str:
 
 
 @cache
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
+    """One of the reports' styles or scripts."""
     return (_REPORTS / "assets" / name).read_text("utf-8")
 
 
@@ -180,3 +227,24 @@ def _scale_for(gauges: Sequence[Gauge]) -> Scale:
     values += [end for gauge in gauges if gauge.band for end in (gauge.band.low, gauge.band.high)]
     values += [gauge.line for gauge in gauges if gauge.line is not None]
     return Scale.around(values, figures[0].unit if figures else "number")
+
+
+def _slider_scales(block: Sliders) -> list[Scale]:
+    """For each gauge, a scale with room for every stop's figure, so that it stands still as the sliders move."""
+    scales = []
+    for number, gauge in enumerate(block.rows):
+        figures = [figure for stop in block.stops if (figure := stop.figures[number])]
+        scales.append(_scale_for([replace(gauge, marks=[*gauge.marks, *map(Mark, figures)])]))
+    return scales
+
+
+def _stops_of(block: Sliders, lang: Language) -> Markup:
+    """Each stop as the script shows it: its places, its note, and for each gauge a badge, a text and three ends."""
+    scales, stops = _slider_scales(block), []
+    for stop in block.stops:
+        marks = []
+        for figure, badge, scale in zip(stop.figures, stop.badges, scales, strict=True):
+            ends = [scale.at(end) for end in (figure.low, figure.value, figure.high)] if figure else None
+            marks.append([badge.level, badge.word, cell_text(figure, lang), ends])
+        stops.append([stop.places, stop.note, marks])
+    return script_json({"values": [values for _, values in block.rules], "stops": stops})

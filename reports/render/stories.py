@@ -11,11 +11,13 @@ from evenhand.reports.document import ToldGame
 ROOM = 1_600_000
 
 
-def packed_games(games: Sequence[ToldGame]) -> list[dict[str, Any]]:
+def packed_games(games: Sequence[ToldGame], room: float = ROOM) -> list[dict[str, Any]]:
     """As many as there is room for."""
-    kept, room = [], ROOM
+    kept = []
     for game in games:
-        story = _packed(json.loads(game.story), game.names)
+        story = packed_story(json.loads(game.story), game.names)
+        if game.opinions:
+            story["opinions"] = {one.step: [one.remark, one.answers] for one in game.opinions}
         size = len(json.dumps(story, ensure_ascii=False, separators=(",", ":")).encode())
         if story["steps"] and size <= room:
             room -= size
@@ -32,7 +34,7 @@ def _named(text: str, names: Sequence[tuple[str, str]]) -> str:
     return re.sub(f"(?<![A-Za-z0-9_])(?:{specs})(?![A-Za-z0-9_])", lambda found: known[found[0]], text)
 
 
-def _packed(story: dict[str, Any], names: Sequence[tuple[str, str]]) -> dict[str, Any]:
+def packed_story(story: dict[str, Any], names: Sequence[tuple[str, str]]) -> dict[str, Any]:
     """Steps point into lists of distinct zones and boards. A step that shows no table keeps the last one shown."""
     zones: dict[Any, int] = {}
     boards: dict[Any, int] = {}

@@ -139,7 +139,7 @@ class _Grid:
 
     def __init__(self, run: ResultReader, rules: tuple[TunedRule, TunedRule], cells: Cells) -> None:
         self._run, self._rules, self._cells = run, rules, cells
-        self._xs, self._ys = (_in_order([cell[axis] for cell in cells]) for axis in range(2))
+        self._xs, self._ys = (in_order([cell[axis] for cell in cells]) for axis in range(2))
         self._names = run.rule_name(rules[0].key), run.rule_name(rules[1].key)
 
     def of_all_targets(self) -> Chart:
@@ -219,7 +219,8 @@ def _off_target(part: float) -> float:
     return round(charts.OFF_TARGET + (1 - charts.OFF_TARGET) * part, 3)
 
 
-def _in_order(settings: list[str]) -> list[str]:
+def in_order(settings: list[str]) -> list[str]:
+    """Each setting once. Numbers rise, and anything else keeps its order."""
     distinct = list(dict.fromkeys(settings))
     try:
         return sorted(distinct, key=float)

@@ -25,6 +25,8 @@ class Narrator(ABC):
         self.reader: int | None = None
         #: By seat: who sits there.
         self.names = [match.players[player].spec for player in match.seatings[index % match.games_per_deal]]
+        #: Drawing the table after every event is most of the work, and a game in progress shows only the present one.
+        self.keeps_pictures = True
         self._steps: list[Step] = []
         self._heading = ""
         self._lines: list[str] = []
@@ -112,7 +114,8 @@ class Narrator(ABC):
 
     def take_picture(self) -> None:
         """A step's picture is kept as it goes, since the next has begun by the time that it is known to be over."""
-        self._picture = self.zones(), self.board()
+        if self.keeps_pictures:
+            self._picture = self.zones(), self.board()
 
     def tell_house_answer(self, who: Person, number: int, answer: int, card: str = "") -> None:
         """Tells an answer to the house rules' decision of this number. `card` is its wording, if it is a card."""

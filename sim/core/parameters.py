@@ -192,11 +192,12 @@ class Parameter(Spec):
     def read(self, value: object) -> Value:
         """Checks a value as a user typed it."""
         try:
-            return self._read(value)
+            return self.read_plainly(value)
         except InputError as error:
             raise InputError(Text("`{key}`: {problem}", key=self.key, problem=error)) from None
 
-    def _read(self, value: object) -> Value:
+    def read_plainly(self, value: object) -> Value:
+        """The same, with errors that do not name the key."""
         if self.codes:
             if (word := normalise_key(str(value))) not in self.choices:
                 problem = Text("`{value}` is not one of its values.", value=format_value(value))
@@ -386,14 +387,21 @@ def read_all(parameters: Mapping[str, Parameter], given: Mapping[str, object], n
     return values
 
 
-def resolve(parameters: Mapping[str, Parameter], given: Mapping[str, Value], seats: int) -> Rules:
-    """Fills in defaults, refuses combinations with no meaning, and notes pointless ones."""
+def with_defaults(parameters: Mapping[str, Parameter], given: Mapping[str, Value], seats: int) -> Rules:
+    """Every rule's value, whether or not they go together."""
     values: dict[str, Value] = {}
     rules = Rules(values, seats)
     for key, declared in parameters.items():
         values[key] = given[key] if key in given else declared.default_under(rules)
         own = [f"{key}.{seat}" for seat in range(seats)] if declared.by_seat else []
         values |= {one: given[one] for one in own if given.get(one, values[key]) != values[key]}
+    return rules
+
+
+def resolve(parameters: Mapping[str, Parameter], given: Mapping[str, Value], seats: int) -> Rules:
+    """Fills in defaults, refuses combinations with no meaning, and notes pointless ones."""
+    rules = with_defaults(parameters, given, seats)
+    values = rules.values_by_key
     for key in sorted(given.keys() - values.keys()):
         if (seat := split_seat(key)[1]) is not None and seat >= seats:
             problem = Text(

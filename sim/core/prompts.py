@@ -28,6 +28,7 @@ _SYNONYMS = {
     "自动": AUTO,
 }
 _MOST_LISTED = 30
+_YES_OR_NO = {YES: Text("yes"), NO: Text("no")}
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Prompt:
     is_delegated: bool = False
     #: `AUTO` leaves it to a bot, with all the others of its verb in this trick or turn.
     allows_auto: bool = False
+    #: A number may follow an option's words, as the chips of a shot follow a move.
+    takes_amount: bool = False
 
     @property
     def only_answer(self) -> int | None:
@@ -85,6 +88,19 @@ class Prompt:
         if self.allows_auto:
             listed.append(f"{self.verbs[0]} {AUTO}")
         return joined(", ", listed)
+
+    def labels(self, lang: Language) -> dict[int, str]:
+        """What a person is shown for each listed answer."""
+
+        def label(words: Sequence[str]) -> str:
+            return " ".join(_YES_OR_NO[word].say(lang) if word in _YES_OR_NO else word for word in words)
+
+        labels = {option.answer: option.label or label(option.words[1:]) for option in self.listed}
+        for option in self.options if lang == "zh" else ():
+            # An answer that can be typed in Chinese too is offered in Chinese.
+            if labels[option.answer].isascii() and not (words := " ".join(option.words[1:])).isascii():
+                labels[option.answer] = words
+        return labels
 
     def written(self, answer: int) -> str:
         words = next((option.words for option in self.options if option.answer == answer), (self.verbs[0], str(answer)))

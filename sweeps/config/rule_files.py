@@ -9,10 +9,12 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
+import tomli_w
+
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.game import Game
 from evenhand.sim.core.parameters import Value, split_seat, spread_seats
-from evenhand.sim.core.text import Text, joined
+from evenhand.sim.core.text import Language, Text, joined
 from evenhand.sim.core.values import normalise, normalise_key, read_text, read_texts
 
 from .games import with_only
@@ -39,6 +41,16 @@ class Layers(NamedTuple):
     #: A preset's name, which may be empty, and the rules that the user lays over it.
     preset: str
     rules: dict[str, Value]
+
+
+def rules_file(game: Game, rules: Mapping[str, Value], heading: Text, folder: Path, lang: Language) -> str:
+    """The text of a file of these rules, to be kept in `folder`. `heading` is its first comment."""
+    lines = [heading, Text("Use them with `--rules FILE`, or with `extends` in a study or a gate.")]
+    keys: dict[str, object] = {"game": from_folder(game.spec, folder)}
+    if game.house_files:
+        keys["house_rules"] = [from_folder(spec, folder) for spec in game.house_files]
+    comments = "".join(f"# {line.say(lang)}\n" for line in lines)
+    return comments + tomli_w.dumps(keys | {"rules": dict(rules)})
 
 
 def read_rules(table: TomlTable, game: Game) -> dict[str, Value]:
@@ -83,7 +95,7 @@ def _read_source(game: Game, source: str, folder: Path, chain: tuple[Path, ...])
     if len(chain) == MAX_EXTENDS:
         raise InputError(Text("more than {most} files extend one another. Merge some.", most=MAX_EXTENDS))
     top = open_toml(path)
-    if (name := top.get("game", read_text, game.name)) and not _names(name, game):
+    if (name := top.get("game", read_text, game.name)) and not names_game(name, game):
         problem = Text("these are rules for `{name}`, not for `{game}`. Name another file.", name=name, game=game.name)
         raise top.error(problem, "game")
     if not top.entries:
@@ -92,7 +104,7 @@ def _read_source(game: Game, source: str, folder: Path, chain: tuple[Path, ...])
     return Layers(game, preset, rules | _own_rules(top, game))
 
 
-def _names(spec: str, game: Game) -> bool:
+def names_game(spec: str, game: Game) -> bool:
     """A user's game goes by its name, so that a file of rules still fits when either is moved."""
     file, name = split_file(spec)
     return game.name in (normalise_key(name), normalise_key(_file_name(spec)[: -len(".py")]) if file else None)

@@ -29,8 +29,12 @@ _FENCED = re.compile(r"\A(\s*+)```\w*+ *+(\n.*\n)```\s*\Z", re.DOTALL)
 _UNQUOTED_SEAT_KEY = re.compile(r"^ *((\w+)\.[0-9]) *=", re.MULTILINE)
 
 
-class _PlacedError(InputError):
+class PlacedError(InputError):
     """Already names its file and key."""
+
+    #: The keys that lead to the mistake, and what is wrong there, for a form to show beside the right control.
+    place: Place = ()
+    problem: Worded | None = None
 
 
 @dataclass(frozen=True)
@@ -135,7 +139,7 @@ class TomlTable:
         """Adds this place to any InputError raised inside."""
         try:
             yield
-        except _PlacedError:
+        except PlacedError:
             raise
         except InputError as error:
             if self.file is None:
@@ -146,14 +150,17 @@ class TomlTable:
         """`problem`, placed at this table or at one of its keys."""
         said = as_text(problem) if isinstance(problem, str) else problem
         if self.file is None:
-            return _PlacedError(joined("", [said]))
+            return PlacedError(joined("", [said]))
         place = self.place
         if key is not None:
             place, said = self.below(key).place, _WithoutKey(said, normalise_key(key))
+        bare = said
         if name := "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place):
             said = Text("`{key}`: {error}", key=name.removeprefix("."), error=said)
         line = next(filter(None, (self.lines.get(place[:length]) for length in range(len(place), 0, -1))), None)
-        return _PlacedError(placed(said, self.file, line))
+        error = PlacedError(placed(said, self.file, line))
+        error.place, error.problem = place, bare
+        return error
 
     def _typed(self, key: str) -> str | None:
         if key in self.entries and key != normalise_key(key):
@@ -178,7 +185,7 @@ def open_toml(path: Path) -> TomlTable:
         strict, lines = repair(text)
         return TomlTable(tomllib.loads(strict), path, (), lines)
     except TypingError as error:
-        raise _PlacedError(placed(error, path, error.line)) from None
+        raise PlacedError(placed(error, path, error.line)) from None
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         line = int(found[1]) if found else strict.count("\n") + 1
@@ -195,7 +202,7 @@ def open_toml(path: Path) -> TomlTable:
                 key=seat_key[1],
             )
             problem = sentences(problem, fix) if typed.startswith(seat_key[2]) else problem
-        raise _PlacedError(placed(problem, path, line)) from None
+        raise PlacedError(placed(problem, path, line)) from None
 
 
 def read_file(path: Path, limit: int = MAX_BYTES) -> str:
@@ -215,13 +222,13 @@ def read_file(path: Path, limit: int = MAX_BYTES) -> str:
             path=path,
             limit=limit,
         )
-        raise _PlacedError(problem)
+        raise PlacedError(problem)
     # TOML is full of punctuation and English keys, which mislead the usual threshold and any guess at the language.
     readings = from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=1.0, language_threshold=1.1, preemptive_behaviour=False
     )
     if (decoded := readings.best()) is None:
-        raise _PlacedError(
+        raise PlacedError(
             Text("{path}: this is not a text file in a known encoding. Save it as plain text in UTF-8.", path=path)
         )
     utf_8 = next((reading for reading in readings if reading.encoding == "utf_8"), decoded)

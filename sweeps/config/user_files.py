@@ -20,6 +20,19 @@ from .user_classes import check_methods, stored_by
 from .user_modules import module_of
 
 P = TypeVar("P", bound=Plugin)
+#: Where set, no file outside it may be named.
+_bounds: Path | None = None
+
+
+def keep_inside(folder: Path) -> None:
+    """From now on this process refuses any path of a user's that leads out of `folder`, by a link or otherwise."""
+    global _bounds
+    _bounds = folder.resolve()
+
+
+def is_within_bounds(path: Path) -> bool:
+    """Whether `keep_inside` allows it."""
+    return _bounds is None or Path(os.path.realpath(path)).is_relative_to(_bounds)
 
 
 def user_path(typed: str, folder: Path) -> Path:
@@ -31,7 +44,13 @@ def user_path(typed: str, folder: Path) -> Path:
             Text("{typed!r} has a `\\` that was read as an escape. Write `/` between folders.", typed=typed)
         )
     path, slashed = (folder / os.path.expanduser(spelling) for spelling in (typed, typed.replace("\\", "/")))
-    return slashed if not os.path.exists(path) and os.path.exists(slashed) else path
+    path = slashed if not os.path.exists(path) and os.path.exists(slashed) else path
+    if not is_within_bounds(path):
+        problem = Text(
+            "{path} is outside the workbench's folder. Move it in, or serve a folder that holds it.", path=path
+        )
+        raise InputError(problem)
+    return path
 
 
 def load_module(path: Path) -> ModuleType:

@@ -6,7 +6,9 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import NamedTuple
 
 from evenhand.sim.core.printable import printable
 from evenhand.sim.core.text import Language, Text, as_text, joined
@@ -21,6 +23,28 @@ _WINDOW = 20.0
 #: The first tasks are small probes, and say little about the speed, and less about the time left.
 _SETTLING, _SETTLING_FOR_TIME = 0.5, 2.0
 _THOUSANDS, _MYRIADS = {1e12: "T", 1e9: "B", 1e6: "M"}, {1e12: "万亿", 1e8: "亿", 1e4: "万"}
+
+
+class Watcher(NamedTuple):
+    """Follows the progress of whatever is run inside `watched_by`, whether or not that is shown."""
+
+    #: Is handed a job's `Progress` as it waits or plays, and may keep it to read later.
+    follow: Callable[["Progress"], None]
+    #: Is called several times a second while games are played. What it raises stops the job.
+    check: Callable[[], None]
+
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextlib.contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """For a display other than the terminal's."""
+    before = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(before)
 
 
 class Progress:
@@ -88,6 +112,8 @@ class Progress:
         """Says what holds up play, or with no reason that nothing does."""
         self._tick()
         self._reason, self._is_paused = reason, False
+        if watcher := _watcher.get():
+            watcher.follow(self)
 
     def pause(self) -> None:
         """Stops the clock between batches, until the next `wait_for`."""
@@ -109,8 +135,19 @@ class Progress:
             self._samples.append((self._clock, self.games))
             while len(self._samples) > 2 and self._clock - self._samples[1][0] > _WINDOW:
                 self._samples.popleft()
+        if watcher := _watcher.get():
+            watcher.check()
+
+    @property
+    def share_done(self) -> float | None:
+        """Of the games in view: the whole job's, or those of an aside. None until some are played."""
+        played, goal = self.games - self._before, self._goal - self._before
+        return min(played / goal, 1) if played and goal else None
 
     def line(self) -> str:
+        return self.text().say(self._lang)
+
+    def text(self) -> Text:
         (then, games_then), (now, games_now) = self._samples[0], self._samples[-1]
         speed = (games_now - games_then) / (now - then) if now - then >= _SETTLING else 0
         parts: list[str] = []
@@ -128,9 +165,9 @@ class Progress:
             parts.append(self._reason)
         stage = as_text(self._stage or Text("Playing"))
         if not parts:
-            return stage.say(self._lang)
+            return stage
         details = joined(Text.verbatim(", ", "，"), parts)
-        return Text("{stage}: {details}", stage=stage, details=details).say(self._lang)
+        return Text("{stage}: {details}", stage=stage, details=details)
 
     def _tick(self) -> None:
         now = time.monotonic()

@@ -83,6 +83,7 @@ class Runner:
     Threads play in place of a private Ray that is missing or will not start.
     `lang` is the language of progress and notes. Interpreted games are always played in the calling thread.
     A runner that `is_rehearsal` only times games, so it trains no expert. One that `stays_here` never uses Ray.
+    One that `is_interactive` never stops for some seconds to link a faster build.
     """
 
     def __init__(
@@ -98,9 +99,11 @@ class Runner:
         lang: Language = "en",
         is_rehearsal: bool = False,
         stays_here: bool = False,
+        is_interactive: bool = False,
     ) -> None:
         fallback.speak(lang)
         self.expected_games, self._is_rehearsal = expected_games, is_rehearsal
+        self._is_interactive = is_interactive
         self.folder: Path | None = None
         self.games_played = 0
         #: Wall-clock time spent playing, without start-up or compiling.
@@ -301,7 +304,7 @@ class Runner:
 
     def _linked(self, matches: Sequence[Match], games: int) -> list[Playable]:
         """Prepares matches of one game, which share a program."""
-        playables = matches[0].game.prepare(matches, games)
+        playables = matches[0].game.prepare(matches, 0 if self._is_interactive else games)
         # Playing no deals links the program, into this machine's cache. A cluster's nodes link for themselves.
         if not self._cluster and not playables[0].is_interpreted:
             playables[0].play(0, 0)

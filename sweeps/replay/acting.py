@@ -13,7 +13,7 @@ from evenhand.sim.core.text import Language, Text
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.config.toml_file import placed
 
-from .live import OUTCOME_KEYS, LiveGame, human_seats
+from .live import OUTCOME_KEYS, LiveGame, Reviewer, human_seats
 from .script import Entry, Script
 
 #: With no seed given, the cards that a script leaves open come from the first of so many seeds that fits it.
@@ -43,7 +43,7 @@ class _Move:
     words: Sequence[str]
 
 
-class _Stop(Exception):
+class Stop(Exception):
     """The script has said all that it has to say."""
 
 
@@ -59,15 +59,19 @@ def perform(script: Script, seat: int | None, lang: Language) -> Performance:
     failures = []
     for seed in [script.match.seed] if script.has_seed else range(1, SEEDS_TRIED + 1):
         try:
-            return _Actor(script, replace(script.match, seed=seed), seat, lang).perform()
+            return Actor(script, replace(script.match, seed=seed), seat, lang).perform()
         except _Unlucky as unlucky:
             failures.append(unlucky)
     raise max(failures, key=lambda failure: failure.progress).error
 
 
-class _Actor:
-    def __init__(self, script: Script, match: Match, seat: int | None, lang: Language) -> None:
-        self._script, self._game = script, LiveGame(match, lang, is_script=True)
+class Actor:
+    """One attempt at a script. Unless it `knows_all`, a move can name only the cards that its seat has seen."""
+
+    def __init__(
+        self, script: Script, match: Match, seat: int | None, lang: Language, *, knows_all: bool = True
+    ) -> None:
+        self._script, self._game = script, LiveGame(match, lang, is_script=knows_all)
         self._prompts, self._unit, self._humans = self._game.prompts, match.game.length_unit, human_seats(match)
         self._narrator = self._prompts.narrator(seat)
         self._steps = list(script.steps)
@@ -81,11 +85,16 @@ class _Actor:
         self._mismatches: list[str] = []
         self._answered, self._has_left_to_chance = 0, False
 
-    def perform(self) -> Performance:
+    @property
+    def has_moves_left(self) -> bool:
+        return any(self._moves.values())
+
+    def perform(self, reviewer: Reviewer | None = None) -> Performance:
         script, match = self._script, self._game.match
         seats = {*self._humans, *(move.seat for moves in self._moves.values() for move in moves)}
-        with suppress(_Stop):
-            self._game.play(seats, self._decide, [lambda *event: self._keep_time(), self._narrator.note], self._rig)
+        with suppress(Stop):
+            listeners = [lambda *event: self._keep_time(), self._narrator.note]
+            self._game.play(seats, self.decide, listeners, self._rig, reviewer)
         if self._game.is_over:
             [length] = self._game.outcome()["length"]
             if late := [step for step in self._steps if step.clock > max(int(str(length)), 1)]:
@@ -129,7 +138,7 @@ class _Actor:
         while self._steps and self._steps[0].clock < self._prompts.clock:
             self._close_step()
         if not (self._steps or self._script.expected or self._script.is_unfinished):
-            raise _Stop
+            raise Stop
 
     def _close_step(self) -> None:
         step = self._steps.pop(0)
@@ -167,7 +176,8 @@ class _Actor:
         self._has_left_to_chance |= answer is None
         return answer
 
-    def _decide(self, seat: int, prompt: Prompt) -> int | None:
+    def decide(self, seat: int, prompt: Prompt) -> int | None:
+        """The script's answer to a question, or None to leave it to the seat's strategy."""
         self._keep_time()
         answered = self._answered
         answer = self._scripted(seat, prompt, _ILLEGAL)
@@ -175,8 +185,8 @@ class _Actor:
             return answer
         if prompt.only_answer is not None:
             return prompt.only_answer
-        if self._script.is_unfinished and not any(self._moves.values()):
-            raise _Stop
+        if self._script.is_unfinished and not self.has_moves_left:
+            raise Stop
         if prompt.passive is not None:
             return prompt.passive
         clock = self._prompts.clock

@@ -1,16 +1,17 @@
 """One game in which Python answers for some seats, and for chance."""
 
+import secrets
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Protocol
 
 from evenhand.sim.authoring.plugin import Decision, decisions_of, interface_of
 from evenhand.sim.backends import fallback
 from evenhand.sim.backends.engine_game import EngineGame
 from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Match
-from evenhand.sim.core.prompts import Fact, Prompt, prompts_of
+from evenhand.sim.core.prompts import AUTO, Fact, Prompt, prompts_of
 from evenhand.sim.core.story import Story
 from evenhand.sim.core.tally import Tally
 from evenhand.sim.core.text import Language, Text
@@ -20,6 +21,21 @@ OUTCOME_KEYS = ("winners", "ending", "length")
 #: Hears a seat and a question. None leaves the answer to the seat's strategy, or to chance.
 Answerer = Callable[[int, Prompt], int | None]
 Listener = Callable[[int, int, int, int, int], None]
+_FRESH_SEEDS = 1_000_000
+
+
+class Reviewer(Protocol):
+    """Has each player answer even where Python has, and says which answer stands. A viewer is a seat or a teammate."""
+
+    def hear_question(self, viewer: int) -> None: ...
+
+    def review(self, viewer: int, own: int, dictated: int | None) -> int:
+        """`own` is the answer of the viewer's strategy, and `dictated` that of Python, if it gave one."""
+
+
+def fresh_seed() -> int:
+    """For a person, who gets other cards each time."""
+    return secrets.randbelow(_FRESH_SEEDS)
 
 
 def human_seats(match: Match) -> list[int]:
@@ -43,11 +59,24 @@ class LiveGame:
         """The seat is asked no more questions of this verb in the present trick or turn."""
         self._left_to_bots.add((seat, self.prompts.clock, verb))
 
+    def make_move(self, seat: int, prompt: Prompt, answer: int | None) -> str:
+        """A person's answer, as a script writes it. None leaves the rest of such questions to the bots."""
+        if answer is None:
+            self.leave_to_bots(seat, prompt.verbs[0])
+            return f"{seat} {prompt.verbs[0]} {AUTO}"
+        return f"{seat} {prompt.written(answer)}"
+
     def play(
-        self, seats: Collection[int], decide: Answerer, listeners: Iterable[Listener], rig: Answerer | None = None
+        self,
+        seats: Collection[int],
+        decide: Answerer,
+        listeners: Iterable[Listener],
+        rig: Answerer | None = None,
+        reviewer: Reviewer | None = None,
     ) -> None:
         """Whatever an answerer or a listener raises ends the game, and is raised again here."""
         heard_by = [self.prompts.note, *listeners]
+        dictated: list[int | None] = []
 
         def note(*event: int) -> None:
             for listener in heard_by:
@@ -56,13 +85,25 @@ class LiveGame:
         def asked(seat: int, decision: Decision, view: Any, *details: int) -> int | None:
             assert decision.options
             prompt = self.prompts.decision(decision.name, view, decision.options(view), details)
-            return None if (seat, self.prompts.clock, prompt.verbs[0]) in self._left_to_bots else decide(seat, prompt)
+            is_left = (seat, self.prompts.clock, prompt.verbs[0]) in self._left_to_bots
+            answer = None if is_left else decide(seat, prompt)
+            if reviewer and view._IS_RECORDED:
+                dictated.append(answer)
+                return None
+            return answer
+
+        def reviewed(viewer: int, decision: int, answer: int, *details: int) -> int:
+            assert reviewer
+            return reviewer.review(viewer, answer, dictated.pop() if dictated else None)
 
         def rigged(chance: int, seat: int) -> int | None:
             prompt = rig and self.prompts.chance(seat, chance)
             return rig(seat, prompt) if rig and prompt else None
 
-        self._watch.stand_in(self._watch.table.run.referee, SimpleNamespace(note=note, rig=rigged))
+        run, referee = self._watch.table.run, SimpleNamespace(note=note, rig=rigged)
+        if reviewer:
+            run.is_recorded, referee.hear_question, referee.hear_answer = True, reviewer.hear_question, reviewed
+        self._watch.stand_in(run.referee, referee)
         for seat in seats:
             for slot in self.prompts.slots(seat):
                 decisions = decisions_of(interface_of(type(slot))).values()

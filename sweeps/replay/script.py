@@ -12,6 +12,7 @@ from evenhand.sim.core.errors import InputError
 from evenhand.sim.core.game import Game, Match, Player
 from evenhand.sim.core.text import Text
 from evenhand.sim.core.values import normalise_key, read_count, read_flag, read_text, read_texts
+from evenhand.sweeps.config.learned_players import EXPERT, LEARNED
 from evenhand.sweeps.config.match_config import MATCH_KEYS, read_config, read_game
 from evenhand.sweeps.config.players import HUMAN
 from evenhand.sweeps.config.specs import from_folder
@@ -137,4 +138,8 @@ def saved_game(match: Match, moves: Sequence[tuple[int, str]], outcome: Mapping[
 
 def _moved(player: Player, folder: Path) -> Player:
     parts = tuple((role, _moved(part, folder)) for role, part in player.parts)
+    if player.mind and player.name not in (EXPERT, LEARNED):
+        # It is named by its policy's file.
+        way = shell.relative_path(Path(player.name).resolve(), folder.resolve())
+        return replace(player, name=way if "/" in way else f"./{way}", parts=parts)
     return replace(player, name=from_folder(player.name, folder), parts=parts)

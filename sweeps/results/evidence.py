@@ -69,7 +69,7 @@ def evidence(
             found[table].append({"variant": variant.name, **row})
         for names, one in played.items():
             who = {"variant": variant.name, "players": names}
-            found["metrics"] += [who | row for row in _metric_rows(one, names, variant.minutes_each)]
+            found["metrics"] += [who | row for row in metric_rows(one, names, variant.minutes_each)]
             if names in lineups:
                 found["lengths"] += [who | row for row in _length_rows(one)]
                 found["curves"] += [who | row for row in _curve_rows(one, names)]
@@ -135,7 +135,8 @@ def _picks(variants: Sequence[Variant], mirror: Names, lineups: Sequence[Names])
     return picks
 
 
-def _metric_rows(played: Played, names: Sequence[str], minutes_each: float | None) -> Iterator[Row]:
+def metric_rows(played: Played, names: Sequence[str], minutes_each: float | None) -> Iterator[Row]:
+    """One match's part of the table `metrics`, without its variant and its players."""
     for metric in listed_metrics(played, minutes_each).values():
         figures = {"estimate": played.estimate(metric), "games": played.games}
         yield metric_cells(metric, names) | figures

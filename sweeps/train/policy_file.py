@@ -100,6 +100,14 @@ def is_policy_file(path: Path) -> bool:
     return False
 
 
+def game_of_policy(path: Path) -> str | None:
+    """The name of the game that the file is a policy for; None if it is no policy."""
+    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
+        heading = msgspec.json.decode(file.read(MOST_BYTES), type=_Heading)
+        return heading.game if heading.format == FORMAT else None
+    return None
+
+
 def read_policy(game: Game, path: Path) -> Policy:
     again = Text("Name a file that `evenhand train` wrote.")
     try:

@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-import tomli_w
-
 from evenhand.sim.core.parameters import Value
 from evenhand.sim.core.text import Text
-from evenhand.sweeps.config.specs import from_folder
+from evenhand.sweeps.config.rule_files import rules_file
 from evenhand.sweeps.config.study import SAMPLERS, Dimension, Study, Term
 from evenhand.sweeps.results.study_summary import new_summary
 from evenhand.sweeps.results.summary import (
@@ -91,12 +89,7 @@ def _rules_toml(study: Study, rules: Mapping[str, Value], status: str, folder: P
         "measured": Text("These rules were measured as they are."),
         "provisional": Text("Provisional: the sweep was interrupted. Run it again to finish."),
     }[status]
-    lines = [heading, Text("Use them with `--rules FILE`, or with `extends` in a study or a gate.")]
-    keys: dict[str, object] = {"game": from_folder(study.game.spec, folder)}
-    if study.game.house_files:
-        keys["house_rules"] = [from_folder(spec, folder) for spec in study.game.house_files]
-    comments = "".join(f"# {line.say(study.lang)}\n" for line in lines)
-    return comments + tomli_w.dumps(keys | {"rules": dict(rules)})
+    return rules_file(study.game, rules, heading, folder, study.lang)
 
 
 def _target(sweep: Sweep, best: Confirmation | None, number: int) -> TargetSummary:

@@ -2,25 +2,23 @@
 
 import csv
 import json
-import os
 import re
 import shutil
 from contextlib import contextmanager
 
 import polars as pl
 import pytest
-from playwright.sync_api import sync_playwright
 from report_samples import target
 from sheet_samples import EVERYTHING, results_with_sheet
 
 import evenhand
 from evenhand.reports import write_index, write_report
 from evenhand.reports.render.html import MOST_BYTES
+from evenhand.sweeps.results.folder import Results
+from evenhand.sweeps.results.quantity import Quantity
 
 pytestmark = pytest.mark.slow
 
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-QUIET += ["--disable-component-update", "--disable-sync"]
 DESKTOP, PHONE, HEIGHT = 1280, 375, 760
 STUDIES = {
     "duel": {
@@ -58,18 +56,6 @@ MISFITS = """() => {
   return [...found, ...wide.map((box) => box.textContent)];
 }"""
 NAMES = ["<b>bold</b>", "=1+1", "</script><!--", "%{x} &lt;", "<a href='x'>a</a>"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        if os.environ.get("CI"):
-            pytest.fail("CI needs `chromium` on PATH for the report tests.")
-        pytest.skip("there is no `chromium` on PATH")
-    with sync_playwright() as playwright:
-        started = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield started
-        started.close()
 
 
 @contextmanager
@@ -297,3 +283,39 @@ def test_the_rules_copy_and_the_sheet_prints_alone(browser, toy_folders):
         assert page.inner_text("main").strip() == page.inner_text(".sheet").strip()
         page.evaluate("dispatchEvent(new Event('afterprint'))")
         assert page.is_visible("#verdict")
+
+
+def test_a_mailed_reports_sliders_show_the_candidates_that_were_played(browser, toy_folders, tmp_path):
+    folder = toy_folders["sweep"]
+    run = Results.load(folder).reader()
+    keys, answer = [rule.key for rule in run.summary.tuned], [str(rule.after) for rule in run.summary.tuned]
+    with opened(browser, shutil.copy(evenhand.report(folder), tmp_path / "mailed.html"), PHONE) as page:
+
+        def shown():
+            figures = page.locator("#what-if .mark:not(.former) .value > :last-child").all_text_contents()
+            return page.locator(".dials b").all_text_contents(), figures
+
+        assert shown() == (answer, [target.measured.say("en") for target in run.targets])
+        assert "confirmed figures" in page.text_content(".trust") and "Rough" not in page.text_content(".trust")
+        slider, dot = (
+            page.get_by_role("slider", name="head_start"),
+            page.locator("#what-if .mark:not(.former) .dot").first,
+        )
+        start = dot.bounding_box()["x"]
+        slider.press("ArrowRight")
+        settings, figures = shown()
+        assert settings == ["10", *answer[1:]] and keys[0] == "head_start"
+        rows = run.rows("effects", parameter="head_start", setting="10")
+        assert figures == [Quantity.of(row["estimate"], run.targets[row["target"]].unit).say("en") for row in rows]
+        assert page.text_content(".trust").startswith("Rough figures")
+        assert page.locator("#what-if .badge").first.text_content().strip() == "Off target"
+        assert dot.bounding_box()["x"] > start
+
+        # Wherever the sliders are put, they come to rest on rules that were played.
+        stops = json.loads(page.text_content("#what-if script"))
+        played = [[values[at] for values, at in zip(stops["values"], stop[0], strict=True)] for stop in stops["stops"]]
+        assert {tuple(str(row[key]) for key in keys) for row in run.rows("trials")} <= set(map(tuple, played))
+        for one in page.locator(".dials input").all():
+            for key in ("End", "Home", "ArrowRight"):
+                one.press(key)
+                assert shown()[0] in played

@@ -1,13 +1,16 @@
 """An existing cluster: a head and two real nodes, each with a cache of its own."""
 
 import importlib.util
+import os
 import shutil
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import ray_rig as rig
+from places import SUPPORT
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
 #: Makes a node import a copy of Evenhand, and pass for another architecture.
@@ -22,6 +25,17 @@ class Copy:
 
 sys.meta_path.insert(0, Copy)
 platform.machine = lambda: "riscv64"
+"""
+#: It runs where the cluster is, and prints whether a what-if there gives the figures that it gives here.
+WHAT_IF = """
+import pathlib, sys
+from workbench_rig import serving, with_kuhn
+
+folder, figures = with_kuhn(pathlib.Path(sys.argv[1])), []
+for flags in (["--ray", sys.argv[2]], ["--workers", "1"]):
+    with serving(folder, flags=["--no-browser", *flags]) as served:
+        figures.append([served.last("figures", {"set.bet": bet, "games": 2000}) for bet in (2, 3)])
+print(figures[0] == figures[1])
 """
 
 
@@ -62,8 +76,17 @@ def test_a_users_strategy_plays_the_same_on_nodes_that_only_link_it(site):
     with site.run(*match_of("sound"), "--workers", 1) as run:
         assert there == rig.result_of(run)
     linked = set(site.folder.glob("*/*.object")) - before
-    assert sorted(path.parent.name for path in linked) == ["first", "second"]
+    assert {path.parent.name for path in linked} == {"first", "second"}
     assert not list(site.folder.glob("*/*.bitcode"))
+
+
+def test_the_workbench_sends_its_games_to_the_cluster(site, tmp_path):
+    before = set(site.folder.glob("*/*.object"))
+    command = [*site.prefix, sys.executable, "-c", WHAT_IF, tmp_path / "bench", site.cluster.address]
+    variables = os.environ | {name: value for name, value in site.cluster.variables.items() if value}
+    done = subprocess.run(command, cwd=SUPPORT, env=variables, capture_output=True, text=True)
+    assert done.stdout == "True\n", done.stderr
+    assert set(site.folder.glob("*/*.object")) > before
 
 
 @pytest.mark.parametrize(

@@ -86,9 +86,12 @@ def board_prompt(name: str, view: BoardView, options: Options, details: Sequence
     while move != PASS:
         typed.append(Option(move, (name, point_name(source_of(move)), point_name(target_of(move)))))
         move = view.move_after(move)
-    if view.rules.board == BoardKind.RECRUIT:
+    can_shoot = view.rules.board == BoardKind.RECRUIT
+    if can_shoot:
         text = sentences(text, _SHOT).say(lang)
-    return _MovePrompt(text, (name,), typed, passive=PASS, allows_auto=True, view=view, legal=options)
+    return _MovePrompt(
+        text, (name,), typed, passive=PASS, allows_auto=True, takes_amount=can_shoot, view=view, legal=options
+    )
 
 
 def _piece_words(answer: int) -> tuple[str, ...]:

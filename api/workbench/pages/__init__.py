@@ -1,0 +1,1 @@
+"""Each page of the workbench, with the tasks that fill its parts."""
