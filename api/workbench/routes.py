@@ -26,9 +26,10 @@ PAGES = {
     **{"/review": "review_page", "/report": "report", "/against": "against", "/rules.toml": "rules_file"},
     **{"/sheet": "blank_sheet", "/saved": "saved_game"},
 }
-#: The tasks that fill a part of a page, and the lane of each.
+#: The tasks that fill a part of a page, and the lane of each. Those of one lane cancel each other, so two parts of one
+#: page never share a lane.
 QUESTIONS = {
-    **{"figures": "what_if", "estimate": "trial", "playtest": "trial"},
+    **{"figures": "what_if", "estimate": "estimate", "playtest": "playtest"},
     **dict.fromkeys(("sit_down", "table", "leave", "review"), "table"),
 }
 RUNS = ("sweep", "exploit", "audit", "compare")

@@ -160,13 +160,14 @@ def _read_source(form: Form, folder: Folder, controls: list[Control]) -> dict[st
     presets: dict[str, str] = {name: _preset_label(name, one.about) for name, one in game.presets.items()}
     presets |= {file: file for file in folder.rule_files(game)}
     preset = form.select("preset", Text("Start from"), presets, next(iter(presets)), clears=OF_THE_RULES)
-    preset.help = game.presets[preset.value].about if preset.value in game.presets and not game.is_users else ""
+    if preset.value in game.presets and not game.is_users:
+        preset.help = Text.verbatim(game.presets[preset.value].about.en, "")
     controls.append(preset)
     return {"game": chosen.value, "extends": preset.value} | ({"house_rules": house_rules} if house_rules else {})
 
 
 def _preset_label(name: str, about: Text) -> Text:
-    """A preset has no Chinese name, only its line."""
+    """A preset has no Chinese name, so there its line is the label, and not the help."""
     return Text.verbatim(spoken(name), about.zh)
 
 

@@ -172,6 +172,12 @@ function glance(text) {
   Object.assign(document.getElementById("glance"), { hidden: false, textContent: `${text} ↓` });
 }
 
+function hideGlanceAtTheFigures() {
+  const bar = document.getElementById("glance");
+  const figures = bar && document.getElementById("figures");
+  bar?.classList.toggle("has-arrived", figures.getBoundingClientRect().top < 0.7 * innerHeight);
+}
+
 // Events
 
 main.addEventListener("input", ({ target }) => {
@@ -197,6 +203,7 @@ main.addEventListener("change", ({ target }) => {
 });
 
 addEventListener("resize", fitTables);
+addEventListener("scroll", hideGlanceAtTheFigures);
 // A page that Back brings out of the browser's memory has lost its questions.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 addEventListener("pagehide", () => main.querySelectorAll(".region").forEach((one) => stateOf(one).asking?.abort()));

@@ -70,6 +70,8 @@ def test_the_other_questions_are_a_button_each_and_results_can_be_compared(brows
             assert name == "playtest.xlsx" and b"ranks=5" in workbook.read("xl/sharedStrings.xml")
         sheet = "winner,length\n" + "second,9\n" * 20
         page.set_input_files("#sheet", {"name": "../Our night.csv", "mimeType": "text/csv", "buffer": sheet.encode()})
+        # This asks for a new estimate, which must not cancel the sheet.
+        field(page, "title").fill("Meanwhile")
         assert "problem" in settled(page, "asked").get_attribute("#asked .verdict", "class")
         assert (served.folder / "playtests/our-night.csv").read_text() == sheet
 
