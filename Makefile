@@ -43,7 +43,7 @@ check: install
 	$(EVENHAND) check $(RUN_ON)
 
 # GAMES=1e9 makes the long run a billion games.
-bench: install $(VENV)/.bench
+bench: install $(VENV)/.bench $(VENV)/.dev
 	$(BIN)/python benchmarks/duel.py
 	$(BIN)/python benchmarks/waiting.py
 	$(BIN)/python benchmarks/instructions.py
@@ -51,6 +51,7 @@ bench: install $(VENV)/.bench
 	$(BIN)/python benchmarks/own_games.py
 	$(BIN)/python benchmarks/boards.py
 	$(BIN)/python benchmarks/rows.py
+	$(BIN)/python benchmarks/workbench.py
 	$(BIN)/python benchmarks/sweep.py
 	$(BIN)/python benchmarks/scaling.py --games $(GAMES)
 
