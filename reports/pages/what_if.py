@@ -21,7 +21,7 @@ from evenhand.sim.core.text import Text
 from evenhand.sweeps.compare.interim import InterimAnalysis
 from evenhand.sweeps.config.variants import BASELINE
 from evenhand.sweeps.results.findings.rules import gap_of, shift
-from evenhand.sweeps.results.quantity import Quantity
+from evenhand.sweeps.results.quantity import Quantity, unit_of
 from evenhand.sweeps.results.reader import ResultReader, quantity_of
 from evenhand.sweeps.results.summary import Difference
 from evenhand.sweeps.results.wording import capital
@@ -71,7 +71,12 @@ def _alone(run: ResultReader) -> Gauges:
 
 
 def _ends(row: Difference, runs: Sequence[ResultReader]) -> list[Quantity | None]:
-    return [run.metric(BASELINE, row.players, row.metric) for run in runs]
+    """A rule that is off has no metrics of its own, and the comparison counts it as never used."""
+    ends = []
+    for run, value in zip(runs, (row.baseline, row.measured), strict=True):
+        unused = None if value is None else Quantity(value, value, value, unit_of(row.kind))
+        ends.append(run.metric(BASELINE, row.players, row.metric) or unused)
+    return ends
 
 
 def _gauge(row: Difference, runs: Sequence[ResultReader]) -> Gauge:

@@ -13,6 +13,7 @@ from evenhand.sweeps.config.study_file import extra_studies, load_study, shipped
 #: Names of the product, of files and of flags.
 ALLOWED = {"Evenhand", "CSV", "rules", "toml", "extends", "study"}
 SHOWN_IN_CHARTS = ("text", "name", "hovertext", "ticktext")
+SLIDERS = r'<script type="application/json">(.*?)</script>'
 DUEL = {
     "game": "duel",
     "lang": "zh",
@@ -46,6 +47,11 @@ def english_in(result):
     data = json.loads(re.search(r'id="page-data">(.*?)</script>', page)[1])
     stories = [one["story"] for one in data["replays"]]
     told = [text for story in stories for text in (story["title"], *(zone[0] for zone in story["zones"]))]
+    # The sliders' data is shown too, but for its keys and the level that colours each badge.
+    for sliders in map(json.loads, re.findall(SLIDERS, body)):
+        told += [value for values in sliders["values"] for value in values]
+        told += [text for _, note, marks in sliders["stops"] for mark in marks for text in (note, *mark[1:3])]
+    body = re.sub(SLIDERS, "", body)
     told += [line for story in stories for step in story["steps"] for line in (step[0], *step[1])]
     words = html.unescape(re.sub("<[^>]*>", " ", " ".join([body, *strings(data["charts"]), *told])))
     assert stories and data["charts"]

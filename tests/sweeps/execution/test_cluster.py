@@ -93,7 +93,7 @@ def test_the_workbench_sends_its_games_to_the_cluster(site, tmp_path):
     ("strategy", "complaint"), [("illegal", "answered 5000, but skill runs"), ("endless", "did not return")]
 )
 def test_a_faulty_strategy_is_named_and_leaves_no_worker_spinning(site, strategy, complaint):
-    with site.run_there(*match_of(strategy, 100_000)) as run:
+    with site.run_there(*match_of(strategy, 100_000), EVENHAND_PATIENCE="2") as run:
         done = rig.finished(run)
     assert done.returncode == 2
     assert f"toy_strategies.py:{strategy}`" in done.stderr and complaint in done.stderr and "--index" in done.stderr
