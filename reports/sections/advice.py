@@ -27,14 +27,14 @@ def rules_section(run: ResultReader) -> Section:
     if sheet := table_sheet(run):
         blocks.append(sheet)
     if not run.changes:
-        return Section("rules", Text("The rules"), blocks, _caution(run))
+        return Section("rules", Text("The rules"), blocks, caution_for(run))
     if summary.status != "met":
-        return Section("rules", Text("Closest rules"), blocks, sentences(_caution(run), side_effects(run)))
+        return Section("rules", Text("Closest rules"), blocks, sentences(caution_for(run), side_effects(run)))
     lead = Text("Where several candidates meet the targets, the search prefers the smallest change from your rules.")
     return Section("rules", Text("Recommended rules"), blocks, lead)
 
 
-def _caution(run: ResultReader) -> str:
+def caution_for(run: ResultReader) -> str:
     """What must be said wherever rules that do not meet their targets are given."""
     if missed := [quoted(target.label) for target in run.targets if target.verdict == "missed"]:
         return Text("These rules are no recommendation: they miss {targets}.", targets=listed(missed, 3))
@@ -44,7 +44,7 @@ def _caution(run: ResultReader) -> str:
 def _to_copy(run: ResultReader) -> Code:
     """A caution goes with the text, wherever it is pasted."""
     text = "\n".join(line for line in run.summary.rules_toml.splitlines() if not line.startswith("#")).strip()
-    if not (caution := _caution(run)):
+    if not (caution := caution_for(run)):
         return Code(text, title=Text("To copy: rules.toml, for --rules or extends"))
     comment = per_language(lambda lang: "# " + " ".join(as_text(caution).say(lang).split()))
     return Code(joined("\n", [comment, text]), title=Text("For trying out only: rules.toml, for --rules or extends"))

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from evenhand.reports.document import Badge, Gauge, Mark, Section, Sliders, SliderStop, badge
-from evenhand.sim.core.text import Text
+from evenhand.sim.core.text import Text, sentences
 from evenhand.sim.core.values import format_value
 from evenhand.sweeps.results.quantity import Quantity
 from evenhand.sweeps.results.reader import MeasuredTarget, ResultReader
 from evenhand.sweeps.stats.intervals import UNMEASURED, Estimate, Standing
 
+from .advice import caution_for
 from .survey import in_order
 
 #: Each takes about 100 bytes of the page for every target.
@@ -68,7 +69,7 @@ def _candidates(run: ResultReader) -> Iterator[tuple[Settings, _Candidate]]:
     if run.summary.provisional:
         confirmed = own = _ROUGH
     measured = [target.stored.measured for target in run.targets]
-    yield tuple(chosen.values()), _Candidate(confirmed if run.changes else own, measured)
+    yield tuple(chosen.values()), _Candidate(sentences(confirmed if run.changes else own, caution_for(run)), measured)
     before = [target.stored.before for target in run.targets]
     yield tuple(format_value(rule.before) for rule in tuned), _Candidate(own, before)
 

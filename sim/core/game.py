@@ -12,6 +12,7 @@ from evenhand.sim.authoring.strategy import Strategy
 from . import shell
 from .card_groups import CardGroup
 from .errors import InputError
+from .memo import memoized
 from .parameters import Parameter, Rules, Value, parameters_of, read_all, resolve
 from .story import Story
 from .tally import BLOCKS, Curve, Metric, Tally
@@ -27,6 +28,7 @@ MAX_SEED = 2**63 - 1
 ROTATE, FIXED = SEATINGS = ("rotate", "fixed")
 
 
+@memoized
 def _named_decisions(interface: type[Plugin]) -> tuple[str, ...]:
     return tuple(name for name in decisions_of(interface) if name not in SPARE_DECISIONS)
 

@@ -125,6 +125,8 @@ def test_rules_that_miss_are_labelled_wherever_they_are_given():
     assert code.text.startswith("# These rules are no recommendation: they miss “Aim”.\n[rules]")
     assert code.text.zh.startswith("# 这些规则并非推荐") and code.title.startswith("For trying out only")
     assert "miss your targets" in study_document(made).panels[0].title
+    [sliders] = blocks(made, "what-if")
+    assert ["no recommendation" in stop.note for stop in sliders.stops] == [True, False]
 
 
 def test_the_closest_rules_come_with_what_they_break_and_what_else_they_do():

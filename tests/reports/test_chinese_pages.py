@@ -91,7 +91,8 @@ def test_a_name_that_the_study_gives_another_meaning_is_not_translated():
 
 
 @pytest.mark.usefixtures("toy", "no_report")
-def test_a_command_notes_the_parts_of_a_study_that_it_leaves_to_others():
+def test_a_command_notes_the_parts_of_a_study_that_it_leaves_to_others(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     study = {"game": "toy", "games": 100, "variants": {"long": {"turns": 2}}, "exploit": {"rounds": 1}}
     assert evenhand.sweep(study, workers=1).notes == (
         "`evenhand sweep` does not use the study's `exploit` and `variants`.",

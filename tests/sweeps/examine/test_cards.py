@@ -170,8 +170,8 @@ def test_a_comparison_says_which_cards_rose_and_fell(tmp_path):
     assert {len(go.Figure(plotly_figure(plot, "en")).data) for plot in drawn} == {3}
 
 
-def test_a_game_without_cards_says_so_and_plays_no_game_for_them(toy):
-    result = evenhand.sweep({"game": "toy", "games": 100, "players": {"ann": "steady"}}, workers=1)
+def test_a_game_without_cards_says_so_and_plays_no_game_for_them(toy, tmp_path):
+    result = evenhand.sweep({"game": "toy", "games": 100, "players": {"ann": "steady"}}, workers=1, out=tmp_path)
     [line] = cards_section(result._results().reader()).blocks
     assert line.lines[0].startswith("No cards are dealt")
     assert result.summary["cards"] == []
