@@ -8,7 +8,6 @@ import atexit
 import contextlib
 import gc
 import itertools
-import os
 import signal
 import sys
 import threading
@@ -17,7 +16,7 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.sim.core.errors import InputError, did_you_mean
 from evenhand.sim.core.text import Language, Text, as_text
-from evenhand.sweeps.execution.failures import TRACEBACK_VARIABLE, explained
+from evenhand.sweeps.execution.failures import explained, wants_tracebacks
 from evenhand.sweeps.execution.notes import print_notes, remark
 
 from . import streams
@@ -114,7 +113,7 @@ class _Invocation:
             return
         # Where Ctrl-C struck interpreted code shows an endless loop.
         is_wanted = isinstance(error, KeyboardInterrupt) and "--interpret" in self._words
-        if is_wanted or os.environ.get(TRACEBACK_VARIABLE, "0") not in ("", "0"):
+        if is_wanted or wants_tracebacks():
             self._trace(error)
         remark(f"evenhand: {explained(error, self.lang)}", self.lang)
 

@@ -57,8 +57,8 @@ class Setup:
     def given(self) -> dict[str, Value]:
         return self.base | self.changes
 
-    def players(self, count: int | None = None) -> list[Seated]:
-        return [seated(self.form, self.folder, self.game, number) for number in range(count or self.count)]
+    def players(self) -> list[Seated]:
+        return [seated(self.form, self.folder, self.game, number) for number in range(self.count)]
 
     def check_player(self, one: Seated) -> None:
         """A saved policy cannot play all rules."""
@@ -142,20 +142,9 @@ def _read_source(form: Form, folder: Folder, controls: list[Control]) -> dict[st
     controls.append(chosen)
     game = load_game(chosen.value)
 
-    house_rules = []
-    interface = getattr(game, "house_interface", None)
-    for spec, about in folder.extending([interface.__name__] if interface and not game.is_users else []).items():
-        switch = form.switch(f"house.{spec}", spoken(spec.rpartition(":")[2]))
-        switch.help, switch.clears = about, OF_THE_RULES
-        controls.append(switch)
-        if switch.value == "true":
-            house_rules.append(spec)
-    for spec in form.under("house.").keys() - {control.name.removeprefix("house.") for control in controls}:
-        form.one_of(f"house.{spec}", (), "")
-    for control in [one for one in controls if one.value == "true"]:
-        with form.checking(control.name):
-            load_game(chosen.value, [control.name.removeprefix("house.")])
-    house_rules = [spec for spec in house_rules if f"house.{spec}" not in form.problems]
+    switches = _house_switches(form, folder, game, chosen.value)
+    controls += switches.values()
+    house_rules = [spec for spec, one in switches.items() if one.value == "true" and one.name not in form.problems]
 
     presets: dict[str, str] = {name: _preset_label(name, one.about) for name, one in game.presets.items()}
     presets |= {file: file for file in folder.rule_files(game)}
@@ -164,6 +153,22 @@ def _read_source(form: Form, folder: Folder, controls: list[Control]) -> dict[st
         preset.help = Text.verbatim(game.presets[preset.value].about.en, "")
     controls.append(preset)
     return {"game": chosen.value, "extends": preset.value} | ({"house_rules": house_rules} if house_rules else {})
+
+
+def _house_switches(form: Form, folder: Folder, game: Game, game_spec: str) -> dict[str, Control]:
+    """By its spec, a switch for each house rule in the folder. One that is on and cannot be loaded gets the blame."""
+    switches = {}
+    interface = getattr(game, "house_interface", None)
+    for spec, about in folder.extending([interface.__name__] if interface and not game.is_users else []).items():
+        switches[spec] = switch = form.switch(f"house.{spec}", spoken(spec.rpartition(":")[2]))
+        switch.help, switch.clears = about, OF_THE_RULES
+    for spec in form.under("house.").keys() - switches.keys():
+        form.one_of(f"house.{spec}", (), "")
+    for spec, switch in switches.items():
+        if switch.value == "true":
+            with form.checking(switch.name):
+                load_game(game_spec, [spec])
+    return switches
 
 
 def _preset_label(name: str, about: Text) -> Text:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
@@ -33,9 +33,6 @@ class Bench(ExitStack):
     def __init__(self, settings: Settings, watcher: Watcher, unfollow: Callable[[], None]) -> None:
         super().__init__()
         self.settings, self._watcher, self._unfollow = settings, watcher, unfollow
-
-    def __enter__(self) -> Self:
-        return self
 
     @functools.cached_property
     def runner(self) -> Runner:
@@ -90,7 +87,7 @@ class Visit:
     def _rendered(self, template: str, context: dict[str, object], parts: dict[str, Any]) -> str:
         said = {name: in_language(value, self.lang) for name, value in context.items()}
         problems = {name: as_text(problem).say(self.lang) for name, problem in self.form.problems.items()}
-        shared = html.speaking(self.lang) | {"link": self.link, "problems": problems, "fields": self.form.fields}
+        shared = html.speaking(self.lang) | {"link": self.link, "problems": problems}
         return _environment().get_template(template).render(shared | parts | said)
 
 

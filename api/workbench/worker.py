@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from evenhand.sim.core.errors import EvenhandError, PluginError
 from evenhand.sweeps.config.user_files import keep_inside
-from evenhand.sweeps.execution.failures import TRACEBACK_VARIABLE, explained
+from evenhand.sweeps.execution.failures import explained, wants_tracebacks
 from evenhand.sweeps.execution.progress import Progress, Watcher
 from evenhand.sweeps.execution.ray import local
 from evenhand.sweeps.execution.ray.messages import listen, send
@@ -80,7 +80,7 @@ class _Worker:
         except KeyboardInterrupt:
             is_spent = self._is_interrupted = True
         except (Exception, SystemExit) as error:
-            if os.environ.get(TRACEBACK_VARIABLE, "0") not in ("", "0"):
+            if wants_tracebacks():
                 traceback.print_exc(file=sys.stderr)
             is_spent = isinstance(error, PluginError) or not isinstance(error, EvenhandError)
             self._send(Problem(per_language(partial(explained, error))))

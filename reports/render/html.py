@@ -238,9 +238,9 @@ def _slider_scales(block: Sliders) -> list[Scale]:
     return scales
 
 
-def _stops_of(block: Sliders, lang: Language) -> Markup:
+def _stops_of(block: Sliders, scales: Sequence[Scale], lang: Language) -> Markup:
     """Each stop as the script shows it: its places, its note, and for each gauge a badge, a text and three ends."""
-    scales, stops = _slider_scales(block), []
+    stops = []
     for stop in block.stops:
         marks = []
         for figure, badge, scale in zip(stop.figures, stop.badges, scales, strict=True):

@@ -1,10 +1,17 @@
 """What a user is told of an exception, in place of its traceback."""
 
+import os
+
 from evenhand.sim.core.errors import EvenhandError
 from evenhand.sim.core.text import Language, Text, as_text, sentences
 from evenhand.sweeps.results.writing import how_to_mend, is_disk_full
 
-TRACEBACK_VARIABLE = "EVENHAND_TRACEBACK"
+_TRACEBACK_VARIABLE = "EVENHAND_TRACEBACK"
+
+
+def wants_tracebacks() -> bool:
+    """Whether the user has asked to see where each error happened."""
+    return os.environ.get(_TRACEBACK_VARIABLE, "0") not in ("", "0")
 
 
 def explained(error: BaseException, lang: Language) -> str:
@@ -21,4 +28,4 @@ def explained(error: BaseException, lang: Language) -> str:
         problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
         return (sentences(problem, how_to_mend(error)) if is_disk_full(error) else as_text(problem)).say(lang)
     unexpected = Text("unexpected {kind}: {error}\nSet {variable}=1 to see where it happened.")
-    return unexpected.say(lang, kind=type(error).__name__, error=error, variable=TRACEBACK_VARIABLE)
+    return unexpected.say(lang, kind=type(error).__name__, error=error, variable=_TRACEBACK_VARIABLE)

@@ -36,7 +36,7 @@ class ResumedGame(Actor):
         self._seat = human_seats(script.match)[0]
         super().__init__(script, script.match, self._seat, lang, knows_all=False)
         self._narrator.names, self._narrator.keeps_pictures = list(names), False
-        self._made = [(step.clock, move.text) for step in script.steps for move in step.moves]
+        self._made = script.moves
         self._typed: str | None = None
         self._asked: Prompt | None = None
 

@@ -57,6 +57,11 @@ class Script:
     #: The game was left at the first question that the script does not answer.
     is_unfinished: bool
 
+    @property
+    def moves(self) -> list[tuple[int, str]]:
+        """Each with its trick or turn, as `saved_game` takes them."""
+        return [(step.clock, move.text) for step in self.steps for move in step.moves]
+
 
 def load_script(path: Path, *, interpret: bool = False) -> Script:
     top = open_toml(path)

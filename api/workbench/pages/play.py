@@ -118,8 +118,7 @@ def leave(visit: Visit) -> Iterator[Reply]:
     """Gives a game up for good, so that its cards can be shown."""
     path = PLAYING / visit.form.required("playing", visit.folder.games_in_progress)
     script = load_script(path)
-    moves = [(step.clock, move.text) for step in script.steps for move in step.moves]
-    kept = _put_away(path, saved_game(script.match, moves, None, GAMES))
+    kept = _put_away(path, saved_game(script.match, script.moves, None, GAMES))
     yield Go(visit.link("/review", saved=kept.as_posix()))
 
 
